@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/evaluator.hpp"
+#include "engine/game.hpp"
+
+namespace kingmaker {
+
+/// A game in progress, of any kind: a position and the history that led to it. A move is an index
+/// into the legal moves of the current position.
+class Board {
+ public:
+  virtual ~Board() = default;
+  virtual std::unique_ptr<Board> clone() const = 0;
+  virtual const GameInfo& info() const = 0;
+
+  virtual int mover() const = 0;
+  /// By every rule of the game, repetition included.
+  virtual Outcome outcome() const = 0;
+  /// The moves that the position allows. A drawn game may have some: records can play on.
+  virtual int move_count() const = 0;
+  virtual void play(int move) = 0;
+  virtual void undo() = 0;
+  /// The moves played since the board was set up.
+  virtual const std::vector<int>& history() const = 0;
+
+  virtual std::string fen() const = 0;
+  virtual std::string diagram(int seat_below) const = 0;
+  virtual std::string move_text(int move) const = 0;
+  /// The moves that `text` could mean, as loosely as people write them.
+  virtual std::vector<int> matching(std::string_view text) const = 0;
+
+  virtual uint64_t key() const = 0;
+  /// Writes the features and the policy indices of the legal moves.
+  virtual void describe(Query& query) const = 0;
+  virtual uint64_t perft(int depth) const = 0;
+
+  // See the functions of the same names in game.hpp.
+  virtual int score(int seat) const = 0;
+  virtual int quiet_plies() const = 0;
+  virtual bool must_capture() const = 0;
+  virtual Verdict verdict() const = 0;
+  virtual Value standing() const = 0;
+
+  /// Whether a finished game was ended by a cap on its length and not on the board.
+  virtual bool capped() const = 0;
+  /// Who stands better by the referee's fixed count. Empty for a game without a referee.
+  virtual std::optional<Outcome> referee() const = 0;
+  /// The position with the turn handed on. Empty for a game in which no turn can be lost.
+  virtual std::optional<std::string> fen_after_lost_turn() const = 0;
+
+  int plies() const { return static_cast<int>(history().size()); }
+  std::vector<std::string> move_texts() const;
+  /// The one move that `text` means. The error for anything else lists the candidates.
+  int parse_move(std::string_view text) const;
+  /// The texts of successive moves from here.
+  std::vector<std::string> line_texts(const std::vector<int>& line) const;
+  /// A copy with every move taken back.
+  std::unique_ptr<Board> rewound() const;
+};
+
+/// "*", "1/2-1/2", or one figure for each seat with a 1 for the winner: "1-0", "0-0-1".
+std::string result_text(Outcome outcome, int seats);
+
+}  // namespace kingmaker

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "engine/board.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+
+/// Counts the move sequences of exactly `depth` plies, ignoring draws.
+template <Game G>
+uint64_t count_leaves(const G& game, const typename G::Position& position, int depth) {
+  if (depth == 0) return 1;
+  MoveList<G> moves;
+  game.generate(position, moves);
+  if (depth == 1) return moves.size();
+  uint64_t leaves = 0;
+  for (const auto& move : moves)
+    leaves += count_leaves(game, game.after(position, move), depth - 1);
+  return leaves;
+}
+
+/// Writes a position and its moves as a network reads them.
+template <Game G>
+void fill_query(const G& game, const typename G::Position& position, const MoveList<G>& moves,
+                Query& query) {
+  game.describe(position, query.features);
+  query.moves.clear();
+  for (const auto& move : moves) query.moves.push_back(game.policy_index(position, move));
+}
+
+/// The Board of one game.
+template <Game G>
+class BoardOf final : public Board {
+ public:
+  using Position = typename G::Position;
+
+  BoardOf(G game, std::shared_ptr<const GameInfo> info, const Position& start)
+      : game_(std::move(game)), info_(std::move(info)), positions_{start} {
+    game_.generate(start, moves_);
+  }
+
+  const Position& position() const { return positions_.back(); }
+
+  /// The keys of the positions that could occur again, oldest first, ending with this one.
+  void recent_keys(std::vector<uint64_t>& keys) const {
+    keys.clear();
+    for (int ply = first_repeatable(); ply <= plies(); ++ply) {
+      keys.push_back(game_.key(positions_[ply]));
+    }
+  }
+
+  std::unique_ptr<Board> clone() const override { return std::make_unique<BoardOf>(*this); }
+  const GameInfo& info() const override { return *info_; }
+  int mover() const override { return game_.mover(position()); }
+  int move_count() const override { return moves_.size(); }
+  const std::vector<int>& history() const override { return history_; }
+
+  Outcome outcome() const override {
+    const Outcome outcome = game_.outcome(position(), !moves_.empty());
+    if (outcome.finished()) return outcome;
+    const uint64_t current = key();
+    const auto occurrences =
+        std::count_if(positions_.begin() + first_repeatable(), positions_.end(),
+                      [&](const Position& earlier) { return game_.key(earlier) == current; });
+    return occurrences >= 3 ? Outcome::draw() : outcome;
+  }
+
+  void play(int move) override {
+    positions_.push_back(game_.after(position(), moves_[move]));
+    history_.push_back(move);
+    regenerate();
+  }
+
+  void undo() override {
+    positions_.pop_back();
+    history_.pop_back();
+    regenerate();
+  }
+
+  std::string fen() const override { return game_.position_text(position()); }
+  std::string diagram(int seat) const override { return game_.diagram(position(), seat); }
+  std::string move_text(int move) const override {
+    return game_.move_text(position(), moves_[move]);
+  }
+
+  std::vector<int> matching(std::string_view text) const override {
+    if constexpr (requires { game_.matching(position(), moves_, text); }) {
+      return game_.matching(position(), moves_, text);
+    } else {
+      const std::string typed = lowercase(trim(text));
+      for (int move = 0; move < move_count(); ++move) {
+        if (lowercase(move_text(move)) == typed) return {move};
+      }
+      return {};
+    }
+  }
+
+  uint64_t key() const override { return game_.key(position()); }
+  void describe(Query& query) const override { fill_query(game_, position(), moves_, query); }
+  uint64_t perft(int depth) const override { return count_leaves(game_, position(), depth); }
+  int score(int seat) const override { return game_.score(position(), seat); }
+  int quiet_plies() const override { return kingmaker::quiet_plies(game_, position()); }
+  bool must_capture() const override { return kingmaker::must_capture(game_, position()); }
+  Verdict verdict() const override { return kingmaker::verdict(game_, position()); }
+  Value standing() const override { return kingmaker::standing(game_, position()); }
+
+  bool capped() const override {
+    if constexpr (requires { game_.capped(position()); }) return game_.capped(position());
+    return false;
+  }
+
+  std::optional<Outcome> referee() const override {
+    if constexpr (requires { game_.referee(position()); }) return game_.referee(position());
+    return std::nullopt;
+  }
+
+  std::optional<std::string> fen_after_lost_turn() const override {
+    if constexpr (requires { game_.after_lost_turn(position()); }) {
+      return game_.position_text(game_.after_lost_turn(position()));
+    }
+    return std::nullopt;
+  }
+
+ private:
+  int first_repeatable() const { return std::max(0, plies() - quiet_plies()); }
+
+  void regenerate() {
+    moves_.clear();
+    game_.generate(position(), moves_);
+  }
+
+  G game_;
+  std::shared_ptr<const GameInfo> info_;
+  std::vector<Position> positions_;
+  std::vector<int> history_;
+  MoveList<G> moves_;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "engine/checkers/evaluation.hpp"
+#include "engine/checkers/notation.hpp"
+#include "engine/checkers/position.hpp"
+#include "engine/game.hpp"
+#include "engine/random.hpp"
+
+namespace kingmaker::checkers {
+
+/// American checkers as a Game. The rules are stated in position.hpp.
+class Checkers {
+ public:
+  using Position = checkers::Position;
+  using Move = checkers::Move;
+  static constexpr int kMoveCapacity = checkers::kMoveCapacity;
+
+  static GameInfo info();
+  static Position start() { return {unpacked(0x00000fff), unpacked(0xfff00000)}; }
+  static int mover(const Position& position) { return position.mover; }
+  static void generate(const Position& position, Moves& moves) {
+    checkers::generate(position, moves);
+  }
+  static Position after(const Position& position, const Move& move) { return position.after(move); }
+
+  static Outcome outcome(const Position& position, bool has_move) {
+    if (!has_move) return Outcome::win_for(1 - position.mover);
+    if (position.enemy == 0) return Outcome::win_for(position.mover);  // only in a set-up position
+    return position.quiet_plies >= kQuietPlyLimit ? Outcome::draw() : Outcome();
+  }
+
+  static uint64_t key(const Position& position) {
+    return scramble(scramble(position.own * 0x9e3779b97f4a7c15ULL + position.enemy) +
+                    (position.kings << 1) + position.mover);
+  }
+
+  static int score(const Position& position, int seat) {
+    return seat == kBlack ? evaluate(position) : -evaluate(position);
+  }
+
+  /// Four planes of 32 squares: the mover's men and kings, then the opponent's. For White the
+  /// board is turned round, so the mover always starts on the low squares.
+  static void describe(const Position& position, FeatureSet& features) {
+    const uint32_t kings = packed(position.kings);
+    const auto planes = [&](Bitboard side) {
+      const uint32_t pieces = packed(side);
+      const uint64_t both = (pieces & ~kings) | uint64_t{pieces & kings} << 32;
+      return position.mover == kBlack ? both : turned(both);
+    };
+    features.words[0] = planes(position.own);
+    features.words[1] = planes(position.enemy);
+  }
+
+  /// The first direction and the from-square, as the mover sees them.
+  static PolicyIndex policy_index(const Position& position, const Move& move) {
+    const int index = static_cast<int>(move.route & 3) * 32 + square_of_bit(move.from) - 1;
+    return {static_cast<uint16_t>(position.mover == kBlack ? index : index ^ (64 | 31)), 0};
+  }
+
+  static int quiet_plies(const Position& position) { return position.quiet_plies; }
+  static bool must_capture(const Position& position) { return position.jumpers() != 0; }
+  static bool threatened(const Position& position) { return position.passed().jumpers() != 0; }
+
+  static int promise(const Position& position, const Move& move) {
+    if (move.captured != 0) return std::popcount(move.captured);
+    const bool man = (position.kings & bit(move.from)) == 0;
+    return man && (kCrowningRow[position.mover] & bit(move.to)) != 0 ? 1 : 0;
+  }
+
+  /// The referee counts 2 for a man and 3 for a king, and nothing else.
+  static Outcome referee(const Position& position) {
+    const auto count = [&](Bitboard side) {
+      return 2 * std::popcount(side) + std::popcount(side & position.kings);
+    };
+    const int lead = count(position.own) - count(position.enemy);
+    if (lead == 0) return Outcome::draw();
+    return Outcome::win_for(lead > 0 ? position.mover : 1 - position.mover);
+  }
+
+  static Position after_lost_turn(const Position& position) { return position.passed(); }
+
+  static std::string position_text(const Position& position) { return fen_of(position); }
+  static Position parse_position(std::string_view text) { return parse_fen(text); }
+  static std::string move_text(const Position& /*position*/, const Move& move) {
+    return text_of(move);
+  }
+  static std::vector<int> matching(const Position& /*position*/, const Moves& moves,
+                                   std::string_view text) {
+    return matching_moves(moves, text);
+  }
+  static std::string diagram(const Position& position, int seat) {
+    return diagram_of(position, seat);
+  }
+};
+
+}  // namespace kingmaker::checkers

@@ -1,0 +1,60 @@
+// How a game describes itself to a network: plain indices, so that networks know no game.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/bits.hpp"
+
+namespace kingmaker {
+
+constexpr int kMaxFeatures = 1024;
+constexpr int kMaxMoves = 500;
+
+/// The active features of a position as seen from the mover's seat, one bit each.
+struct FeatureSet {
+  std::array<uint64_t, kMaxFeatures / 64> words{};
+
+  void set(int feature) { words[feature / 64] |= bit(feature % 64); }
+  bool test(int feature) const { return (words[feature / 64] & bit(feature % 64)) != 0; }
+  bool operator==(const FeatureSet&) const = default;
+};
+
+/// A move's logit is policy output `first`, plus output `second` in a game with two factors.
+struct PolicyIndex {
+  uint16_t first;
+  uint16_t second;
+};
+
+/// Where a feature lies on the board. A negative row means the whole plane.
+struct GridCell {
+  int plane = 0;
+  int row = 0;
+  int column = 0;
+  bool operator==(const GridCell&) const = default;
+};
+
+/// The board as a convolutional network sees it. Empty for a game without one.
+struct Grid {
+  int rows = 0;
+  int columns = 0;
+  std::vector<GridCell> features;
+  std::vector<GridCell> policy;
+  bool operator==(const Grid&) const = default;
+};
+
+struct Encoding {
+  int seats = 2;
+  int features = 0;
+  int policy_outputs = 0;
+  int policy_factors = 1;  ///< How many of a PolicyIndex's members count: 1 or 2.
+  Grid grid{};
+
+  int feature_words() const { return (features + 63) / 64; }
+  /// Each seat's win, counted from the mover, and then the draw.
+  int outcomes() const { return seats + 1; }
+  bool operator==(const Encoding&) const = default;
+};
+
+}  // namespace kingmaker

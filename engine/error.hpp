@@ -1,0 +1,30 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace kingmaker {
+
+/// Bad data or a failed operation. The message is one line that names the cause.
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// A request that makes no sense whatever the data: an unknown option, a value out of range.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A file from a later release. Unlike a damaged one, it must never be skipped or rebuilt.
+class NewerFormat : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,50 @@
+// The one interface between searches and networks.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "engine/encoding.hpp"
+#include "engine/fixed_list.hpp"
+#include "engine/outcome.hpp"
+
+namespace kingmaker {
+
+/// A position put to a network, with room for the answer.
+struct Query {
+  FeatureSet features;
+  FixedList<PolicyIndex, kMaxMoves> moves;
+
+  Value value;  ///< Seat 0 is the mover.
+  std::array<float, kMaxMoves> logits;
+};
+
+/// ln(expected score / expected score of the others) for seat 0.
+inline float log_odds(const Value& value) {
+  constexpr float kFloor = 1e-7F;
+  return std::log((value.win[0] + value.draw / 2 + kFloor) /
+                  (value.loss(0) + value.draw / 2 + kFloor));
+}
+
+/// Used by one thread at a time.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  /// Fills in the value and the logits of each query.
+  virtual void evaluate(std::span<Query> batch) = 0;
+
+  /// The log-odds of one query alone, which an evaluator may have a shorter way to.
+  virtual float evaluate_odds(Query& query) {
+    evaluate({&query, 1});
+    return log_odds(query.value);
+  }
+};
+
+/// Makes an evaluator of one network for each thread that needs one. Safe to call concurrently.
+using EvaluatorSource = std::function<std::unique_ptr<Evaluator>()>;
+
+}  // namespace kingmaker

@@ -1,0 +1,66 @@
+// Whole-file reads and writes that either succeed or leave things as they were.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace kingmaker {
+
+using Path = std::filesystem::path;
+
+/// Owns a POSIX file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  int number() const { return number_; }
+  bool is_open() const { return number_ >= 0; }
+  /// Returns false, with errno set, if not all of `bytes` could be written.
+  bool write(std::string_view bytes) const;
+
+ private:
+  int number_;
+};
+
+/// A file that takes the place of `path` only on commit(): until then, and after any failure,
+/// what was there stays. A device or pipe, such as /dev/stdout, is written directly.
+class PendingFile {
+ public:
+  explicit PendingFile(Path path);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void flush();
+
+  Path path_;
+  Path temporary_;
+  Descriptor file_;
+  std::string buffer_;
+};
+
+/// The suffix of a PendingFile's temporary name, which only a killed process leaves behind.
+constexpr std::string_view kPendingSuffix = ".partial";
+
+void write_file(const Path& path, std::string_view bytes);
+void append_to_file(const Path& path, std::string_view bytes);
+/// Throws if the file is missing, unreadable or longer than `max_bytes`.
+std::string read_file(const Path& path, size_t max_bytes);
+void make_folder(const Path& path);
+
+/// CRC-32 as zlib computes it, continuing from `so_far`.
+uint32_t checksum(std::string_view bytes, uint32_t so_far = 0);
+
+/// Throws unless this release can read version `found` of a stored format.
+void require_format_version(std::string_view what, int64_t found, int64_t newest);
+
+}  // namespace kingmaker

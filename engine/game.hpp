@@ -1,0 +1,114 @@
+// What the searches need from a game. docs/adding-a-game.md walks through it.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/encoding.hpp"
+#include "engine/fixed_list.hpp"
+#include "engine/outcome.hpp"
+
+namespace kingmaker {
+
+/// The options that pick a variant of a game, such as {"stones": "5"}.
+using RuleOptions = std::map<std::string, std::string>;
+
+struct GameInfo {
+  std::string name;
+  RuleOptions options{};  ///< Every option, with defaults filled in.
+  std::string variant{};  ///< A short name for the options; empty for the defaults.
+  std::vector<std::string> seat_names{};
+  Encoding encoding{};
+  int pdn_game_type = 0;             ///< The game's number in the PDN standard, if it has one.
+  bool prefers_tree_search = false;  ///< Whether a network plays better by MCTS than by alpha-beta.
+  std::vector<int> ladder_rollouts{8, 64};  ///< The simulations of the ladder's rollout rungs.
+  std::vector<int> ladder_depths{1, 2, 4};  ///< Its baseline rungs; the middle one pins the scale.
+  int opening_plies = 3;                    ///< The length of the shortest generated openings.
+  int balance_depth = 4;     ///< The baseline judges a generated opening at this depth...
+  int balance_margin = 100;  ///< ...and drops it if it scores further than this from even.
+
+  int seats() const { return encoding.seats; }
+  /// The name of default run folders and shipped models: "kalah", "kalah-5-stones".
+  std::string label() const { return variant.empty() ? name : name + "-" + variant; }
+};
+
+template <class G>
+using MoveList = FixedList<typename G::Move, G::kMoveCapacity>;
+
+/// A game object holds the options of a variant; positions and moves are small values.
+template <class G>
+concept Game = std::copyable<G> && G::kMoveCapacity <=
+               kMaxMoves&& requires(const G game, const typename G::Position position,
+                                    const typename G::Move move, MoveList<G>& moves,
+                                    FeatureSet& features, std::string_view text, int seat) {
+  { game.info() } -> std::same_as<GameInfo>;
+  { game.start() } -> std::same_as<typename G::Position>;
+  { game.mover(position) } -> std::same_as<int>;
+  // Appends the legal moves, in an order that never changes.
+  game.generate(position, moves);
+  { game.after(position, move) } -> std::same_as<typename G::Position>;
+  // Must be finished when there is no move. Repetition is not the position's business.
+  { game.outcome(position, /*has_move=*/true) } -> std::same_as<Outcome>;
+  { game.key(position) } -> std::same_as<uint64_t>;
+  // The hand-written evaluation for `seat`, with about 100 for a clear advantage.
+  { game.score(position, seat) } -> std::same_as<int>;
+  // Overwrites the words of `features` that the game uses.
+  game.describe(position, features);
+  { game.policy_index(position, move) } -> std::same_as<PolicyIndex>;
+  { game.position_text(position) } -> std::same_as<std::string>;
+  { game.parse_position(text) } -> std::same_as<typename G::Position>;
+  { game.move_text(position, move) } -> std::same_as<std::string>;
+  // A drawing for a terminal, with `seat` at the bottom where that helps.
+  { game.diagram(position, seat) } -> std::same_as<std::string>;
+};
+
+// The rest is optional: each function below gives the answer for a game that lacks the member.
+
+/// Plies since the last irreversible move. In a game that counts them, a position's third
+/// occurrence is a draw.
+template <Game G>
+int quiet_plies(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.quiet_plies(position); }) return game.quiet_plies(position);
+  return 0;
+}
+
+/// Whether the mover is obliged to capture, so that a static evaluation would mislead.
+template <Game G>
+bool must_capture(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.must_capture(position); }) return game.must_capture(position);
+  return false;
+}
+
+/// Whether the mover has to answer a threat of capture.
+template <Game G>
+bool threatened(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.threatened(position); }) return game.threatened(position);
+  return false;
+}
+
+/// A cheap guess at a move's merit, to order moves where there is no policy.
+template <Game G>
+int promise(const G& game, const typename G::Position& position, const typename G::Move& move) {
+  if constexpr (requires { game.promise(position, move); }) return game.promise(position, move);
+  return 0;
+}
+
+/// The result of perfect play, where the game knows it before the end.
+template <Game G>
+Verdict verdict(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.verdict(position); }) return game.verdict(position);
+  return {};
+}
+
+/// How to score a game that self-play or a playout cuts short.
+template <Game G>
+Value standing(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.standing(position); }) return game.standing(position);
+  return Value::of(Outcome::draw());
+}
+
+}  // namespace kingmaker

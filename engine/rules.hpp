@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "engine/board.hpp"
+#include "engine/search/player.hpp"
+#include "engine/search/tree_search.hpp"
+
+namespace kingmaker {
+
+/// How a game's positions and moves are spelled in the Hub protocol.
+class HubDialect {
+ public:
+  virtual ~HubDialect() = default;
+  virtual std::string position_text(const Board& board) const = 0;
+  virtual std::string fen_of(std::string_view position_text) const = 0;
+  virtual std::string move_text(const Board& board, int move) const = 0;
+  /// Throws if `text` is no legal move.
+  virtual int parse_move(const Board& board, std::string_view text) const = 0;
+};
+
+struct AlphaBetaSettings {
+  int hash_megabytes = 16;
+  int threads = 1;
+};
+
+/// One variant of one game, with its searches compiled for it. Everything outside engine/ works
+/// through this class and Board, and so serves every game without being a template.
+class Rules {
+ public:
+  virtual ~Rules() = default;
+  virtual const GameInfo& info() const = 0;
+
+  /// A board at `fen`, or at the start if `fen` is empty.
+  virtual std::unique_ptr<Board> board(std::string_view fen) const = 0;
+  std::unique_ptr<Board> start() const { return board(""); }
+
+  virtual std::unique_ptr<TreeSearch> tree_search() const = 0;
+  /// Alpha-beta on the hand-written evaluation.
+  virtual std::unique_ptr<Player> baseline(const AlphaBetaSettings& settings) const = 0;
+  /// Alpha-beta on a network. Throws for more than two seats.
+  virtual std::unique_ptr<Player> alpha_beta(const EvaluatorSource& network,
+                                             const AlphaBetaSettings& settings) const = 0;
+
+  /// Null for a game that the protocol does not cover.
+  virtual const HubDialect* hub_dialect() const { return nullptr; }
+};
+
+using SharedRules = std::shared_ptr<const Rules>;
+
+}  // namespace kingmaker

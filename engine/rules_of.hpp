@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "engine/board_of.hpp"
+#include "engine/error.hpp"
+#include "engine/rules.hpp"
+#include "engine/search/deepening.hpp"
+#include "engine/search/judges.hpp"
+#include "engine/search/mcts.hpp"
+
+namespace kingmaker {
+
+/// Compiles the board and the searches for a Game. One source file for each game includes this.
+template <Game G>
+class RulesOf : public Rules {
+ public:
+  explicit RulesOf(G game)
+      : game_(std::move(game)), info_(std::make_shared<const GameInfo>(game_.info())) {}
+
+  const GameInfo& info() const override { return *info_; }
+
+  std::unique_ptr<Board> board(std::string_view fen) const override {
+    return std::make_unique<BoardOf<G>>(game_, info_,
+                                        fen.empty() ? game_.start() : game_.parse_position(fen));
+  }
+
+  std::unique_ptr<TreeSearch> tree_search() const override {
+    return std::make_unique<Mcts<G>>(game_, info_->seats());
+  }
+
+  std::unique_ptr<Player> baseline(const AlphaBetaSettings& settings) const override {
+    return std::make_unique<Deepening<G, HandJudge<G>>>(game_, settings,
+                                                        [&] { return HandJudge<G>(game_); });
+  }
+
+  std::unique_ptr<Player> alpha_beta(const EvaluatorSource& network,
+                                     const AlphaBetaSettings& settings) const override {
+    if (info_->seats() > 2) {
+      throw UsageError("search=alphabeta needs a game for two; with {} seats use search=mcts",
+                       info_->seats());
+    }
+    return std::make_unique<Deepening<G, NetworkJudge<G>>>(
+        game_, settings, [&] { return NetworkJudge<G>(game_, network()); });
+  }
+
+ private:
+  G game_;
+  std::shared_ptr<const GameInfo> info_;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/board.hpp"
+
+namespace kingmaker {
+
+/// What a player concluded about a position.
+struct Thought {
+  int move = 0;
+  /// Absent for a player that holds no opinion, and for a forced move played at once.
+  std::optional<Value> value{};
+  /// The mover's advantage: 100 x log-odds for a network, about 100 a man for a baseline.
+  int score = 0;
+  int depth = 0;
+  uint64_t nodes = 0;
+  std::vector<int> line{};  ///< The expected moves, beginning with `move`.
+};
+
+/// When to stop thinking. The first limit to be reached counts; zero is no limit.
+struct Limits {
+  int depth = 0;
+  uint64_t nodes = 0;  ///< Simulations, for a tree search.
+  double seconds = 0;
+  const std::atomic<bool>* stop = nullptr;
+  /// Search even a forced move, for its value.
+  bool analyse = false;
+  /// Root moves to leave out, to find the next best line. At least one move must remain.
+  std::vector<int> excluded{};
+  std::function<void(const Thought&)> on_progress{};
+
+  bool bounded() const { return depth > 0 || nodes > 0 || seconds > 0; }
+  bool stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
+};
+
+/// Chooses moves. Used by one thread at a time.
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  /// Forgets earlier games, so that a game depends only on its seed and not on what came before.
+  virtual void new_game(uint64_t seed) = 0;
+  /// The board must have a legal move.
+  virtual Thought think(const Board& board, const Limits& limits) = 0;
+};
+
+}  // namespace kingmaker

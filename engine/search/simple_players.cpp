@@ -1,0 +1,162 @@
+#include "engine/search/simple_players.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "engine/random.hpp"
+#include "engine/search/score.hpp"
+#include "engine/stopwatch.hpp"
+
+namespace kingmaker {
+namespace {
+
+/// The move with the highest merit among those that `limits` allows.
+template <class Merit>
+int best_move(const Board& board, const Limits& limits, Merit merit_of) {
+  int best = 0;
+  double best_merit = -std::numeric_limits<double>::infinity();
+  for (int move = 0; move < board.move_count(); ++move) {
+    if (std::ranges::count(limits.excluded, move) > 0) continue;
+    const double merit = merit_of(move);
+    if (merit > best_merit) std::tie(best, best_merit) = std::pair(move, merit);
+  }
+  return best;
+}
+
+int score_for_mover(const Value& value, const Board& board) {
+  const int seats = board.info().seats();
+  return static_cast<int>(100 * log_odds(value.rotated(seats - board.mover(), seats)));
+}
+
+class RandomPlayer final : public Player {
+ public:
+  void new_game(uint64_t seed) override { random_ = Random(seed); }
+
+  Thought think(const Board& board, const Limits& limits) override {
+    const int move = best_move(board, limits, [&](int) { return random_.uniform(); });
+    return {.move = move, .line = {move}};
+  }
+
+ private:
+  Random random_;
+};
+
+class GreedyPlayer final : public Player {
+ public:
+  void new_game(uint64_t seed) override { random_ = Random(seed); }
+
+  Thought think(const Board& board, const Limits& limits) override {
+    const auto scratch = board.clone();
+    const int seat = board.mover();
+    const int move = best_move(board, limits, [&](int candidate) {
+      scratch->play(candidate);
+      const Outcome outcome = scratch->outcome();
+      int score = outcome.finished() ? 0 : scratch->score(seat);
+      if (outcome.decisive()) score = outcome.won_by(seat) ? kWinScore : -kWinScore;
+      scratch->undo();
+      return score + static_cast<double>(random_.uniform());
+    });
+    return {.move = move,
+            .depth = 1,
+            .nodes = static_cast<uint64_t>(board.move_count()),
+            .line = {move}};
+  }
+
+ private:
+  Random random_;
+};
+
+class PolicyPlayer final : public Player {
+ public:
+  explicit PolicyPlayer(std::unique_ptr<Evaluator> network) : network_(std::move(network)) {}
+
+  void new_game(uint64_t /*seed*/) override {}
+
+  Thought think(const Board& board, const Limits& limits) override {
+    board.describe(query_);
+    network_->evaluate({&query_, 1});
+    const int move = best_move(board, limits, [&](int index) { return query_.logits[index]; });
+    const Value value = query_.value.rotated(board.mover(), board.info().seats());
+    return {move, value, score_for_mover(value, board), 0, 1, {move}};
+  }
+
+ private:
+  std::unique_ptr<Evaluator> network_;
+  Query query_;
+};
+
+class TreePlayer final : public Player {
+ public:
+  TreePlayer(const Rules& rules, std::unique_ptr<Evaluator> network, TreeSettings settings)
+      : tree_(rules.tree_search()), network_(std::move(network)), settings_(std::move(settings)) {}
+
+  void new_game(uint64_t seed) override { random_ = Random(seed); }
+
+  Thought think(const Board& board, const Limits& limits) override {
+    if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
+    // Simulations that end in a proven result return no leaf and so pass no check of the clock;
+    // this bounds a search that meets nothing else.
+    constexpr double kSimulationsPerSecond = 2e7;
+    constexpr double kMostSimulations = 1e8;
+    const double bound =
+        limits.seconds > 0 ? limits.seconds * kSimulationsPerSecond : kMostSimulations;
+    settings_.simulations = limits.nodes > 0
+                                ? limits.nodes
+                                : static_cast<uint64_t>(std::min(bound, kMostSimulations)) + 1;
+    settings_.excluded = limits.excluded;
+    const Stopwatch clock;
+    double next_report = 0.05;
+    tree_->begin(board, settings_, random_.bits());
+    for (uint64_t leaves = 1; tree_->next_leaf(query_); ++leaves) {
+      if (network_) {
+        network_->evaluate({&query_, 1});
+      } else {
+        tree_->play_out(query_);
+      }
+      tree_->receive(query_);
+      if (leaves % 4 != 0) continue;
+      if (limits.stopped() || (limits.seconds > 0 && clock.seconds() >= limits.seconds)) break;
+      if (limits.on_progress && clock.seconds() >= next_report) {
+        limits.on_progress(conclusion(board));
+        next_report *= 2;
+      }
+    }
+    return conclusion(board);
+  }
+
+ private:
+  Thought conclusion(const Board& board) {
+    const TreeReport& report = tree_->report();
+    const std::vector<int> line = tree_->line(report.best);
+    return {report.best,
+            report.value,
+            score_for_mover(report.value, board),
+            static_cast<int>(line.size()),
+            report.simulations,
+            line};
+  }
+
+  std::unique_ptr<TreeSearch> tree_;
+  std::unique_ptr<Evaluator> network_;
+  TreeSettings settings_;
+  Random random_;
+  Query query_;
+};
+
+}  // namespace
+
+std::unique_ptr<Player> make_random_player() { return std::make_unique<RandomPlayer>(); }
+
+std::unique_ptr<Player> make_greedy_player() { return std::make_unique<GreedyPlayer>(); }
+
+std::unique_ptr<Player> make_policy_player(std::unique_ptr<Evaluator> network) {
+  return std::make_unique<PolicyPlayer>(std::move(network));
+}
+
+std::unique_ptr<Player> make_tree_player(const Rules& rules, std::unique_ptr<Evaluator> network,
+                                         const TreeSettings& settings) {
+  return std::make_unique<TreePlayer>(rules, std::move(network), settings);
+}
+
+}  // namespace kingmaker

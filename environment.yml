@@ -1,0 +1,20 @@
+# The conda-forge route. `./run` creates this environment in your cache folder when it is needed.
+name: kingmaker
+channels:
+  - conda-forge
+dependencies:
+  - libtorch=*=cpu*
+  - cli11
+  - cmake
+  - cxx-compiler
+  - eigen
+  - fmt
+  - gmock
+  - gtest
+  - libhwy
+  - ninja
+  - nlohmann_json
+  - tbb-devel
+  - tomlplusplus
+  - zlib
+  - zstd
