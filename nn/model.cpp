@@ -1,0 +1,123 @@
+#include "nn/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/error.hpp"
+#include "engine/random.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr FileFormat kModelFormat{"kingmaker-model", 1};
+
+std::string variant_text(const std::string& game, const RuleOptions& rules) {
+  return excerpt(rules.empty() ? game : fmt::format("{} ({})", game, options_text(rules)));
+}
+
+void require_whole(const Model& model) {
+  for (const Parameter& parameter : parameters_of(model.architecture, model.encoding)) {
+    const auto found = model.tensors.find(parameter.name);
+    if (found == model.tensors.end() || found->second.shape != parameter.shape) {
+      throw Error("tensor '{}' is missing or has the wrong shape", parameter.name);
+    }
+    if (!std::ranges::all_of(found->second.values, [](float x) { return std::isfinite(x); })) {
+      throw Error("tensor '{}' holds a number that is not finite", parameter.name);
+    }
+  }
+}
+
+}  // namespace
+
+std::string Model::fingerprint() const {
+  uint32_t sum = 0;
+  for (const auto& entry : tensors) {
+    const std::vector<float>& numbers = entry.second.values;
+    sum = checksum({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float)},
+                   sum);
+  }
+  return fmt::format("{:08x}", sum);
+}
+
+Model untrained_model(const GameInfo& game, const Architecture& architecture, uint64_t seed) {
+  Model model{game.name, game.options, game.encoding, architecture, {}};
+  model.seed = seed;
+  Random random(seed);
+  for (const Parameter& parameter : parameters_of(architecture, game.encoding)) {
+    std::vector<float> values(parameter.size());
+    for (float& value : values) value = (2 * random.uniform() - 1) * parameter.initial_range;
+    model.tensors[parameter.name] = {parameter.shape, std::move(values)};
+  }
+  return model;
+}
+
+void require_fit(const Model& model, const GameInfo& game) {
+  if (model.game != game.name || model.rules != game.options) {
+    throw Error("the model is for {}, not {}", variant_text(model.game, model.rules),
+                variant_text(game.name, game.options));
+  }
+  const auto sizes = [](const Encoding& encoding) {
+    return std::array{encoding.seats, encoding.features, encoding.policy_outputs,
+                      encoding.policy_factors};
+  };
+  if (sizes(model.encoding) != sizes(game.encoding)) {
+    throw Error("the model's inputs and outputs are not those of {}", game.name);
+  }
+}
+
+std::string encode_model(const Model& model) {
+  const Metadata metadata{{"game", model.game},
+                          {"rules", options_text(model.rules)},
+                          {"architecture", "mlp"},
+                          {"width", std::to_string(model.architecture.width)},
+                          {"hidden", std::to_string(model.architecture.hidden)},
+                          {"seats", std::to_string(model.encoding.seats)},
+                          {"features", std::to_string(model.encoding.features)},
+                          {"policy_outputs", std::to_string(model.encoding.policy_outputs)},
+                          {"policy_factors", std::to_string(model.encoding.policy_factors)},
+                          {"games", std::to_string(model.trained.games)},
+                          {"positions", std::to_string(model.trained.positions)},
+                          {"steps", std::to_string(model.trained.steps)},
+                          {"seconds", fmt::format("{:.3f}", model.trained.seconds)},
+                          {"seed", std::to_string(model.seed)},
+                          {"config", model.config}};
+  return encode_safetensors({metadata, model.tensors}, kModelFormat);
+}
+
+Model decode_model(std::string_view bytes) {
+  TensorFile file = decode_safetensors(bytes, kModelFormat);
+  const auto count = [&](const std::string& key) {
+    return integer_between(key, file.entry(key), 0, INT64_MAX);
+  };
+  const auto size = [&](const std::string& key) {
+    return static_cast<int>(integer_between(key, file.entry(key), 0, INT32_MAX));
+  };
+  if (file.entry("architecture") != "mlp") {
+    throw Error("its architecture '{}' is unknown", excerpt(file.entry("architecture")));
+  }
+  Model model{file.entry("game"),
+              parse_options(file.entry("rules")),
+              {size("seats"), size("features"), size("policy_outputs"), size("policy_factors")},
+              {size("width"), size("hidden")},
+              std::move(file.tensors),
+              {count("games"), count("positions"), count("steps"),
+               to_real(file.entry("seconds")).value_or(0)},
+              static_cast<uint64_t>(count("seed")),
+              file.entry("config")};
+  require_whole(model);
+  return model;
+}
+
+void save_model(const Model& model, const Path& path) { write_file(path, encode_model(model)); }
+
+Model load_model(const Path& path) {
+  const std::string bytes = read_file(path, kMaxTensorFileBytes);
+  try {
+    return decode_model(bytes);
+  } catch (const Error& error) {
+    throw Error("cannot load the model {}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,20 @@
+// Inference on our own vector kernels, one position at a time. It needs no LibTorch.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/evaluator.hpp"
+#include "nn/model.hpp"
+
+namespace kingmaker {
+
+/// The instruction sets that this build has kernels for and this machine runs, best first.
+std::vector<std::string> vector_targets();
+
+/// Evaluators that share one copy of the weights. `target` is one of vector_targets(), or empty
+/// for the best.
+EvaluatorSource native_network(const Model& model, std::string_view target = "");
+
+}  // namespace kingmaker

@@ -1,0 +1,119 @@
+#include "nn/safetensors.hpp"
+
+#include <bit>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "engine/error.hpp"
+#include "engine/files.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+using Json = nlohmann::json;
+constexpr size_t kMaxHeaderBytes = 4 << 20;
+
+std::string_view bytes_of(const FloatTensor& tensor) {
+  return {reinterpret_cast<const char*>(tensor.values.data()),
+          tensor.values.size() * sizeof(float)};
+}
+
+/// Covers the other metadata and the tensors in the order of their names, so that it holds however
+/// another program lays the same contents out.
+std::string checksum_of(const Metadata& metadata, const Tensors& tensors) {
+  uint32_t sum = 0;
+  for (const auto& [key, value] : metadata) {
+    if (key != "checksum") sum = checksum(fmt::format("{}={}\n", key, value), sum);
+  }
+  for (const auto& entry : tensors) sum = checksum(bytes_of(entry.second), sum);
+  return fmt::format("crc32:{:08x}", sum);
+}
+
+FloatTensor read_tensor(const std::string& name, const Json& entry, std::string_view data) {
+  if (entry.at("dtype") != "F32") throw Error("tensor '{}' is not of 32-bit floats", excerpt(name));
+  FloatTensor tensor{entry.at("shape").get<std::vector<int64_t>>(), {}};
+  const auto begin = entry.at("data_offsets").at(0).get<uint64_t>();
+  const auto end = entry.at("data_offsets").at(1).get<uint64_t>();
+  if (end > data.size()) throw Error("it is cut short");
+  uint64_t size = sizeof(float);
+  bool fits = begin <= end;
+  for (const int64_t extent : tensor.shape) {
+    fits = fits && extent > 0 && !__builtin_mul_overflow(size, extent, &size);
+  }
+  if (!fits || size != end - begin)
+    throw Error("tensor '{}' does not fit its shape", excerpt(name));
+  tensor.values.resize(size / sizeof(float));
+  std::memcpy(tensor.values.data(), data.data() + begin, size);
+  return tensor;
+}
+
+TensorFile read_contents(std::string_view text, std::string_view data, FileFormat format) {
+  const Json header = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+    if (depth > 4) throw Error("its header is nested too deeply");
+    return true;
+  });
+  TensorFile file{header.value("__metadata__", Metadata{}), {}};
+  if (!file.metadata.contains("format") || file.entry("format") != format.name) {
+    throw Error("it is a safetensors file, but not a {}", format.name);
+  }
+  require_format_version("it", to_integer(file.entry("version")).value_or(0), format.version);
+  size_t claimed = 0;
+  for (const auto& [name, entry] : header.items()) {
+    if (name == "__metadata__") continue;
+    claimed += bytes_of(file.tensors[name] = read_tensor(name, entry, data)).size();
+    if (claimed > data.size()) throw Error("its tensors overlap");
+  }
+  return file;
+}
+
+}  // namespace
+
+const std::string& TensorFile::entry(const std::string& key) const {
+  const auto found = metadata.find(key);
+  if (found == metadata.end()) throw Error("its metadata has no '{}'", key);
+  return found->second;
+}
+
+std::string encode_safetensors(const TensorFile& file, FileFormat format) {
+  Metadata metadata = file.metadata;
+  metadata["format"] = format.name;
+  metadata["version"] = std::to_string(format.version);
+  metadata["checksum"] = checksum_of(metadata, file.tensors);
+  Json header{{"__metadata__", metadata}};
+  size_t offset = 0;
+  for (const auto& [name, tensor] : file.tensors) {
+    const size_t end = offset + bytes_of(tensor).size();
+    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
+    offset = end;
+  }
+  std::string text = header.dump();
+  text.resize((text.size() + 7) / 8 * 8, ' ');
+  const uint64_t length = text.size();
+  std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
+  bytes += text;
+  for (const auto& entry : file.tensors) bytes += bytes_of(entry.second);
+  return bytes;
+}
+
+TensorFile decode_safetensors(std::string_view bytes, FileFormat format) {
+  uint64_t length = 0;
+  if (bytes.size() <= sizeof length) throw Error("it is empty or cut short");
+  std::memcpy(&length, bytes.data(), sizeof length);
+  bytes.remove_prefix(sizeof length);
+  if (length > kMaxHeaderBytes || bytes[0] != '{') throw Error("it is not a safetensors file");
+  if (length > bytes.size()) throw Error("it is cut short");
+  try {
+    TensorFile file = read_contents(bytes.substr(0, length), bytes.substr(length), format);
+    if (file.entry("checksum") != checksum_of(file.metadata, file.tensors)) {
+      throw Error("it is damaged: its checksum does not match");
+    }
+    return file;
+  } catch (const Json::exception&) {
+    throw Error("its header is damaged");
+  }
+}
+
+}  // namespace kingmaker

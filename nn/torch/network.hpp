@@ -1,0 +1,71 @@
+// Includes LibTorch, which is slow to compile: for the few source files that compute with it.
+#pragma once
+
+#include <torch/types.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/error.hpp"
+#include "nn/batch.hpp"
+#include "nn/model.hpp"
+
+namespace kingmaker {
+
+/// The policy/value network in LibTorch.
+class Network {
+ public:
+  struct Output {
+    torch::Tensor value_logits;  ///< [rows, outcomes]
+    torch::Tensor move_logits;   ///< [rows, moves_per_row], very low past a row's last move
+  };
+
+  explicit Network(const Model& model);
+
+  /// Safe to call from several threads at once.
+  Output forward(const Batch& batch) const;
+
+  /// Every weight in one vector, so that an optimiser updates them all in a few operations.
+  const torch::Tensor& weights() const { return weights_; }
+  /// The pieces of weights(), in order, as leaves for automatic differentiation.
+  const std::vector<torch::Tensor>& parameters() const { return parameters_; }
+
+  /// Converts between a vector in the layout of weights() and named tensors.
+  Tensors split(const torch::Tensor& flat) const;
+  torch::Tensor flatten(const Tensors& tensors) const;
+
+ private:
+  const torch::Tensor& parameter(const std::string& name) const { return named_.at(name); }
+  torch::Tensor dense_features(const Batch& batch) const;
+  torch::Tensor logits_of_moves(const torch::Tensor& policy, const Batch& batch) const;
+
+  Encoding encoding_;
+  std::vector<Parameter> layout_;
+  torch::Tensor weights_;
+  std::vector<torch::Tensor> parameters_;
+  std::map<std::string, torch::Tensor> named_;
+};
+
+/// A tensor that views the memory of `values`, which must outlive it.
+template <class T>
+torch::Tensor view_of(const std::vector<T>& values, torch::IntArrayRef shape) {
+  return torch::from_blob(const_cast<T*>(values.data()), shape, torch::dtype<T>());
+}
+
+/// Keeps LibTorch and its BLAS to the calling thread: the cores are shared out through TBB.
+void confine_torch_to_this_thread();
+
+/// Runs `work`, turning a LibTorch exception and its stack trace into a one-line Error.
+template <class Work>
+auto with_plain_errors(Work work) {
+  confine_torch_to_this_thread();
+  try {
+    return work();
+  } catch (const c10::Error& error) {
+    const std::string_view message = error.what_without_backtrace();
+    throw Error("LibTorch failed: {}", message.substr(0, message.find('\n')));
+  }
+}
+
+}  // namespace kingmaker

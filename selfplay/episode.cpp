@@ -1,0 +1,76 @@
+#include "selfplay/episode.hpp"
+
+#include <utility>
+
+namespace kingmaker {
+
+Episode::Episode(const Rules& rules, EpisodeSettings settings)
+    : rules_(&rules), settings_(std::move(settings)), tree_(rules.tree_search()) {}
+
+void Episode::start(uint64_t seed) {
+  random_ = Random(seed);
+  board_ = rules_->start();
+  searching_ = false;
+  samples_ = {};
+  decisions_.clear();
+  for (int left = random_.below(settings_.opening_plies + 1); left > 0 && !over(); --left) {
+    board_->play(random_.below(board_->move_count()));
+  }
+}
+
+bool Episode::over() const {
+  return board_->outcome().finished() || board_->verdict().outcome.finished() ||
+         board_->quiet_plies() >= settings_.quiet_plies ||
+         board_->plies() >= settings_.max_moves * board_->info().seats();
+}
+
+bool Episode::advance(Query& query) {
+  if (searching_) {
+    tree_->receive(query);
+    if (tree_->next_leaf(query)) return true;
+    play_searched_move(query);
+  }
+  while (!over()) {
+    if (board_->move_count() > 1) {
+      tree_->begin(*board_, settings_.search, random_.bits());
+      return searching_ = tree_->next_leaf(query);
+    }
+    board_->play(0);
+  }
+  return searching_ = false;
+}
+
+void Episode::play_searched_move(Query& scratch) {
+  const TreeReport& report = tree_->report();
+  board_->describe(scratch);
+  for (size_t move = 0; move < report.moves.size(); ++move) {
+    scratch.logits[move] = report.moves[move].improved_prior;
+  }
+  samples_.add(board_->info().encoding, scratch, scratch.logits);
+  const bool explore = random_.uniform() < settings_.random_move_rate;
+  const int move = explore ? random_.below(board_->move_count()) : report.best;
+  decisions_.push_back({report.value, board_->mover(), move != report.best});
+  board_->play(move);
+}
+
+/// The value targets are TD(lambda): each is a blend of the search values from there on, with
+/// weights that fall by lambda at each decision, and the result taking what remains.
+FinishedGame Episode::finish() {
+  const Encoding& encoding = board_->info().encoding;
+  const Outcome outcome =
+      board_->outcome().finished() ? board_->outcome() : board_->verdict().outcome;
+  Value future = outcome.finished() ? Value::of(outcome) : board_->standing();
+  for (int sample = samples_.size() - 1; sample >= 0; --sample) {
+    const Decision& decision = decisions_[sample];
+    const float lambda = decision.explored ? 0 : static_cast<float>(settings_.td_lambda);
+    Value target;
+    target.add(decision.value, 1 - lambda);
+    target.add(future, lambda);
+    samples_.set_value(encoding, sample,
+                       target.rotated(encoding.seats - decision.mover, encoding.seats));
+    future = target;
+  }
+  return {std::move(samples_), board_->history(), outcome.decisive()};
+}
+
+}  // namespace kingmaker

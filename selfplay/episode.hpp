@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/random.hpp"
+#include "engine/rules.hpp"
+#include "selfplay/samples.hpp"
+
+namespace kingmaker {
+
+/// train/settings.cpp describes each of these.
+struct EpisodeSettings {
+  TreeSettings search{.simulations = 32, .gumbel = true};
+  int opening_plies = 13;
+  double random_move_rate = 0.03;
+  double td_lambda = 0.8;
+  int quiet_plies = 40;
+  int max_moves = 200;
+};
+
+struct FinishedGame {
+  Samples samples;
+  std::vector<int> moves;
+  bool decisive = false;
+};
+
+/// One game of self-play, which pauses whenever it needs the network.
+class Episode {
+ public:
+  Episode(const Rules& rules, EpisodeSettings settings);
+
+  void start(uint64_t seed);
+  /// Plays on until a position needs evaluating and writes it to `query`, where the next call
+  /// expects the answer. Returns false once the game is over.
+  bool advance(Query& query);
+  /// The game and its samples, once advance() has returned false.
+  FinishedGame finish();
+
+ private:
+  struct Decision {
+    Value value;
+    int mover;
+    bool explored;  // the move played was random, so what followed says nothing of this position
+  };
+
+  bool over() const;
+  void play_searched_move(Query& scratch);
+
+  const Rules* rules_;
+  EpisodeSettings settings_;
+  std::unique_ptr<TreeSearch> tree_;
+  std::unique_ptr<Board> board_;
+  Random random_;
+  bool searching_ = false;
+  Samples samples_;
+  std::vector<Decision> decisions_;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/evaluator.hpp"
+#include "nn/batch.hpp"
+
+namespace kingmaker {
+
+/// Training samples, packed into 16-bit words. A sample is its number of moves, its feature bits,
+/// its value target, and for each move its policy indices and target. Targets count in 65535ths.
+class Samples {
+ public:
+  Samples() = default;
+  /// Adopts stored words. Throws unless they are whole samples with indices in range.
+  Samples(std::vector<uint16_t> words, const Encoding& encoding);
+
+  /// Adds the position of `query`, with one policy target for each of its moves.
+  void add(const Encoding& encoding, const Query& query, std::span<const float> policy);
+  /// Seat 0 of `value` is the sample's mover.
+  void set_value(const Encoding& encoding, int sample, const Value& value);
+  void append(const Samples& more);
+  void shrink_to_fit();
+
+  int size() const { return static_cast<int>(starts_.size()); }
+  size_t bytes() const {
+    return words_.size() * sizeof(uint16_t) + starts_.size() * sizeof(uint32_t);
+  }
+  const std::vector<uint16_t>& words() const { return words_; }
+  const uint16_t* at(int sample) const { return &words_[starts_[sample]]; }
+
+ private:
+  std::vector<uint16_t> words_;
+  std::vector<uint32_t> starts_;
+};
+
+/// Lays out samples, each given by Samples::at, as the rows of a batch.
+void unpack(const Encoding& encoding, std::span<const uint16_t* const> samples, Batch& batch);
+
+}  // namespace kingmaker

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "selfplay/episode.hpp"
+
+namespace kingmaker {
+
+/// What some games of self-play yielded.
+struct Harvest {
+  Samples samples;
+  int64_t games = 0;
+  int64_t decisive_games = 0;
+  int64_t plies = 0;
+};
+
+/// Plays games on every thread of the current TBB arena. A thread shares nothing with the others
+/// but the weights, which it only reads.
+class SelfPlay {
+ public:
+  /// Each thread interleaves `games_in_flight` games, and so evaluates batches of that size.
+  SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight);
+  ~SelfPlay();
+
+  /// Returns once `games` have ended, or with nothing if `stop` is raised first. With one game in
+  /// flight the harvest depends only on the network and `seed`, however many threads there are.
+  /// With more, unfinished games carry over to the next call, which keeps every batch full.
+  std::optional<Harvest> play(const EvaluatorSource& network, int games, uint64_t seed,
+                              const std::atomic<bool>& stop);
+
+ private:
+  struct Workers;
+
+  SharedRules rules_;
+  std::unique_ptr<Workers> workers_;
+};
+
+}  // namespace kingmaker
