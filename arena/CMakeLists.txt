@@ -1,0 +1,3 @@
+kingmaker_library(arena *.cpp */*.cpp)
+target_link_libraries(kingmaker_arena PUBLIC kingmaker::engine
+                      PRIVATE TBB::tbb Eigen3::Eigen nlohmann_json::nlohmann_json)

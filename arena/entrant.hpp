@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/error.hpp"
+#include "engine/rules.hpp"
+
+namespace kingmaker {
+
+/// A competitor: how to make one player for each thread, and how long it may think.
+struct Entrant {
+  std::string name;
+  std::function<std::unique_ptr<Player>()> make;
+  Limits limits{};
+};
+
+/// Thrown by Player::think when the player loses this game but may be asked to play the next.
+class Forfeit : public Error {
+ public:
+  using Error::Error;
+};
+
+Entrant random_entrant();
+Entrant rollout_entrant(const SharedRules& rules, int simulations);
+Entrant baseline_entrant(const SharedRules& rules, int depth);
+
+/// One entrant for each seat: `one`, and `others` in all the rest.
+std::vector<Entrant> one_against_all(const Rules& rules, const Entrant& one, const Entrant& others);
+
+}  // namespace kingmaker

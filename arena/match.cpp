@@ -1,0 +1,169 @@
+#include "arena/match.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <map>
+#include <mutex>
+#include <unordered_set>
+
+#include "engine/random.hpp"
+#include "engine/stopwatch.hpp"
+
+namespace kingmaker {
+namespace {
+
+using Players = std::vector<std::unique_ptr<Player>>;
+
+class Match {
+ public:
+  Match(const SharedRules& rules, const std::vector<Entrant>& entrants,
+        std::span<const Opening> openings, const MatchOptions& options)
+      : rules_(rules),
+        entrants_(entrants),
+        openings_(openings),
+        options_(options),
+        seats_(rules->info().seats()) {
+    if (std::ssize(entrants) != seats_) {
+      throw UsageError("{} has {} seats, not {}", rules->info().label(), seats_, entrants.size());
+    }
+    result_.entrants.resize(seats_);
+  }
+
+  /// One thread's share: sets are taken in order, so a match that ends early has played the first.
+  void work() {
+    Players players;
+    try {
+      for (size_t set = next_set_++; set < openings_.size() && !enough_ && !stopped();
+           set = next_set_++) {
+        while (std::ssize(players) < seats_) players.push_back(entrants_[players.size()].make());
+        play_set(set, players);
+      }
+    } catch (...) {
+      enough_ = true;
+      throw;
+    }
+  }
+
+  /// With the sets in the order of their openings, whichever thread finished first.
+  MatchResult result() {
+    result_.sets.clear();
+    for (const auto& entry : sets_) result_.sets.push_back(entry.second);
+    return result_;
+  }
+
+ private:
+  bool stopped() const { return options_.stop != nullptr && *options_.stop; }
+  int entrant_at(int seat, int rotation) const { return (seat + seats_ - rotation) % seats_; }
+
+  void play_set(size_t set, Players& players) {
+    int points = 0;  // a win is worth one for each seat, so that a draw's share is whole
+    for (int rotation = 0; rotation < seats_; ++rotation) {
+      const uint64_t number = set * seats_ + rotation;
+      for (int index = 0; index < seats_; ++index) {
+        players[index]->new_game(substream(substream(options_.seed, number), index));
+      }
+      Table table(rules_, openings_[set], options_.table);
+      std::vector<EntrantTally> tallies(seats_);
+      std::vector<std::optional<Value>> opinions(seats_);
+      while (!table.outcome().finished()) {
+        if (stopped()) return;
+        const int index = entrant_at(table.board().mover(), rotation);
+        take_turn(table, *players[index], entrants_[index], tallies[index], opinions);
+      }
+      count_game(table, tallies, number, rotation);
+      points +=
+          table.outcome().won_by(rotation) ? seats_ : static_cast<int>(table.outcome().drawn());
+    }
+    const std::scoped_lock lock(mutex_);
+    result_.sets.push_back(sets_[set] = static_cast<double>(points) / (seats_ * seats_));
+    if (options_.enough && options_.enough(result_)) enough_ = true;
+  }
+
+  void take_turn(Table& table, Player& player, const Entrant& entrant, EntrantTally& tally,
+                 std::vector<std::optional<Value>>& opinions) {
+    const int seat = table.board().mover();
+    Limits limits = table.limits_for(entrant.limits);
+    limits.stop = options_.stop;
+    const auto forfeit = [&](const std::string& why) {
+      table.concede(seat, why);
+      ++tally.forfeits;
+      const std::scoped_lock lock(mutex_);
+      if (options_.on_forfeit)
+        options_.on_forfeit(fmt::format("{} forfeits a game: {}", entrant.name, why));
+    };
+    try {
+      const Stopwatch clock;
+      const Thought thought = player.think(table.board(), limits);
+      const double seconds = clock.seconds();
+      if (stopped()) return;  // the search was cut short, so its move is no fair sample
+      if (seconds > table.allowance().value_or(seconds)) return forfeit("out of time");
+      if (table.board().move_count() > 1) {
+        ++tally.moves;
+        tally.seconds += seconds;
+        tally.nodes += thought.nodes;
+      }
+      if (thought.value) opinions[seat] = thought.value;
+      const bool offered = options_.table.draw_offers && offers_draw(thought, table.board());
+      table.play(thought.move, seconds);
+      if (!offered || table.outcome().finished()) return;
+      if (const auto& other = opinions[1 - seat]; other && accepts_draw(*other, 1 - seat))
+        table.agree_draw();
+    } catch (const Forfeit& why) {
+      if (!stopped()) forfeit(why.what());
+    }
+  }
+
+  void count_game(const Table& table, const std::vector<EntrantTally>& tallies, uint64_t number,
+                  int rotation) {
+    uint64_t fingerprint = table.board().rewound()->key();
+    for (const int move : table.board().history()) fingerprint = substream(fingerprint, move);
+    const std::scoped_lock lock(mutex_);
+    fingerprints_.insert(fingerprint);
+    result_.distinct_games = static_cast<int>(fingerprints_.size());
+    ++result_.games;
+    result_.draws += table.outcome().drawn() ? 1 : 0;
+    result_.capped += table.board().outcome().finished() && table.board().capped() ? 1 : 0;
+    std::vector<std::string> names;
+    for (int seat = 0; seat < seats_; ++seat) {
+      const int index = entrant_at(seat, rotation);
+      EntrantTally& total = result_.entrants[index];
+      total.wins += table.outcome().won_by(seat) ? 1 : 0;
+      total.forfeits += tallies[index].forfeits;
+      total.moves += tallies[index].moves;
+      total.seconds += tallies[index].seconds;
+      total.nodes += tallies[index].nodes;
+      names.push_back(entrants_[index].name);
+    }
+    if (!options_.on_game) return;
+    GameRecord record = table.record(names);
+    record.set_tag("Round", std::to_string(number + 1));
+    options_.on_game(result_, record);
+  }
+
+  const SharedRules& rules_;
+  const std::vector<Entrant>& entrants_;
+  std::span<const Opening> openings_;
+  const MatchOptions& options_;
+  int seats_;
+  std::atomic<size_t> next_set_ = 0;
+  std::atomic<bool> enough_ = false;
+
+  std::mutex mutex_;
+  MatchResult result_;
+  std::map<size_t, double> sets_;
+  std::unordered_set<uint64_t> fingerprints_;
+};
+
+}  // namespace
+
+MatchResult play_match(const SharedRules& rules, const std::vector<Entrant>& entrants,
+                       std::span<const Opening> openings, const MatchOptions& options) {
+  Match match(rules, entrants, openings, options);
+  tbb::parallel_for(
+      0, tbb::this_task_arena::max_concurrency(), [&](int) { match.work(); },
+      tbb::simple_partitioner());
+  return match.result();
+}
+
+}  // namespace kingmaker

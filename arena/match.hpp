@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "arena/entrant.hpp"
+#include "arena/statistics.hpp"
+#include "arena/table.hpp"
+
+namespace kingmaker {
+
+struct EntrantTally {
+  int wins = 0;
+  int forfeits = 0;
+  int64_t moves = 0;  ///< Those with a choice, which the next two cover.
+  double seconds = 0;
+  uint64_t nodes = 0;
+};
+
+struct MatchResult {
+  std::vector<EntrantTally> entrants;
+  int games = 0;
+  int draws = 0;
+  int capped = 0;
+  int distinct_games = 0;
+  /// The first entrant's mean score in each opening that was played from every seat.
+  std::vector<double> sets;
+
+  int seats() const { return static_cast<int>(entrants.size()); }
+  /// The first entrant's. A draw counts as an equal share.
+  Estimate score() const { return mean_score(sets); }
+  Estimate elo() const { return elo_of(score(), games, seats()); }
+};
+
+struct MatchOptions {
+  TableRules table{};
+  uint64_t seed = 1;
+  /// Abandons the games in progress; those that are finished still count.
+  const std::atomic<bool>* stop = nullptr;
+
+  // These are called one at a time, from any thread.
+  /// Asked after each set. Once it says yes, no new set begins.
+  std::function<bool(const MatchResult&)> enough{};
+  std::function<void(const MatchResult&, const GameRecord&)> on_game{};
+  std::function<void(const std::string&)> on_forfeit{};
+};
+
+/// Plays each opening once with each rotation of the entrants, one for each seat, on the threads
+/// of the current TBB arena.
+MatchResult play_match(const SharedRules& rules, const std::vector<Entrant>& entrants,
+                       std::span<const Opening> openings, const MatchOptions& options = {});
+
+}  // namespace kingmaker

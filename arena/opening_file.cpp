@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <sstream>
+#include <unordered_set>
+
+#include "arena/openings.hpp"
+#include "arena/pdn/reader.hpp"
+#include "arena/pdn/replay.hpp"
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+#include "engine/unicode.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr size_t kMaxOpeningBytes = 64 << 20;
+
+Opening opening_of(const Board& board) {
+  const std::string fen = board.rewound()->fen();
+  if (board.outcome().finished()) throw Error("the game is already over");
+  return {fen, board.history()};
+}
+
+/// Move numbers, results, comments and the quotes and commas of a spreadsheet are no part of it.
+Opening read_line(const Rules& rules, std::string line) {
+  std::ranges::replace(line, '"', ' ');
+  for (size_t open = 0; (open = line.find('{', open)) != std::string::npos;) {
+    const size_t close = line.find('}', open);
+    if (close == std::string::npos) throw Error("a comment is not closed");
+    std::fill_n(&line[open], close - open + 1, ' ');
+  }
+  std::vector<std::string_view> items = words(line);
+  std::string fen;
+  if (!items.empty() && line.find(':') != std::string::npos) {
+    // A position may have spaces in it, but only beside its commas and colons.
+    const auto joins = [](char c) { return c == ',' || c == ':'; };
+    auto next = items.begin();
+    do {
+      fen += *next++;
+    } while (next != items.end() && (joins(fen.back()) || joins(next->front()) ||
+                                     next->find(':') != std::string_view::npos));
+    items.erase(items.begin(), next);
+  }
+  const auto board = rules.board(fen);
+  for (const std::string_view item : items) {
+    for (std::string_view text :
+         split(item, item.find(';') == std::string_view::npos ? ',' : ';')) {
+      const size_t dot = text.find('.');
+      if (dot != std::string_view::npos && to_integer(text.substr(0, dot))) text.remove_prefix(dot);
+      while (text.starts_with('.')) text.remove_prefix(1);
+      if (!text.empty() && !parse_result(text)) board->play(board->parse_move(text));
+    }
+  }
+  if (fen.empty() && board->plies() == 0) throw Error("it has neither a position nor a move");
+  return opening_of(*board);
+}
+
+std::vector<Opening> read_lines(const Rules& rules, std::string_view text) {
+  std::vector<Opening> openings;
+  int number = 0;
+  for (std::string_view line : split(text, '\n')) {
+    ++number;
+    line = trim(line.substr(0, line.find('#')));
+    if (line.empty()) continue;
+    try {
+      openings.push_back(read_line(rules, std::string(line)));
+    } catch (const Error& error) {
+      throw Error("line {}: {}", number, error.what());
+    }
+  }
+  return openings;
+}
+
+std::vector<Opening> read_games(const SharedRules& rules, const std::string& text) {
+  std::istringstream stream(text);
+  PdnReader reader(stream);
+  Replayer replayer(rules, Replayer::kOnlyTheseRules);
+  std::vector<Opening> openings;
+  while (auto record = reader.next()) {
+    const Replay replay = replayer.replay(*record);
+    if (record->fault) throw Error("{}", describe_fault(*record));
+    if (replay.board->outcome().finished()) {
+      throw Error("game {}, line {}: the game is already over", record->number, record->line);
+    }
+    openings.push_back(opening_of(*replay.board));
+  }
+  return openings;
+}
+
+}  // namespace
+
+std::vector<Opening> read_openings(const SharedRules& rules, const Path& path) {
+  const std::string text = to_utf8(read_file(path, kMaxOpeningBytes));
+  const bool is_pdn = lowercase(path.extension().string()) == ".pdn" ||
+                      std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
+                        return line.starts_with('[');
+                      });
+  try {
+    std::vector<Opening> openings = is_pdn ? read_games(rules, text) : read_lines(*rules, text);
+    if (openings.empty()) throw Error("it holds no openings");
+    std::unordered_set<uint64_t> seen;
+    std::erase_if(openings, [&](const Opening& opening) {
+      return !seen.insert(opening.board(*rules)->key()).second;
+    });
+    return openings;
+  } catch (const Error& error) {
+    throw Error("{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace kingmaker

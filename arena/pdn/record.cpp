@@ -1,0 +1,69 @@
+#include "arena/pdn/record.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+bool same_name(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && lowercase(a) == lowercase(b);
+}
+
+}  // namespace
+
+std::string_view GameRecord::tag(std::string_view name) const {
+  const auto found = std::find_if(tags.rbegin(), tags.rend(),
+                                  [&](const auto& tag) { return same_name(tag.first, name); });
+  return found == tags.rend() ? std::string_view() : found->second;
+}
+
+void GameRecord::set_tag(std::string_view name, std::string value) {
+  const auto found = std::find_if(tags.rbegin(), tags.rend(),
+                                  [&](const auto& tag) { return same_name(tag.first, name); });
+  if (found == tags.rend()) {
+    tags.emplace_back(name, std::move(value));
+  } else {
+    found->second = std::move(value);
+  }
+}
+
+std::string GameRecord::result() const {
+  const std::string tagged = parse_result(tag("Result")).value_or("*");
+  return tagged == "*" && !ending.empty() ? ending : tagged;
+}
+
+std::optional<std::string> parse_result(std::string_view text) {
+  std::string compact(text);
+  std::erase_if(compact, is_space);
+  if (compact == "*" || compact == "0-0") return "*";
+  if (compact == "1/2-1/2" || compact == "1-1" || compact == "1/2" || compact == "½-½" ||
+      compact == "0.5-0.5") {
+    return "1/2-1/2";
+  }
+  if (compact == "2-0") return "1-0";
+  if (compact == "0-2") return "0-1";
+  if (compact.find_first_not_of("01-") != std::string::npos) return std::nullopt;
+  const std::vector<std::string_view> figures = split(compact, '-');
+  const bool one_winner = figures.size() >= 2 && std::ranges::count(figures, "1") == 1 &&
+                          std::ranges::count(figures, "0") + 1 == std::ssize(figures);
+  return one_winner ? std::optional(compact) : std::nullopt;
+}
+
+void tag_game(GameRecord& record, const GameInfo& game) {
+  if (game.pdn_game_type != 0)
+    return record.set_tag("GameType", std::to_string(game.pdn_game_type));
+  record.set_tag("Game", game.name);
+  if (!game.options.empty()) record.set_tag("Rules", options_text(game.options));
+}
+
+std::string describe_fault(const GameRecord& record) {
+  if (!record.fault) return "";
+  return fmt::format("game {}, line {}: {}", record.number, record.fault->line,
+                     record.fault->cause);
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,121 @@
+#include "arena/rating/ladder.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/search/simple_players.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr int kBatchSets = 10;
+
+struct Option {
+  Pairing pairing;
+  double cost;
+};
+
+std::vector<Option> possible_pairings(const Ladder& ladder,
+                                      const std::vector<std::string>& candidates) {
+  std::vector<Option> options;
+  for (auto rung = ladder.rungs.begin(); rung != ladder.rungs.end(); ++rung) {
+    for (const std::string& candidate : candidates)
+      options.push_back({{candidate, rung->entrant.name}, 1 + rung->cost});
+    for (auto lower = ladder.rungs.begin(); lower != rung; ++lower) {
+      options.push_back({{rung->entrant.name, lower->entrant.name}, rung->cost + lower->cost});
+    }
+  }
+  return options;
+}
+
+int sets_played(const Results& results, const Pairing& pairing) {
+  const auto found = results.find(pairing);
+  return found == results.end() ? 0 : found->second.count;
+}
+
+/// Nothing if every pairing that bears on the player is used up or too one-sided to tell anything.
+const Pairing* most_telling(const std::string& player, const std::vector<Option>& options,
+                            const RatingFit& fit, const Results& results, const Survey& survey) {
+  constexpr double kLeastGain = 0.002;
+  constexpr double kLeastUpset = 0.03;
+  const Pairing* best = nullptr;
+  double best_yield = 0;
+  for (const auto& [pairing, cost] : options) {
+    const double gain = fit.gain(player, pairing, kBatchSets);
+    if (sets_played(results, pairing) >= survey.most_sets || gain < kLeastGain ||
+        std::abs(fit.expected_score(pairing) - 0.5) > 0.5 - kLeastUpset) {
+      continue;
+    }
+    if (gain / cost > best_yield) std::tie(best, best_yield) = std::pair(&pairing, gain / cost);
+  }
+  return best;
+}
+
+}  // namespace
+
+Ladder make_ladder(const SharedRules& rules) {
+  const GameInfo& game = rules->info();
+  Ladder ladder{{{random_entrant(), 0.02}}, {}};
+  for (const int simulations : game.ladder_rollouts) {
+    ladder.rungs.push_back({rollout_entrant(rules, simulations), simulations / 50.0});
+  }
+  const size_t middle = game.ladder_depths.size() / 2;
+  for (size_t index = 0; index < game.ladder_depths.size(); ++index) {
+    const double cost = 0.5 * std::pow(4, static_cast<double>(index) - static_cast<double>(middle));
+    ladder.rungs.push_back({baseline_entrant(rules, game.ladder_depths[index]), cost});
+    if (index == middle) ladder.anchor = ladder.rungs.back().entrant.name;
+  }
+  return ladder;
+}
+
+Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorSource network) {
+  // Spelled out, so that tuning the defaults of play does not move the ladder.
+  const TreeSettings settings{.exploration = 1.0, .first_play_reduction = 0.15};
+  return {std::move(name),
+          [rules, source = std::move(network), settings] {
+            return make_tree_player(*rules, source(), settings);
+          },
+          {.nodes = kCandidateSimulations}};
+}
+
+bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candidates,
+                   const Survey& survey, Results& results) {
+  const auto play_batch = [&](const Pairing& pairing) {
+    const int first = sets_played(results, pairing);
+    const std::vector<double> sets =
+        survey.play(pairing, first, std::min(kBatchSets, survey.most_sets - first));
+    if (!sets.empty()) results[pairing].add(sets);
+    return !sets.empty();
+  };
+  std::vector<std::string> players = candidates;
+  std::vector<Pairing> links;
+  for (const Rung& rung : ladder.rungs) {
+    if (&rung != &ladder.rungs.front()) links.emplace_back(rung.entrant.name, players.back());
+    players.push_back(rung.entrant.name);
+  }
+  for (const std::string& candidate : candidates) links.emplace_back(candidate, ladder.anchor);
+  for (const Pairing& link : links) {
+    if (sets_played(results, link) == 0 && !play_batch(link)) return false;
+  }
+
+  const std::vector<Option> options = possible_pairings(ladder, candidates);
+  while (true) {
+    const RatingFit fit(results, survey.seats, ladder.anchor, kAnchorElo);
+    const auto margin = [&](const std::string& player) {
+      return fit.elo(player).high - fit.elo(player).mean;
+    };
+    std::ranges::sort(
+        players, {}, [&](const std::string& player) { return std::pair(-margin(player), player); });
+    const Pairing* next = nullptr;
+    auto player = players.begin();
+    for (; player != players.end() && margin(*player) > survey.margin; ++player) {
+      next = most_telling(*player, options, fit, results, survey);
+      if (next != nullptr) break;
+    }
+    if (next == nullptr) return true;
+    if (!play_batch(*next)) return false;
+    survey.on_progress(margin(*player));
+  }
+}
+
+}  // namespace kingmaker

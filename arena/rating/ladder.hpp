@@ -1,0 +1,53 @@
+// A fixed ladder of opponents, limited by nodes and not by time, so that ratings compare across
+// runs and machines.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "arena/entrant.hpp"
+#include "arena/openings.hpp"
+#include "arena/rating/fit.hpp"
+
+namespace kingmaker {
+
+/// Raise this with any change to how a rung or a candidate plays, or to the openings. A test pins
+/// their moves and node counts.
+constexpr int kLadderVersion = 1;
+constexpr double kAnchorElo = 1500;
+constexpr int kCandidateSimulations = 200;
+constexpr int kLadderOpenings = 400;
+
+struct Rung {
+  Entrant entrant;
+  double cost;  ///< Roughly the time of a move, where a candidate's is 1.
+};
+
+struct Ladder {
+  std::vector<Rung> rungs;  ///< Weakest first.
+  std::string anchor;       ///< The rung that is rated kAnchorElo.
+};
+
+Ladder make_ladder(const SharedRules& rules);
+/// A network as the ladder rates it.
+Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorSource network);
+
+struct Survey {
+  int seats = 2;
+  double margin = 45;               ///< The half-width of interval to reach, in Elo.
+  int most_sets = kLadderOpenings;  ///< For one pairing.
+  /// Plays sets `first` to `first + count` of a pairing and returns their scores, or nothing to
+  /// stop.
+  std::function<std::vector<double>(const Pairing&, int first, int count)> play;
+  /// Called after each batch with the widest half-width that is still being worked on.
+  std::function<void(double)> on_progress = [](double) {};
+};
+
+/// Adds to `results` until every candidate and rung is rated within the margin, or no games can
+/// help. Each batch goes where it narrows the widest interval most for its cost. Candidates meet
+/// only rungs, since beating one's own ancestors proves little. Returns false if it was stopped.
+bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candidates,
+                   const Survey& survey, Results& results);
+
+}  // namespace kingmaker

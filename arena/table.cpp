@@ -1,0 +1,203 @@
+#include "arena/table.hpp"
+
+#include <algorithm>
+#include <ctime>
+
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+using Kind = RecordItem::Kind;
+constexpr float kNoRealChance = 0.05F;
+
+std::string today() {
+  const std::time_t now = std::time(nullptr);
+  std::tm date{};
+  localtime_r(&now, &date);
+  return fmt::format("{}.{:02}.{:02}", 1900 + date.tm_year, 1 + date.tm_mon, date.tm_mday);
+}
+
+}  // namespace
+
+void TableRules::require_fit(const Rules& rules) const {
+  const auto board = rules.start();
+  const std::string game = rules.info().label();
+  if (referee && !board->referee()) throw UsageError("the referee does not apply to {}", game);
+  if (timeout_loses_turn && !board->fen_after_lost_turn())
+    throw UsageError("a turn cannot be lost in {}", game);
+  if (rules.info().seats() > 2 && (move_seconds > 0 || game_seconds > 0 || draw_offers)) {
+    throw UsageError("clocks and draw offers need two seats, so they do not apply to {}", game);
+  }
+}
+
+Table::Table(SharedRules rules, const Opening& opening, const TableRules& table_rules)
+    : rules_(std::move(rules)), table_rules_(table_rules) {
+  clocks_.fill(table_rules.game_seconds);
+  boards_.push_back(rules_->board(opening.fen));
+  record_.tags = {{"Event", "Kingmaker game"}, {"Date", today()}};
+  for (const std::string& seat : rules_->info().seat_names) record_.set_tag(seat, "?");
+  record_.set_tag("Result", "*");
+  tag_game(record_, rules_->info());
+  if (board().fen() != rules_->start()->fen()) record_.set_tag("FEN", board().fen());
+  for (const int move : opening.moves) add_move(move);
+}
+
+Table::Table(SharedRules rules, GameRecord record, const TableRules& table_rules)
+    : rules_(std::move(rules)), table_rules_(table_rules), record_(std::move(record)) {
+  clocks_.fill(table_rules.game_seconds);
+  const std::vector<std::string_view> saved = words(record_.tag("Clocks"));
+  if (table_rules.game_seconds > 0 && std::ssize(saved) == rules_->info().seats()) {
+    std::ranges::transform(saved, clocks_.begin(), [&](auto text) {
+      return to_real(text).value_or(table_rules.game_seconds);
+    });
+  }
+  boards_.push_back(rules_->board(record_.tag("FEN")));
+  for (const RecordItem& item : record_.items) {
+    if (item.kind != Kind::kMove && item.kind != Kind::kSetUp) continue;
+    turns_.push_back({board().mover(), clocks_});
+    if (item.kind == Kind::kMove) {
+      boards_.back()->play(board().parse_move(item.text));
+    } else {
+      boards_.push_back(rules_->board(item.text));
+    }
+  }
+}
+
+std::optional<Table::Ruling> Table::ruling() const {
+  if (declared_) return declared_;
+  if (const Outcome outcome = board().outcome(); outcome.finished()) {
+    if (board().capped()) return Ruling{outcome, "the cap on moves"};
+    const bool stopped_short = outcome.drawn() && board().move_count() > 0;
+    return Ruling{outcome, stopped_short ? "repetition or no progress" : "played out"};
+  }
+  if (table_rules_.referee && board().quiet_plies() >= kRefereePlies) {
+    return Ruling{board().referee().value_or(Outcome::draw()), "the referee's decision"};
+  }
+  return std::nullopt;
+}
+
+Outcome Table::outcome() const { return ruling().value_or(Ruling{}).outcome; }
+
+std::string Table::ending() const { return ruling().value_or(Ruling{}).why; }
+
+std::optional<double> Table::allowance() const {
+  std::optional<double> seconds;
+  if (table_rules_.move_seconds > 0) {
+    const bool forced =
+        board().must_capture() && board().move_count() == 1 && table_rules_.forced_seconds > 0;
+    seconds = forced ? table_rules_.forced_seconds : table_rules_.move_seconds;
+  }
+  if (table_rules_.game_seconds > 0) {
+    seconds = std::min(seconds.value_or(clock(board().mover())), clock(board().mover()));
+  }
+  return seconds;
+}
+
+Limits Table::limits_for(Limits own) const {
+  const std::optional<double> most = allowance();
+  if (!most) return own;
+  double seconds = *most / 2;
+  if (table_rules_.game_seconds > 0) {
+    seconds = std::min(seconds, time_for_move(clock(board().mover()), table_rules_.increment));
+  }
+  own.seconds = std::max(1e-6, own.seconds > 0 ? std::min(own.seconds, seconds) : seconds);
+  return own;
+}
+
+void Table::charge(double seconds) {
+  turns_.push_back({board().mover(), clocks_});
+  if (table_rules_.game_seconds > 0) clocks_[board().mover()] += table_rules_.increment - seconds;
+}
+
+void Table::add_move(int move) {
+  record_.items.push_back(
+      {.kind = Kind::kMove, .text = board().move_text(move), .seat = board().mover()});
+  boards_.back()->play(move);
+}
+
+void Table::play(int move, double seconds) {
+  charge(seconds);
+  add_move(move);
+}
+
+void Table::time_out(bool person) {
+  const double seconds = allowance().value_or(0);
+  const bool flag_fell = table_rules_.game_seconds > 0 && seconds >= clock(board().mover());
+  const std::optional<std::string> handed_on = board().fen_after_lost_turn();
+  if (!person || !table_rules_.timeout_loses_turn || flag_fell || !handed_on) {
+    return concede(board().mover(), "out of time");
+  }
+  charge(seconds);
+  if (board().must_capture()) {
+    add_move(0);
+    record_.items.push_back({Kind::kComment, "out of time: the capture was made for the player"});
+  } else {
+    record_.items.push_back({Kind::kSetUp, *handed_on});
+    record_.items.push_back({Kind::kComment, "out of time: the turn was lost"});
+    boards_.push_back(rules_->board(*handed_on));
+  }
+}
+
+void Table::concede(int seat, std::string why) {
+  declared_ = Ruling{Outcome::win_for(1 - seat), std::move(why)};
+}
+
+void Table::agree_draw() { declared_ = Ruling{Outcome::draw(), "agreed"}; }
+
+bool Table::undo_until(const std::function<bool(int)>& wanted) {
+  if (std::ranges::none_of(turns_, wanted, &Turn::seat)) return false;
+  do {
+    undo();
+  } while (!wanted(board().mover()));
+  return true;
+}
+
+void Table::undo() {
+  clocks_ = turns_.back().clocks;
+  turns_.pop_back();
+  declared_.reset();
+  RecordLine& items = record_.items;
+  while (items.back().kind != Kind::kMove && items.back().kind != Kind::kSetUp) items.pop_back();
+  if (items.back().kind == Kind::kSetUp) {
+    boards_.pop_back();
+  } else {
+    boards_.back()->undo();
+  }
+  items.pop_back();
+}
+
+GameRecord Table::record(const std::vector<std::string>& players) const {
+  const GameInfo& game = rules_->info();
+  GameRecord record = record_;
+  std::vector<std::string> clocks;
+  for (int seat = 0; seat < game.seats(); ++seat) {
+    record.set_tag(game.seat_names[seat], players[seat]);
+    clocks.push_back(fmt::format("{:.3f}", clock(seat)));
+  }
+  record.set_tag("Result", record.ending = result_text(outcome(), game.seats()));
+  std::erase_if(record.tags, [](const auto& tag) { return tag.first == "Termination"; });
+  if (outcome().finished()) record.set_tag("Termination", ending());
+  if (table_rules_.game_seconds > 0) record.set_tag("Clocks", join(clocks, " "));
+  return record;
+}
+
+double time_for_move(double left, double increment, int moves_to_go) {
+  constexpr int kMovesAhead = 20;
+  constexpr double kReserve = 0.02;  // for the delays of a busy machine
+  const int moves = moves_to_go > 0 ? std::min(moves_to_go, kMovesAhead) : kMovesAhead;
+  const double usable = std::max(left - kReserve, left / 10);
+  return std::max(1e-6, std::min(usable / moves + increment, usable / 2));
+}
+
+bool offers_draw(const Thought& thought, const Board& board) {
+  constexpr int kEarliestPly = 40;
+  return thought.value && board.plies() >= kEarliestPly && thought.value->draw > 1 - kNoRealChance;
+}
+
+bool accepts_draw(const Value& value, int seat) {
+  return value.win[seat] < kNoRealChance || value.share(seat, 2) < 0.4F;
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,96 @@
+// One game under table rules: clocks, the referee, resignation and agreed draws, and its record.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arena/openings.hpp"
+#include "arena/pdn/record.hpp"
+
+namespace kingmaker {
+
+/// Times are in seconds, and zero is no clock.
+struct TableRules {
+  double move_seconds = 0;
+  double forced_seconds = 0;        ///< The move clock when the only legal move is a jump.
+  bool timeout_loses_turn = false;  ///< For people, and the move clock, only.
+  double game_seconds = 0;
+  double increment = 0;
+  bool referee = false;
+  bool draw_offers = false;  ///< Whether engines offer each other draws.
+
+  /// Throws UsageError if a rule that is switched on does not apply to the game.
+  void require_fit(const Rules& rules) const;
+};
+
+class Table {
+ public:
+  static constexpr int kRefereePlies = 20;
+
+  Table(SharedRules rules, const Opening& opening, const TableRules& table_rules);
+  /// Takes up a game from a record that has been replayed, keeping its tags and comments.
+  Table(SharedRules rules, GameRecord record, const TableRules& table_rules);
+
+  const Board& board() const { return *boards_.back(); }
+  Outcome outcome() const;
+  /// Why a finished game ended, in a few words.
+  std::string ending() const;
+
+  /// The time after which the mover runs out, if there is a clock.
+  std::optional<double> allowance() const;
+  /// What is left on a seat's whole-game clock.
+  double clock(int seat) const { return clocks_[seat]; }
+  /// An engine's own limits, tightened to keep it within the clocks.
+  Limits limits_for(Limits own) const;
+
+  /// Plays a move that took `seconds`. The caller has checked them against allowance().
+  void play(int move, double seconds);
+  /// The mover has run out of time.
+  void time_out(bool person);
+  /// Ends the game with a loss for `seat`. For two seats only.
+  void concede(int seat, std::string why);
+  void agree_draw();
+  /// Goes back to the last turn, since the opening, of a seat that `wanted` picks. Returns false,
+  /// with nothing changed, if there is none.
+  bool undo_until(const std::function<bool(int seat)>& wanted);
+
+  /// The game so far, with `players` in the order of the seats.
+  GameRecord record(const std::vector<std::string>& players) const;
+
+ private:
+  using Clocks = std::array<double, kMaxSeats>;
+  struct Turn {
+    int seat;
+    Clocks clocks;  // before it
+  };
+  struct Ruling {
+    Outcome outcome;
+    std::string why;
+  };
+
+  std::optional<Ruling> ruling() const;
+  void charge(double seconds);
+  void add_move(int move);
+  void undo();
+
+  SharedRules rules_;
+  TableRules table_rules_;
+  std::vector<std::unique_ptr<Board>> boards_;  // a lost turn sets up a new one
+  GameRecord record_;
+  Clocks clocks_{};
+  std::vector<Turn> turns_;  // those that can be taken back
+  std::optional<Ruling> declared_;
+};
+
+/// The time to spend on one move with `left` on a game clock.
+double time_for_move(double left, double increment, int moves_to_go = 0);
+
+/// An engine offers a draw once neither side has real chances, and accepts one unless it has some.
+bool offers_draw(const Thought& thought, const Board& board);
+bool accepts_draw(const Value& value, int seat);
+
+}  // namespace kingmaker
