@@ -1,0 +1,61 @@
+#include "app/command.hpp"
+
+#include <tbb/info.h>
+
+#include <cstdlib>
+
+#include "engine/catalog.hpp"
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  return has(name) ? given.at(name) : std::vector<std::string>();
+}
+
+std::string Arguments::text(const std::string& name, const std::string& fallback) const {
+  return has(name) ? given.at(name).back() : fallback;
+}
+
+int64_t Arguments::integer(const std::string& name, int64_t fallback, int64_t low,
+                           int64_t high) const {
+  return has(name) ? integer_between(name, text(name), low, high) : fallback;
+}
+
+double Arguments::duration(const std::string& name, double fallback) const {
+  try {
+    return has(name) ? parse_duration(text(name)) : fallback;
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}", name, error.what());
+  }
+}
+
+uint64_t Arguments::seed(uint64_t fallback) const {
+  return has("--seed") ? integer("--seed", 0, 0, 1'000'000'000'000'000) : fallback;
+}
+
+int Arguments::threads() const {
+  const auto asked = static_cast<int>(integer("--threads", 0, 0, 4096));
+  return asked > 0 ? asked : tbb::info::default_concurrency();
+}
+
+Option json_option() { return {"--json", "", "Print one JSON object"}; }
+Option seed_option() { return {"--seed", "N", "Seed of the random choices"}; }
+Option threads_option() { return {"--threads", "N", "Threads to use (default: every core)"}; }
+Option fen_option() { return {"--fen", "POSITION", "Begin from this position"}; }
+
+std::vector<Option> game_options() {
+  return {{"--game", "NAME", join(game_names(), ", ") + " (default: the model's, else the first)"},
+          {"--rules", "KEY=VALUE,...", "The variant, as in stones=5,capture=standard for Kalah"},
+          {"--players", "N", "Short for --rules players=N"}};
+}
+
+std::string program_name() {
+  const char* name = std::getenv("KINGMAKER_INVOKED_AS");
+  return name != nullptr ? name : "kingmaker";
+}
+
+std::string version() { return KINGMAKER_VERSION; }
+
+}  // namespace kingmaker

@@ -1,0 +1,173 @@
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+#include "app/commands/commands.hpp"
+#include "app/console.hpp"
+#include "app/json_output.hpp"
+#include "app/players.hpp"
+#include "app/run_setup.hpp"
+#include "arena/openings.hpp"
+#include "nn/native.hpp"
+#include "nn/torch/evaluator.hpp"
+#include "selfplay/selfplay.hpp"
+#include "train/learner.hpp"
+#include "train/replay.hpp"
+
+namespace kingmaker {
+namespace {
+
+/// Units a second of `work`, which returns how many it did. Other load on a machine only ever
+/// slows it, so this is the best of three spells.
+template <class Work>
+double rate_of(int threads, double seconds, Work work) {
+  return tbb::task_arena(threads).execute([&] {
+    double best = 0;
+    for (int spell = 0; spell < 3; ++spell) {
+      const Stopwatch clock;
+      double units = 0;
+      while (clock.seconds() < seconds / 3) units += static_cast<double>(work());
+      best = std::max(best, units / clock.seconds());
+    }
+    return best;
+  });
+}
+
+class Bench {
+ public:
+  Bench(SharedRules rules, const Model& model, const Settings& settings)
+      : rules_(std::move(rules)), model_(model), settings_(settings) {}
+
+  double perft() const {
+    const auto board = rules_->start();
+    int depth = 1;
+    while (board->perft(depth) < 2'000'000) ++depth;
+    return rate_of(1, 0.5, [&] { return board->perft(depth); });
+  }
+
+  /// On positions from random games, in the order they were played.
+  double evaluations(const EvaluatorSource& network, size_t batch) const {
+    std::vector<Query> queries(std::max<size_t>(batch, 256));
+    Random random(1);
+    auto board = rules_->start();
+    for (Query& query : queries) {
+      if (board->outcome().finished()) board = rules_->start();
+      board->describe(query);
+      board->play(random.below(board->move_count()));
+    }
+    const auto evaluator = network();
+    return rate_of(1, 0.3, [&] {
+      for (size_t first = 0; first < queries.size(); first += batch)
+        evaluator->evaluate({&queries[first], batch});
+      return queries.size();
+    });
+  }
+
+  double nodes(Player& player) const {
+    const std::vector<Opening> openings = generate_openings(*rules_, 16);
+    size_t next = 0;
+    return rate_of(1, 0.5, [&] {
+      player.new_game(0);
+      return player
+          .think(*openings[next++ % openings.size()].board(*rules_),
+                 {.nodes = 100'000, .analyse = true})
+          .nodes;
+    });
+  }
+
+  double selfplay(int threads) {
+    SelfPlay selfplay(rules_, settings_.episode, 1);
+    const EvaluatorSource network = native_network(model_);
+    const std::atomic<bool> never = false;
+    return rate_of(threads, 1.5, [&] {
+      Harvest harvest =
+          selfplay
+              .play(network, settings_.round_games * threads / 2 + 1, window_.end_round(), never)
+              .value_or(Harvest());
+      const int positions = harvest.samples.size();
+      window_.add(std::move(harvest.samples));
+      return positions;
+    });
+  }
+
+  /// On the samples that selfplay() has made.
+  double learning() const {
+    Learner learner(model_, {model_.tensors}, settings_.learner, 1);
+    int64_t step = 0;
+    return rate_of(1, 1, [&] {
+      learner.step([&](int, int rows,
+                       Batch& batch) { window_.draw(model_.encoding, rows, Random(step), batch); },
+                   step, 1e-5);
+      ++step;
+      return settings_.learner.batch;
+    });
+  }
+
+ private:
+  SharedRules rules_;
+  Model model_;
+  Settings settings_;
+  ReplayWindow window_;
+};
+
+int run(const Arguments& arguments) {
+  const std::vector<PlayerSpec> given = parse_players(arguments.list("MODEL"));
+  if (!given.empty() && !given[0].model)
+    throw UsageError("'{}' is not a run folder or model file", given[0].text);
+  const SharedRules rules = choose_rules(arguments, given);
+  const Settings settings = default_settings(rules->info());
+  const Model model = given.empty()
+                          ? untrained_model(rules->info(), settings.network, arguments.seed())
+                          : *given[0].model;
+  require_fit(model, rules->info());
+  Bench bench(rules, model, settings);
+
+  Json json{{"simd", vector_targets()[0]}, {"threads", arguments.threads()}};
+  const auto note = [&](const std::string& key, const std::string& what, double rate) {
+    json[key] = rate;
+    fmt::print(arguments.json() ? stderr : stdout, "{:>8}  {}\n",
+               rate < 100 ? fmt::format("{:.2f}", rate) : count_text(rate), what);
+    return rate;
+  };
+  print_note(fmt::format(
+      "{} with {} kernels; each figure is a second of one core unless it says otherwise",
+      rules->info().label(), vector_targets()[0]));
+  note("perft_leaves_per_s", "perft leaves", bench.perft());
+  note("baseline_nodes_per_s", "baseline nodes", bench.nodes(*rules->baseline({})));
+  if (rules->info().seats() == 2) {
+    note("alphabeta_nodes_per_s", "alpha-beta nodes on the network",
+         bench.nodes(*rules->alpha_beta(native_network(model), {})));
+  }
+  note("native_evals_per_s", "native evaluations", bench.evaluations(native_network(model), 1));
+  std::pair<double, size_t> best_batch;
+  for (const size_t batch : {32, 64, 128, 256, 512, 1024, 4096}) {
+    best_batch = std::max(best_batch, {bench.evaluations(torch_network(model), batch), batch});
+  }
+  json["torch_best_batch"] = best_batch.second;
+  note("torch_evals_per_s",
+       fmt::format("LibTorch evaluations, at its best batch of {}", best_batch.second),
+       best_batch.first);
+  const double alone = note("selfplay_positions_per_s", "self-play positions", bench.selfplay(1));
+  note("selfplay_scaling", fmt::format("times that on {} threads", arguments.threads()),
+       bench.selfplay(arguments.threads()) / alone);
+  note("train_samples_per_s", "training samples", bench.learning());
+  if (arguments.json()) print_json(json);
+  return 0;
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {"bench",
+          "Measure this machine's speed at each stage",
+          {"", "runs/checkers --json"},
+          {{{"MODEL", "PATH",
+             "A run folder or model file (default: an untrained network of the default size)"},
+            threads_option(),
+            seed_option(),
+            json_option()},
+           game_options()},
+          run};
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/command.hpp"
+
+namespace kingmaker {
+
+Command analyze_command();
+Command bench_command();
+Command eval_command();
+Command hub_command();
+Command match_command();
+Command moves_command();
+Command pdn_command();
+Command perft_command();
+Command play_command();
+Command tournament_command();
+Command train_command();
+
+}  // namespace kingmaker

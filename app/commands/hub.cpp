@@ -1,0 +1,43 @@
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "app/commands/commands.hpp"
+#include "app/players.hpp"
+#include "arena/hub/server.hpp"
+#include "engine/line_reader.hpp"
+
+namespace kingmaker {
+namespace {
+
+int run(const Arguments& arguments) {
+  const PlayerSpec spec = PlayerSpec::parse(arguments.text("PLAYER", "shipped"));
+  const SharedRules rules = choose_rules(arguments, {spec});
+  HubServer server(rules, make_entrant(spec, rules, {.seconds = 1}), version(),
+                   [](const std::string& line) {
+                     std::puts(line.c_str());
+                     std::fflush(stdout);
+                   });
+  LineReader input(STDIN_FILENO, kMaxHubLineBytes);
+  for (std::string line;;) {
+    const LineReader::Status status = input.read(line, INFINITY);
+    if (status == LineReader::Status::kLine && !server.receive(line)) return 0;
+    if (status == LineReader::Status::kEnded) return 0;
+    if (status == LineReader::Status::kTooLong) {
+      server.report_error(fmt::format("a line is over the limit of {} bytes", kMaxHubLineBytes));
+    }
+  }
+}
+
+}  // namespace
+
+Command hub_command() {
+  return {"hub",
+          "Run as an engine that speaks the Hub protocol on standard input and output",
+          {"runs/checkers", "baseline"},
+          {{{"PLAYER", "TEXT", player_help() + " (default: shipped)"}}, game_options()},
+          run};
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,44 @@
+#include "app/commands/commands.hpp"
+#include "app/json_output.hpp"
+#include "app/players.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+int run(const Arguments& arguments) {
+  const auto board = choose_rules(arguments)->board(arguments.text("--fen"));
+  for (const std::string& argument : arguments.list("MOVE")) {
+    for (const std::string_view move : words(argument)) {
+      if (board->outcome().finished())
+        throw Error("'{}' cannot be played: the game is over", excerpt(move));
+      board->play(board->parse_move(move));
+    }
+  }
+  const bool over = board->outcome().finished();
+  const std::vector<std::string> moves = over ? std::vector<std::string>() : board->move_texts();
+  const std::string result = result_text(board->outcome(), board->info().seats());
+  if (arguments.json()) {
+    print_json({{"fen", board->fen()}, {"moves", moves}, {"result", result}});
+  } else {
+    fmt::print("{}{}\n{}\n", board->diagram(0), board->fen(),
+               over ? "The game is over: " + result
+                    : fmt::format("{} to move: {}", board->info().seat_names[board->mover()],
+                                  join(moves, " ")));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command moves_command() {
+  return {
+      "moves",
+      "Apply moves to a position and list the legal ones",
+      {"11-15 22-18", "--fen B:W14,15,22,23:B10 --json", "--game kalah 3 6"},
+      {{{"MOVE", "TEXT", "Moves to play first", Option::kRepeated}, fen_option(), json_option()},
+       game_options()},
+      run};
+}
+
+}  // namespace kingmaker

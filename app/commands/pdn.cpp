@@ -1,0 +1,100 @@
+#include "app/commands/commands.hpp"
+#include "app/console.hpp"
+#include "app/json_output.hpp"
+#include "app/pdn_file.hpp"
+#include "app/players.hpp"
+#include "arena/pdn/writer.hpp"
+
+namespace kingmaker {
+namespace {
+
+/// The list in the JSON stops here, so that memory does not grow with a file of bad games.
+constexpr size_t kMostErrorsListed = 1000;
+
+struct Census {
+  int64_t games = 0;
+  int64_t legal_games = 0;
+  int64_t plies = 0;
+  std::map<std::string, int64_t> results;
+  Json errors = Json::array();
+
+  void count(const GameRecord& record, const Replay& replay) {
+    ++games;
+    const std::string result = record.result();
+    if (result.size() <= 2 * static_cast<size_t>(kMaxSeats)) ++results[result];
+    for (const Fault& warning : replay.warnings) {
+      print_warning(
+          fmt::format("game {}, line {}: {}", record.number, warning.line, warning.cause));
+    }
+    if (!record.fault) {
+      ++legal_games;
+      plies += replay.plies;
+      return;
+    }
+    print_error(describe_fault(record));
+    if (errors.size() < kMostErrorsListed) {
+      errors.push_back({{"game", record.number},
+                        {"line", record.fault->line},
+                        {"message", record.fault->cause}});
+    }
+  }
+};
+
+void print_census(Census& census, const Arguments& arguments) {
+  if (arguments.json()) {
+    return print_json({{"games", census.games},
+                       {"legal_games", census.legal_games},
+                       {"plies", census.plies},
+                       {"black_wins", census.results["1-0"]},
+                       {"white_wins", census.results["0-1"]},
+                       {"draws", census.results["1/2-1/2"]},
+                       {"errors", census.errors}});
+  }
+  fmt::print("{} games, {} of them legal, with {} plies\n", census.games, census.legal_games,
+             census.plies);
+  for (const auto& [result, count] : census.results) fmt::print("  {:<12}{}\n", result, count);
+}
+
+int run(const Arguments& arguments) {
+  const Path path = arguments.text("FILE");
+  PdnFile file(path, choose_rules(arguments), Replayer::kAnyGame);
+  std::optional<PendingFile> clean;
+  if (arguments.has("--out")) clean.emplace(arguments.text("--out"));
+  Census census;
+  ProgressLine progress;
+  while (const auto game = file.next()) {
+    census.count(game->record, game->replay);
+    if (clean && !game->record.fault) clean->write(to_pdn(game->record));
+    if (progress.due()) progress.show(fmt::format("{} games read", census.games));
+  }
+  if (census.games == 0) throw Error("{} holds no games", path.string());
+  print_census(census, arguments);
+  const int64_t bad_games = census.games - census.legal_games;
+  if (clean) {
+    std::error_code missing;
+    if (bad_games > 0 && std::filesystem::equivalent(path, arguments.text("--out"), missing)) {
+      throw Error("{} is left as it was, since rewriting it would lose its bad games",
+                  path.string());
+    }
+    clean->write(prose_to_pdn(file.closing_prose()));
+    clean->commit();
+    print_note(fmt::format("Wrote {} games to {}, leaving out {} bad ones.", census.legal_games,
+                           arguments.text("--out"), bad_games));
+  }
+  return bad_games > 0 ? 1 : 0;
+}
+
+}  // namespace
+
+Command pdn_command() {
+  return {"pdn",
+          "Check a file of games, and rewrite it as standard PDN",
+          {"games.pdn", "games.pdn --out clean.pdn"},
+          {{{"FILE", "PATH", "The games", Option::kRequired},
+            {"--out", "FILE", "Write the legal games here"},
+            json_option()},
+           game_options()},
+          run};
+}
+
+}  // namespace kingmaker

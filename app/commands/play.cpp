@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <random>
+
+#include "app/commands/commands.hpp"
+#include "app/console.hpp"
+#include "app/contest.hpp"
+#include "app/pdn_file.hpp"
+#include "app/players.hpp"
+#include "app/terminal_game.hpp"
+#include "engine/random.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr std::string_view kPerson = "human";
+
+ReplayedGame last_game_of(const Path& path, const SharedRules& rules, Replayer::Scope scope) {
+  PdnFile file(path, rules, scope);
+  std::optional<ReplayedGame> last;
+  while (auto game = file.next()) last = std::move(game);
+  if (!last) throw Error("{} holds no games", path.string());
+  if (last->record.fault) throw Error("{}: {}", path.string(), describe_fault(last->record));
+  return std::move(*last);
+}
+
+/// The seat of the first player in the first game: as asked, else as in a saved game, else drawn
+/// by lot for a series.
+int first_seat(const Arguments& arguments, const GameInfo& game,
+               const std::optional<ReplayedGame>& saved, bool one_person, Random& random) {
+  const std::string asked =
+      lowercase(arguments.text("--as", arguments.has("--series") && !saved ? "random" : ""));
+  if (asked == "random") return random.below(game.seats());
+  for (int seat = 0; seat < game.seats(); ++seat) {
+    if (lowercase(game.seat_names[seat]) == asked) return seat;
+    if (asked.empty() && saved && one_person && saved->record.tag(game.seat_names[seat]) == kPerson)
+      return seat;
+  }
+  if (asked.empty()) return saved && one_person ? saved->replay.board->mover() : 0;
+  throw UsageError("--as must be {} or random, not '{}'", lowercase(join(game.seat_names, ", ")),
+                   excerpt(asked));
+}
+
+std::vector<Participant> participants_of(const std::vector<PlayerSpec>& specs,
+                                         const SharedRules& rules, const TableRules& table) {
+  std::vector<Participant> participants;
+  for (const PlayerSpec& spec : specs) {
+    participants.push_back({spec.text});
+    if (spec.kind == kPerson) continue;
+    const Entrant entrant = make_entrant(spec, rules, fallback_limits(table, 1));
+    participants.back() = {entrant.name, entrant.make(), entrant.limits};
+  }
+  return participants;
+}
+
+/// Hints come from a network at the table, or else from the baseline.
+Participant adviser_of(const std::vector<PlayerSpec>& specs, const SharedRules& rules) {
+  const auto network = std::ranges::find_if(
+      specs, [](const PlayerSpec& spec) { return spec.model || spec.kind == "shipped"; });
+  PlayerSpec spec = network == specs.end() ? PlayerSpec::parse("baseline") : *network;
+  spec.options.clear();
+  return {spec.text, make_entrant(spec, rules, {}).make()};
+}
+
+std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& rules,
+                                 Random& random) {
+  if (std::ranges::count_if(std::array{"--fen", "--load", "--openings", "--random-opening"},
+                            [&](const char* name) { return arguments.has(name); }) > 1) {
+    throw UsageError("give only one of --fen, --load, --openings and --random-opening");
+  }
+  std::vector<Opening> openings{{arguments.text("--fen")}};
+  if (arguments.has("--openings")) openings = read_openings(rules, arguments.text("--openings"));
+  if (arguments.has("--random-opening")) openings = generate_openings(*rules, 100);
+  random.shuffle(openings);
+  return openings;
+}
+
+int run(const Arguments& arguments) {
+  std::vector<PlayerSpec> specs = parse_players(
+      arguments.has("PLAYER") ? arguments.list("PLAYER") : std::vector<std::string>{"shipped"});
+  SharedRules rules = choose_rules(arguments, specs);
+  std::optional<ReplayedGame> saved;
+  if (arguments.has("--load")) {
+    saved = last_game_of(arguments.text("--load"), rules,
+                         arguments.has("--game") ? Replayer::kOnlyTheseRules : Replayer::kAnyGame);
+    rules = saved->replay.rules;
+  }
+  const int seats = rules->info().seats();
+  const bool one_person = specs.size() == 1;
+  if (one_person) {
+    specs.resize(seats, specs[0]);
+    specs[0] = PlayerSpec::parse(std::string(kPerson));
+  }
+  if (std::ssize(specs) != seats)
+    throw UsageError("{} has {} seats: give one opponent, or a player for each seat",
+                     rules->info().label(), seats);
+
+  Random random(arguments.seed(std::random_device()()));
+  const TableRules table_settings = table_rules(arguments, *rules);
+  const std::vector<Opening> openings = openings_of(arguments, rules, random);
+  const std::vector<Participant> participants = participants_of(specs, rules, table_settings);
+  const int shift = first_seat(arguments, rules->info(), saved, one_person, random);
+  const auto games = static_cast<int>(arguments.integer("--series", 1, 1, 1000));
+  TerminalGame terminal(adviser_of(specs, rules), arguments.text("--pdn"),
+                        table_settings.draw_offers);
+  if (saved) {
+    terminal.saver().continue_in(arguments.text("--load"), saved->record.line);
+    saved->record.prose.clear();  // it stays in the file, before the game
+  }
+
+  std::vector<double> points(seats);
+  for (int game = 0; game < games; ++game) {
+    const auto seat_of = [&](int index) { return (index + shift + game) % seats; };
+    std::vector<Participant> seated(seats);
+    for (int index = 0; index < seats; ++index) {
+      seated[seat_of(index)] = participants[index];
+      if (participants[index].engine) participants[index].engine->new_game(random.bits());
+    }
+    Table table = saved && game == 0
+                      ? Table(rules, saved->record, table_settings)
+                      : Table(rules, openings[game / seats % openings.size()], table_settings);
+    if (!terminal.play(table, seated)) break;
+    std::vector<std::string> standings;
+    for (int index = 0; index < seats; ++index) {
+      points[index] += Value::of(table.outcome()).share(seat_of(index), seats);
+      standings.push_back(fmt::format("{} {:.3g}", participants[index].name, points[index]));
+    }
+    if (games > 1)
+      fmt::print("Series after {} of {} games: {}\n\n", game + 1, games, join(standings, ", "));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command play_command() {
+  return {
+      "play",
+      "Play a game in the terminal",
+      {"runs/checkers", "baseline,depth=4 --as white --move-clock standard --referee --series 4",
+       "runs/checkers --load game.pdn --pdn game.pdn",
+       "human baseline human --game chinese-checkers --players 3"},
+      {{{"PLAYER", "TEXT",
+         "Your opponent, or 'human' or a player for every seat: " + player_help() +
+             " (default: shipped, 1s a move)",
+         Option::kRepeated},
+        {"--as", "SEAT",
+         "The seat that you, or the first player, take: black, white, ... or random"},
+        {"--series", "N", "Play N games; seats are drawn by lot, then alternate"},
+        {"--random-opening", "", "Begin from a balanced opening picked at random"},
+        {"--openings", "FILE", "The same, from a file"},
+        {"--load", "FILE", "Continue the last game of a PDN file"},
+        {"--pdn", "FILE", "Save after every move, behind any games already in the file"},
+        fen_option(),
+        seed_option()},
+       table_options(),
+       game_options()},
+      run};
+}
+
+}  // namespace kingmaker

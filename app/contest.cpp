@@ -1,0 +1,104 @@
+#include "app/contest.hpp"
+
+#include "app/console.hpp"
+#include "arena/pdn/writer.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+
+std::vector<Option> table_options() {
+  return {
+      {"--move-clock", "TIME",
+       "Time allowed for each move; 'standard' is 5m, and 1m for a forced jump"},
+      {"--forced-clock", "TIME",
+       "The move clock when the only move is a jump (default: a fifth of it)"},
+      {"--timeout", "game|turn",
+       "What a person loses when the move clock runs out (default: game)"},
+      {"--clock", "TIME[+INCREMENT]", "A clock for the whole game, as in 5m+2s"},
+      {"--referee", "", "After 20 plies of kings moving with no capture, the stronger side wins"},
+      {"--draw-offers", "", "Engines offer a draw when neither side has chances"}};
+}
+
+TableRules table_rules(const Arguments& arguments, const Rules& rules) {
+  TableRules table{.referee = arguments.has("--referee"),
+                   .draw_offers = arguments.has("--draw-offers")};
+  table.move_seconds =
+      arguments.text("--move-clock") == "standard" ? 300 : arguments.duration("--move-clock", 0);
+  table.forced_seconds = arguments.duration("--forced-clock", table.move_seconds / 5);
+  const std::string timeout = arguments.text("--timeout", "game");
+  if (timeout != "game" && timeout != "turn")
+    throw UsageError("--timeout must be game or turn, not '{}'", excerpt(timeout));
+  table.timeout_loses_turn = timeout == "turn";
+  if (table.move_seconds == 0 && (arguments.has("--timeout") || arguments.has("--forced-clock"))) {
+    throw UsageError("--timeout and --forced-clock need --move-clock");
+  }
+  if (arguments.has("--clock")) {
+    const std::string clock = arguments.text("--clock");
+    const size_t plus = clock.find('+');
+    table.game_seconds = parse_duration(clock.substr(0, plus));
+    table.increment = plus == std::string::npos ? 0 : parse_duration(clock.substr(plus + 1));
+    if (table.game_seconds == 0) throw UsageError("--clock needs some time to start with");
+  }
+  table.require_fit(rules);
+  return table;
+}
+
+std::vector<Option> contest_options() {
+  return {{"--games", "N",
+           "Games for each match, rounded up so that every opening is played from every seat"},
+          {"--openings", "FILE",
+           "Move lists, positions or PDN (default: generated, the same every time)"},
+          {"--pdn", "FILE", "Write the games here"},
+          threads_option(),
+          seed_option(),
+          json_option()};
+}
+
+Limits fallback_limits(const TableRules& table, double seconds) {
+  return {.seconds = table.game_seconds > 0 ? 0 : seconds};
+}
+
+std::vector<Opening> choose_openings(const Arguments& arguments, const SharedRules& rules,
+                                     int default_games) {
+  const int seats = rules->info().seats();
+  const auto games = static_cast<int>(arguments.integer("--games", default_games, 1, 1'000'000));
+  const int wanted = (games + seats - 1) / seats;
+  if (!arguments.has("--openings")) return generate_openings(*rules, wanted);
+  std::vector<Opening> openings = read_openings(rules, arguments.text("--openings"));
+  if (!arguments.has("--games")) return openings;
+  if (std::ssize(openings) < wanted) {
+    print_warning(fmt::format("{} different openings allow only {} games, since none is replayed",
+                              openings.size(), openings.size() * seats));
+    return openings;
+  }
+  // Files of openings are sorted, so their beginning is no fair sample.
+  std::vector<Opening> spread;
+  spread.reserve(wanted);
+  for (size_t index = 0; index < static_cast<size_t>(wanted); ++index)
+    spread.push_back(openings[index * openings.size() / wanted]);
+  return spread;
+}
+
+MatchOptions match_options(const Arguments& arguments, const Rules& rules,
+                           std::function<void(const MatchResult&)> on_game) {
+  const Path pdn = arguments.text("--pdn");
+  std::error_code missing;
+  if (std::filesystem::equivalent(pdn, arguments.text("--openings"), missing)) {
+    throw UsageError("--pdn would overwrite the file of openings");
+  }
+  // The file is replaced only once there is a game for it, but a bad path should fail at once.
+  if (!pdn.empty()) const PendingFile trial(pdn);
+  return {.table = table_rules(arguments, rules),
+          .seed = arguments.seed(),
+          .stop = &interruption(),
+          .on_game =
+              [pdn, first = true, report = std::move(on_game)](const MatchResult& result,
+                                                               const GameRecord& game) mutable {
+                if (!pdn.empty())
+                  (std::exchange(first, false) ? write_file : append_to_file)(pdn, to_pdn(game));
+                report(result);
+              },
+          .on_forfeit = print_warning};
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,228 @@
+#include "app/players.hpp"
+
+#include <algorithm>
+
+#include "app/assets.hpp"
+#include "arena/hub/client.hpp"
+#include "arena/hub/process.hpp"
+#include "engine/catalog.hpp"
+#include "engine/search/score.hpp"
+#include "engine/search/simple_players.hpp"
+#include "engine/text.hpp"
+#include "nn/native.hpp"
+#include "nn/torch/evaluator.hpp"
+#include "train/run_folder.hpp"
+
+namespace kingmaker {
+namespace {
+
+const std::vector<std::string> kKinds{"random",  "greedy", "rollout", "baseline",
+                                      "shipped", "hub",    "human"};
+
+/// Reads a player's options, having checked that it takes them all.
+class Reader {
+ public:
+  Reader(const PlayerSpec& spec, std::string_view owner, const std::vector<std::string>& keys)
+      : options_(spec.options) {
+    require_known_keys(owner, options_, keys);
+  }
+
+  int64_t integer(const std::string& key, int64_t fallback, int64_t high) const {
+    return options_.contains(key) ? integer_between(key, options_.at(key), 1, high) : fallback;
+  }
+
+  double duration(const std::string& key, double fallback) const {
+    if (!options_.contains(key)) return fallback;
+    const double seconds = parse_duration(options_.at(key));
+    if (seconds == 0) throw UsageError("{} must be above zero", key);
+    return seconds;
+  }
+
+  Limits limits(const Limits& fallback) const {
+    constexpr int64_t kMostNodes = 1'000'000'000'000;
+    const Limits own{.depth = static_cast<int>(integer("depth", 0, kMaxSearchDepth)),
+                     .nodes = static_cast<uint64_t>(
+                         integer("sims", integer("nodes", 0, kMostNodes), kMostNodes)),
+                     .seconds = duration("time", 0)};
+    return own.bounded() ? own : fallback;
+  }
+
+  AlphaBetaSettings alpha_beta() const {
+    return {static_cast<int>(integer("hash", AlphaBetaSettings().hash_megabytes, 65'536))};
+  }
+
+ private:
+  std::map<std::string, std::string> options_;
+};
+
+std::string choice(const PlayerSpec& spec, const std::string& key,
+                   const std::vector<std::string>& allowed) {
+  if (!spec.options.contains(key)) return "";
+  const std::string& value = spec.options.at(key);
+  if (std::ranges::count(allowed, value) == 0) {
+    throw UsageError("{} must be {}, not '{}'", key, join(allowed, " or "), excerpt(value));
+  }
+  return value;
+}
+
+Model shipped_model(const GameInfo& game) {
+  const auto found = assets().find("models/" + game.label() + ".safetensors");
+  if (found == assets().end()) {
+    throw Error("no model is shipped for {}: train one and name its run folder, or use baseline",
+                game.label());
+  }
+  return decode_model(found->second);
+}
+
+Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback) {
+  const Model model = spec.model ? *spec.model : shipped_model(rules->info());
+  require_fit(model, rules->info());
+  const EvaluatorSource network = choice(spec, "evaluator", {"native", "torch"}) == "torch"
+                                      ? torch_network(model)
+                                      : native_network(model);
+  std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
+  if (search.empty()) {
+    const bool tree = spec.options.contains("sims") ||
+                      (rules->info().prefers_tree_search && !spec.options.contains("depth"));
+    search = tree || rules->info().seats() > 2 ? "mcts" : "alphabeta";
+  }
+  if (search == "policy") {
+    require_known_keys("search=policy", spec.options, {"search", "evaluator"});
+    return {spec.text, [network] { return make_policy_player(network()); }};
+  }
+  if (search == "mcts") {
+    const Reader reader(spec, "search=mcts", {"search", "evaluator", "sims", "nodes", "time"});
+    return {spec.text, [rules, network] { return make_tree_player(*rules, network()); },
+            reader.limits(fallback)};
+  }
+  const Reader reader(spec, "search=alphabeta",
+                      {"search", "evaluator", "depth", "nodes", "time", "hash"});
+  return {spec.text,
+          [rules, network, settings = reader.alpha_beta()] {
+            return rules->alpha_beta(network, settings);
+          },
+          reader.limits(fallback)};
+}
+
+Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fallback) {
+  constexpr std::string_view kPrefix = "param.";
+  require_hub_dialect(*rules);
+  HubEngine engine;
+  std::erase_if(spec.options, [&](const auto& option) {
+    return option.first.starts_with(kPrefix) &&
+           engine.parameters.emplace(option.first.substr(kPrefix.size()), option.second).second;
+  });
+  const Reader reader(spec, "hub",
+                      {"cmd", "depth", "nodes", "time", "grace", "patience", "param.NAME"});
+  if (!spec.options.contains("cmd")) throw UsageError("hub needs cmd=PROGRAM");
+  engine.command = split_command(spec.options.at("cmd"));
+  engine.grace = reader.duration("grace", engine.grace);
+  engine.patience = reader.duration("patience", engine.patience);
+  return {spec.text, [rules, engine] { return make_hub_player(rules, engine); },
+          reader.limits(fallback)};
+}
+
+/// Cuts at commas, except those in quotes or before the first key=value, which belong to a path.
+std::vector<std::string> fields_of(const std::string& text) {
+  std::vector<std::string> fields(1);
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const bool in_path =
+        fields.size() == 1 && std::ranges::count(kKinds, fields[0]) == 0 &&
+        text.substr(at, text.find(',', at + 1) - at).find('=') == std::string::npos;
+    if (fields.size() > 1 && (quote == 0 ? c == '"' || c == '\'' : c == quote))
+      quote = quote == 0 ? c : '\0';
+    if (c == ',' && quote == 0 && !in_path) {
+      fields.emplace_back();
+    } else {
+      fields.back() += c;
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+PlayerSpec PlayerSpec::parse(const std::string& text) {
+  const std::vector<std::string> fields = fields_of(text);
+  PlayerSpec spec{text, fields[0], {}, nullptr};
+  for (size_t index = 1; index < fields.size(); ++index) {
+    const std::string_view field = trim(fields[index]);
+    const size_t equals = field.find('=');
+    if (equals == std::string_view::npos ||
+        !spec.options.emplace(field.substr(0, equals), field.substr(equals + 1)).second) {
+      throw UsageError("in '{}': expected key=value with a new key, not '{}'", excerpt(text),
+                       excerpt(field));
+    }
+  }
+  if (std::ranges::count(kKinds, spec.kind) > 0) return spec;
+  if (!std::filesystem::exists(spec.kind) && spec.kind.find_first_of("/.") == std::string::npos) {
+    throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(spec.kind),
+                     join(kKinds, ", "));
+  }
+  spec.model = std::make_shared<const Model>(load_model_or_run(spec.kind));
+  return spec;
+}
+
+std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts) {
+  std::vector<PlayerSpec> specs(texts.size());
+  std::ranges::transform(texts, specs.begin(), PlayerSpec::parse);
+  return specs;
+}
+
+Model load_model_or_run(const Path& path) {
+  if (!std::filesystem::is_directory(path)) return load_model(path);
+  const RunFolder run(path);
+  if (!std::filesystem::exists(run.model()))
+    throw Error("{} is not a run folder: it has no model", path.string());
+  return load_model(run.model());
+}
+
+RuleOptions rule_options(const Arguments& arguments) {
+  RuleOptions options = parse_options(arguments.text("--rules"));
+  if (arguments.has("--players")) options["players"] = arguments.text("--players");
+  return options;
+}
+
+SharedRules choose_rules(const Arguments& arguments, const std::vector<PlayerSpec>& players) {
+  const auto trained =
+      std::ranges::find_if(players, [](const PlayerSpec& spec) { return spec.model != nullptr; });
+  const Model* model = trained == players.end() ? nullptr : trained->model.get();
+  const std::string game =
+      arguments.text("--game", model != nullptr ? model->game : game_names()[0]);
+  RuleOptions options = rule_options(arguments);
+  if (model != nullptr && model->game == game)
+    options.insert(model->rules.begin(), model->rules.end());
+  return make_rules(game, options);
+}
+
+Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback) {
+  if (spec.kind == "human") throw UsageError("a human can take a seat only in play");
+  if (spec.kind == "hub") return hub_entrant(spec, rules, fallback);
+  if (spec.kind == "random" || spec.kind == "greedy") {
+    require_known_keys(spec.kind, spec.options, {});
+    return {spec.text, spec.kind == "random" ? make_random_player : make_greedy_player};
+  }
+  if (spec.kind == "rollout") {
+    const Reader reader(spec, "rollout", {"sims", "nodes", "time"});
+    return {spec.text, [rules] { return make_tree_player(*rules, nullptr); },
+            reader.limits(fallback)};
+  }
+  if (spec.kind == "baseline") {
+    const Reader reader(spec, "baseline", {"depth", "nodes", "time", "hash"});
+    return {spec.text,
+            [rules, settings = reader.alpha_beta()] { return rules->baseline(settings); },
+            reader.limits(fallback)};
+  }
+  return network_entrant(spec, rules, fallback);
+}
+
+std::string player_help() {
+  return "random, greedy, rollout, baseline, shipped, hub,cmd=PROGRAM, or a run folder or model "
+         "file; "
+         "then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
+         ",search=policy|mcts|alphabeta";
+}
+
+}  // namespace kingmaker

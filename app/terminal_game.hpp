@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/game_saver.hpp"
+#include "arena/entrant.hpp"
+#include "arena/table.hpp"
+#include "engine/line_reader.hpp"
+#include "engine/stopwatch.hpp"
+
+namespace kingmaker {
+
+/// A person, or an engine and its limits.
+struct Participant {
+  std::string name;
+  std::shared_ptr<Player> engine{};
+  Limits limits{};
+};
+
+/// Plays games on standard input and output.
+class TerminalGame {
+ public:
+  /// `adviser` gives the hints. If `autosave` is not empty, the game is saved there at every move.
+  TerminalGame(Participant adviser, Path autosave, bool draw_offers);
+
+  GameSaver& saver() { return saver_; }
+  /// Plays the game to its end. Returns false if a person leaves before that.
+  bool play(Table& table, const std::vector<Participant>& seats);
+
+ private:
+  enum class Next : uint8_t { kAskAgain, kTurnOver, kLeave };
+
+  void show_board() const;
+  void engine_turn();
+  Next person_turn();
+  Next obey(const std::string& line, const Stopwatch& clock);
+  Next undo();
+  Next offer_draw();
+  Thought advice(const Participant& from) const;
+  void save(const Path& path);
+  const std::string& seat_name(int seat) const { return table_->board().info().seat_names[seat]; }
+
+  Participant adviser_;
+  Path autosave_;
+  bool draw_offers_;
+  LineReader input_;
+  GameSaver saver_;
+  Table* table_ = nullptr;
+  std::vector<Participant> seats_;
+  bool draw_offered_ = false;  // to the side to move
+  bool offer_with_move_ = false;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,166 @@
+#include "train/config.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+#include "engine/unicode.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr int kConfigVersion = 1;
+constexpr size_t kMaxConfigBytes = 1 << 20;
+constexpr size_t kMaxLineBytes = 2000;  // also bounds nesting by dotted keys, which toml++ does not
+constexpr std::string_view kRulesPrefix = "rules.";
+
+void collect(const toml::table& table, const std::string& prefix, std::string_view name,
+             Assignments& found) {
+  for (const auto& [part, node] : table) {
+    const std::string key = prefix + std::string(part.str());
+    const std::string origin = fmt::format("{} line {}", name, node.source().begin.line);
+    if (const auto* section = node.as_table()) {
+      collect(*section, key + ".", name, found);
+    } else if (const auto* text = node.as_string()) {
+      found.push_back({key, text->get(), origin});
+    } else if (const auto* whole = node.as_integer()) {
+      found.push_back({key, std::to_string(whole->get()), origin});
+    } else if (const auto* real = node.as_floating_point()) {
+      found.push_back({key, fmt::format("{}", real->get()), origin});
+    } else if (const auto* flag = node.as_boolean()) {
+      found.push_back({key, flag->get() ? "true" : "false", origin});
+    } else {
+      throw UsageError("{}: {} must be a number or a string", origin, excerpt(key));
+    }
+  }
+}
+
+std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
+
+/// A key in the wrong section is a likelier slip than a misspelling of another key.
+std::string nearest_key(const std::string& key, const std::vector<Declaration>& declared) {
+  std::vector<std::string> keys{"game"};
+  std::vector<std::string> namesakes;
+  for (const Declaration& declaration : declared) {
+    keys.push_back(declaration.key);
+    if (last_part(declaration.key) == last_part(key)) namesakes.push_back(declaration.key);
+  }
+  return nearest(key, namesakes.empty() ? keys : namesakes);
+}
+
+void apply_one(const Assignment& assignment, const std::vector<Declaration>& declared,
+               Settings& settings) {
+  const auto& [key, value, origin] = assignment;
+  if (key == "version") {
+    require_format_version(origin, to_integer(value).value_or(0), kConfigVersion);
+  } else if (key == "game") {
+    settings.game = value;
+  } else if (key.starts_with(kRulesPrefix)) {
+    settings.rules[key.substr(kRulesPrefix.size())] = value;
+  } else if (const auto found = std::ranges::find(declared, key, &Declaration::key);
+             found != declared.end()) {
+    found->assign(value);
+  } else {
+    throw UsageError("unknown key '{}'; the nearest is '{}'", excerpt(key),
+                     nearest_key(key, declared));
+  }
+}
+
+}  // namespace
+
+Assignments parse_config(std::string_view toml, std::string_view name) {
+  const std::string text = to_utf8(toml);
+  int number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    if (line.size() > kMaxLineBytes && line[0] != '#') {
+      throw UsageError("{} line {}: over the limit of {} bytes a line", name, number,
+                       kMaxLineBytes);
+    }
+  }
+  try {
+    Assignments found;
+    collect(toml::parse(text), "", name, found);
+    // A later release's file is recognised as one before its unknown keys are met.
+    std::ranges::stable_partition(found,
+                                  [](const Assignment& each) { return each.key == "version"; });
+    return found;
+  } catch (const toml::parse_error& error) {
+    throw UsageError("{} line {}: {}", name, error.source().begin.line, error.description());
+  }
+}
+
+Assignments read_config(const Path& path) {
+  return parse_config(read_file(path, kMaxConfigBytes), path.string());
+}
+
+Assignment parse_assignment(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos)
+    throw UsageError("--set takes KEY=VALUE, not '{}'", excerpt(text));
+  std::string_view value = trim(text.substr(equals + 1));
+  if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
+    value = value.substr(1, value.size() - 2);
+  }
+  return {std::string(trim(text.substr(0, equals))), std::string(value), "--set"};
+}
+
+void apply_assignments(const Assignments& assignments, Settings& settings) {
+  const std::vector<Declaration> declared = declarations(settings);
+  for (const Assignment& assignment : assignments) {
+    try {
+      apply_one(assignment, declared, settings);
+    } catch (const UsageError& error) {
+      throw UsageError("{}: {}", assignment.origin, error.what());
+    }
+  }
+}
+
+std::string config_text(Settings settings, bool comments) {
+  std::string text = fmt::format("version = {}\ngame = \"{}\"\n", kConfigVersion, settings.game);
+  if (!settings.rules.empty()) text += "\n[rules]\n";
+  for (const auto& [key, value] : settings.rules) text += fmt::format("{} = \"{}\"\n", key, value);
+  std::string section;
+  for (const Declaration& declaration : declarations(settings)) {
+    const std::string own_section = declaration.key.substr(0, declaration.key.find('.'));
+    if (std::exchange(section, own_section) != own_section)
+      text += fmt::format("\n[{}]\n", section);
+    if (comments) text += fmt::format("# {}\n", declaration.help);
+    text += fmt::format("{} = {}\n", last_part(declaration.key), declaration.text());
+  }
+  return text;
+}
+
+void require_resumable(Settings saved, Settings wanted) {
+  std::vector<std::string> conflicts;
+  const auto compare = [&](std::string_view key, const std::string& was, const std::string& now) {
+    if (was != now) conflicts.push_back(fmt::format("{} is {}, not {}", key, was, excerpt(now)));
+  };
+  compare("game", saved.game, wanted.game);
+  if (conflicts.empty())
+    compare("rules", "'" + options_text(saved.rules) + "'", "'" + options_text(wanted.rules) + "'");
+  const std::vector<Declaration> before = declarations(saved);
+  const std::vector<Declaration> after = declarations(wanted);
+  for (size_t index = 0; index < before.size(); ++index) {
+    if (before[index].fixed) compare(before[index].key, before[index].text(), after[index].text());
+  }
+  if (!conflicts.empty()) {
+    throw UsageError("the run's {}; that cannot change, so choose another folder with --out",
+                     join(conflicts, " and its "));
+  }
+}
+
+std::string settings_table() {
+  Settings defaults;
+  std::string table = "| key | default | allowed | meaning |\n|---|---|---|---|\n";
+  for (const Declaration& declaration : declarations(defaults)) {
+    table += fmt::format("| `{}` | `{}` | {} | {}{} |\n", declaration.key, declaration.text(),
+                         declaration.range_text(), declaration.help,
+                         declaration.fixed ? " Fixed for a run." : "");
+  }
+  return table;
+}
+
+}  // namespace kingmaker

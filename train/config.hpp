@@ -1,0 +1,37 @@
+// Settings as text: TOML files and KEY=VALUE.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/files.hpp"
+#include "train/settings.hpp"
+
+namespace kingmaker {
+
+struct Assignment {
+  std::string key;
+  std::string value;
+  std::string origin;  ///< For messages: "my.toml line 3", "--set".
+};
+using Assignments = std::vector<Assignment>;
+
+Assignments parse_config(std::string_view toml, std::string_view name);
+Assignments read_config(const Path& path);
+/// Reads "learner.rate=0.001".
+Assignment parse_assignment(std::string_view text);
+
+/// Later assignments win. An unknown key or a bad value throws a UsageError that names its origin.
+void apply_assignments(const Assignments& assignments, Settings& settings);
+
+/// Every setting, as TOML that parse_config reads back; with `comments`, each below its help.
+std::string config_text(Settings settings, bool comments);
+
+/// Throws a UsageError that names every setting that differs although it cannot change in a run.
+void require_resumable(Settings saved, Settings wanted);
+
+/// The Markdown table of docs/settings.md.
+std::string settings_table();
+
+}  // namespace kingmaker

@@ -1,0 +1,54 @@
+#include "train/metrics.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr int kMetricsVersion = 1;
+constexpr size_t kMaxMetricsBytes = size_t{1} << 30;
+
+double rounded(double number, double scale) { return std::round(number * scale) / scale; }
+
+}  // namespace
+
+void append_metrics(const Path& path, const Metrics& metrics) {
+  nlohmann::ordered_json line{{"version", kMetricsVersion},
+                              {"seconds", rounded(metrics.totals.seconds, 1e3)},
+                              {"games", metrics.totals.games},
+                              {"positions", metrics.totals.positions},
+                              {"steps", metrics.totals.steps},
+                              {"positions_per_s", rounded(metrics.positions_per_second, 1)},
+                              {"learning_rate", metrics.learning_rate},
+                              {"draw_rate", rounded(1 - metrics.decisive_share, 1e4)},
+                              {"game_plies", rounded(metrics.game_plies, 10)},
+                              {"window_positions", metrics.window_positions}};
+  if (metrics.losses) {
+    line["value_loss"] = rounded(metrics.losses->value, 1e5);
+    line["policy_loss"] = rounded(metrics.losses->policy, 1e5);
+  }
+  if (metrics.probe) {
+    line["score"] = rounded(metrics.probe->mean, 1e4);
+    line["score_low"] = rounded(metrics.probe->low, 1e4);
+    line["score_high"] = rounded(metrics.probe->high, 1e4);
+    line["score_games"] = metrics.probe_games;
+  }
+  append_to_file(path, line.dump() + "\n");
+}
+
+void rewind_metrics(const Path& path, const Totals& totals) {
+  if (!std::filesystem::exists(path)) return;
+  const std::string text = read_file(path, kMaxMetricsBytes);
+  std::string kept;
+  for (const std::string_view line : split(text, '\n')) {
+    const auto parsed = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+    if (parsed.contains("games") && parsed["games"] <= totals.games)
+      kept.append(line).push_back('\n');
+  }
+  if (kept != text) write_file(path, kept);
+}
+
+}  // namespace kingmaker

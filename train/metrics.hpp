@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "arena/statistics.hpp"
+#include "engine/files.hpp"
+#include "train/learner.hpp"
+
+namespace kingmaker {
+
+/// A run's progress. Rates and means cover the time since the previous report.
+struct Metrics {
+  Totals totals;
+  double share_done = 0;
+  double seconds_left = 0;
+  double positions_per_second = 0;
+  std::optional<Losses> losses{};
+  double learning_rate = 0;
+  double decisive_share = 0;
+  double game_plies = 0;
+  int64_t window_positions = 0;
+  /// Games against the baseline, if there were any since the previous report.
+  std::optional<Estimate> probe{};
+  int probe_games = 0;
+};
+
+/// Adds one line to metrics.jsonl.
+void append_metrics(const Path& path, const Metrics& metrics);
+
+/// Drops what was written after the state that a run resumes from, and any torn line.
+void rewind_metrics(const Path& path, const Totals& totals);
+
+}  // namespace kingmaker

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "engine/random.hpp"
+#include "selfplay/samples.hpp"
+#include "train/settings.hpp"
+
+namespace kingmaker {
+
+/// The newest samples of a run, in the rounds that made them. Rounds are numbered from 0.
+class ReplayWindow {
+ public:
+  explicit ReplayWindow(int64_t first_round = 0) : first_round_(first_round) {}
+
+  void add(Samples round);
+  /// Drops the oldest rounds that the window has no room for once `positions` have been played.
+  void trim(const ReplaySettings& settings, int64_t positions);
+  /// Fills `batch` with `rows` samples, drawn uniformly with replacement.
+  void draw(const Encoding& encoding, int rows, Random random, Batch& batch) const;
+
+  int64_t size() const { return starts_.back() - starts_.front(); }
+  int64_t first_round() const { return first_round_; }
+  int64_t end_round() const { return first_round_ + static_cast<int64_t>(rounds_.size()); }
+  const Samples& round(int64_t number) const { return rounds_[number - first_round_]; }
+
+ private:
+  int64_t first_round_;
+  std::deque<Samples> rounds_;
+  std::vector<int64_t> starts_{0};  // of each round among all samples, and then their end
+  size_t bytes_ = 0;
+};
+
+}  // namespace kingmaker

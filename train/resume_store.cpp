@@ -1,0 +1,120 @@
+#include "train/resume_store.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/error.hpp"
+#include "train/shard.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr std::string_view kStatePrefix = "state-";
+constexpr std::string_view kStateSuffix = ".safetensors";
+constexpr std::string_view kShardPrefix = "replay-";
+constexpr size_t kSpillBytes = 16 << 20;
+
+}  // namespace
+
+ResumeStore::ResumeStore(const RunFolder& run, GameInfo game)
+    : folder_(run.resume_folder()), game_(std::move(game)) {}
+
+Path ResumeStore::shard_path(const RoundRange& rounds) const {
+  return folder_ / fmt::format("{}{:08}-{:08}.zst", kShardPrefix, rounds.first, rounds.end);
+}
+
+std::optional<RunState> ResumeStore::load(ReplayWindow& window, const Warn& warn) {
+  const auto files = numbered_files(folder_, kStatePrefix, kStateSuffix);
+  if (files.empty()) return std::nullopt;
+  next_serial_ = files.back().first + 1;
+  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+    try {
+      RunState state = decode_state(read_file(file->second, kMaxTensorFileBytes));
+      window = read_window(state, warn);
+      if (window.first_round() != state.first_round) {
+        std::erase_if(state.shards,
+                      [&](RoundRange shard) { return shard.end <= window.first_round(); });
+      }
+      serial_ = file->first;
+      shards_ = saved_shards_ = state.shards;
+      return state;
+    } catch (const NewerFormat& error) {
+      throw NewerFormat("cannot resume from {}: {}", file->second.string(), error.what());
+    } catch (const Error& error) {
+      warn(fmt::format("cannot resume from {}: {}", file->second.string(), error.what()));
+    }
+  }
+  throw Error("every saved state in {} is damaged; the run's models can still be played",
+              folder_.string());
+}
+
+/// Samples are cheap to make again and weights are not, so a damaged shard costs only the samples
+/// up to its end.
+ReplayWindow ResumeStore::read_window(const RunState& state, const Warn& warn) const {
+  ReplayWindow window(state.first_round);
+  for (const RoundRange& shard : state.shards) {
+    try {
+      std::vector<Samples> rounds =
+          decode_shard(read_file(shard_path(shard), kMaxShardBytes), game_);
+      if (std::ssize(rounds) != shard.end - shard.first)
+        throw Error("it has the wrong number of rounds");
+      for (int64_t round = std::max(shard.first, window.end_round()); round < shard.end; ++round) {
+        window.add(std::move(rounds[round - shard.first]));
+      }
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const Error& error) {
+      warn(fmt::format("going on without the samples up to {}: {}", shard_path(shard).string(),
+                       error.what()));
+      window = ReplayWindow(shard.end);
+    }
+  }
+  return window;
+}
+
+void ResumeStore::spill(const ReplayWindow& window) { write_new_rounds(window, kSpillBytes); }
+
+void ResumeStore::write_new_rounds(const ReplayWindow& window, size_t least_bytes) {
+  const RoundRange unsaved{std::max(window.first_round(), shards_.empty() ? 0 : shards_.back().end),
+                           window.end_round()};
+  std::vector<const Samples*> rounds;
+  size_t bytes = 0;
+  for (int64_t round = unsaved.first; round < unsaved.end; ++round) {
+    rounds.push_back(&window.round(round));
+    bytes += rounds.back()->bytes();
+  }
+  if (rounds.empty() || bytes < least_bytes) return;
+  write_file(shard_path(unsaved), encode_shard(game_.label(), rounds));
+  shards_.push_back(unsaved);
+}
+
+void ResumeStore::save(RunState state, const ReplayWindow& window) {
+  make_folder(folder_);
+  write_new_rounds(window, 0);
+  std::erase_if(shards_, [&](RoundRange shard) { return shard.end <= window.first_round(); });
+  state.first_round = window.first_round();
+  state.shards = shards_;
+  write_file(folder_ / fmt::format("{}{:08}{}", kStatePrefix, next_serial_, kStateSuffix),
+             encode_state(state));
+  delete_unneeded();
+  serial_ = next_serial_++;
+  saved_shards_ = shards_;
+}
+
+void ResumeStore::delete_unneeded() const {
+  for (const auto& [serial, path] : numbered_files(folder_, kStatePrefix, kStateSuffix)) {
+    if (serial != serial_ && serial != next_serial_) std::filesystem::remove(path);
+  }
+  std::set<Path> needed;
+  for (const auto* list : {&shards_, &saved_shards_}) {
+    for (const RoundRange& shard : *list) needed.insert(shard_path(shard));
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+    if (entry.path().filename().string().starts_with(kShardPrefix) &&
+        !needed.contains(entry.path())) {
+      std::filesystem::remove(entry.path());
+    }
+  }
+}
+
+}  // namespace kingmaker

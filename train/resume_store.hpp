@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "train/replay.hpp"
+#include "train/run_folder.hpp"
+#include "train/run_state.hpp"
+
+namespace kingmaker {
+
+using Warn = std::function<void(const std::string&)>;
+
+/// Keeps a run's last two states, and the shards of samples that they refer to. A state is written
+/// after its shards, so a run that is killed at any point has a whole state to go back to.
+class ResumeStore {
+ public:
+  ResumeStore(const RunFolder& run, GameInfo game);
+
+  /// Reads the newest state that is whole, and its window. Returns nothing if no state was ever
+  /// saved, and throws if all are damaged.
+  std::optional<RunState> load(ReplayWindow& window, const Warn& warn);
+
+  /// Writes the window's new rounds to a shard once there are enough, so that no save takes long.
+  void spill(const ReplayWindow& window);
+  void save(RunState state, const ReplayWindow& window);
+
+ private:
+  Path shard_path(const RoundRange& rounds) const;
+  void write_new_rounds(const ReplayWindow& window, size_t least_bytes);
+  ReplayWindow read_window(const RunState& state, const Warn& warn) const;
+  void delete_unneeded() const;
+
+  Path folder_;
+  GameInfo game_;
+  int64_t serial_ = 0;  // of the last state saved or loaded
+  int64_t next_serial_ = 1;
+  std::vector<RoundRange> shards_;
+  std::vector<RoundRange> saved_shards_;  // those of state serial_
+};
+
+}  // namespace kingmaker

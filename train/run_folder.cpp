@@ -1,0 +1,101 @@
+#include "train/run_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kCheckpointPrefix = "step-";
+constexpr std::string_view kCheckpointSuffix = ".safetensors";
+constexpr std::string_view kLockName = "lock";
+
+bool is_pending(const Path& path) { return path.extension() == kPendingSuffix; }
+
+}  // namespace
+
+std::vector<std::pair<int64_t, Path>> numbered_files(const Path& folder, std::string_view prefix,
+                                                     std::string_view suffix) {
+  std::vector<std::pair<int64_t, Path>> found;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(prefix) || !name.ends_with(suffix)) continue;
+    const auto number =
+        to_integer(name.substr(prefix.size(), name.size() - prefix.size() - suffix.size()));
+    if (number) found.emplace_back(*number, entry.path());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+Path RunFolder::checkpoint(int64_t steps) const {
+  return checkpoint_folder() /
+         fmt::format("{}{:08}{}", kCheckpointPrefix, steps, kCheckpointSuffix);
+}
+
+/// Other programs have a config.toml too; only a trainer leaves the others beside it.
+bool RunFolder::holds_run() const {
+  return fs::exists(config()) &&
+         (fs::exists(root_ / kLockName) || fs::exists(resume_folder()) || fs::exists(model()));
+}
+
+std::vector<Path> RunFolder::checkpoints() const {
+  std::vector<Path> paths;
+  for (auto& file : numbered_files(checkpoint_folder(), kCheckpointPrefix, kCheckpointSuffix)) {
+    paths.push_back(std::move(file.second));
+  }
+  return paths;
+}
+
+Descriptor RunFolder::lock() const {
+  make_folder(root_);
+  for (const auto& entry : fs::directory_iterator(root_)) {
+    if (holds_run() || entry.path().filename() == kLockName || is_pending(entry.path())) continue;
+    throw Error("{} holds other files and no run; choose another folder with --out",
+                root_.string());
+  }
+  Descriptor lock(::open((root_ / kLockName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock.is_open() || ::flock(lock.number(), LOCK_EX | LOCK_NB) != 0) {
+    const int cause = errno;
+    if (cause == EWOULDBLOCK) throw Error("another trainer is using {}", root_.string());
+    throw Error("cannot lock {}: {}", root_.string(), std::generic_category().message(cause));
+  }
+  for (const Path& folder : {root_, checkpoint_folder(), resume_folder()}) {
+    std::error_code missing;
+    for (const auto& entry : fs::directory_iterator(folder, missing)) {
+      if (is_pending(entry.path())) fs::remove(entry.path());
+    }
+  }
+  return lock;
+}
+
+void RunFolder::thin_checkpoints(int kept) const {
+  auto files = numbered_files(checkpoint_folder(), kCheckpointPrefix, kCheckpointSuffix);
+  const std::string best =
+      fs::exists(best_marker()) ? std::string(trim(read_file(best_marker(), 4096))) : "";
+  while (static_cast<int>(files.size()) > kept) {
+    size_t victim = 0;
+    double least_gap = INFINITY;
+    for (size_t index = 1; index + 1 < files.size(); ++index) {
+      const double gap = std::sqrt(files[index + 1].first) - std::sqrt(files[index - 1].first);
+      if (gap < least_gap && files[index].second.filename() != best) {
+        victim = index;
+        least_gap = gap;
+      }
+    }
+    fs::remove(files[victim].second);
+    files.erase(files.begin() + static_cast<ptrdiff_t>(victim));
+  }
+}
+
+}  // namespace kingmaker

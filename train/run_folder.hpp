@@ -1,0 +1,46 @@
+// Where things lie in a run folder. Anyone may read one while it trains.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "engine/files.hpp"
+
+namespace kingmaker {
+
+class RunFolder {
+ public:
+  explicit RunFolder(Path root) : root_(std::move(root)) {}
+
+  const Path& root() const { return root_; }
+  Path config() const { return root_ / "config.toml"; }
+  Path metrics() const { return root_ / "metrics.jsonl"; }
+  Path model() const { return root_ / "model.safetensors"; }
+  Path checkpoint_folder() const { return root_ / "checkpoints"; }
+  Path checkpoint(int64_t steps) const;
+  Path resume_folder() const { return root_ / "resume"; }
+  Path ratings_folder() const { return root_ / "ratings"; }
+  /// Holds the name of the checkpoint that was rated best, which thinning spares.
+  Path best_marker() const { return ratings_folder() / "best.txt"; }
+
+  bool holds_run() const;
+  /// Oldest first.
+  std::vector<Path> checkpoints() const;
+
+  /// Takes the lock that keeps out a second trainer, for as long as the descriptor lives. Creates
+  /// the folder if need be, and throws if it holds anything but a run.
+  Descriptor lock() const;
+
+  /// Deletes checkpoints until `kept` remain, each time where neighbours lie closest in proportion
+  /// to their age. The first, the newest and the best stay.
+  void thin_checkpoints(int kept) const;
+
+ private:
+  Path root_;
+};
+
+/// The files in `folder` named PREFIX, a number, SUFFIX, with that number, lowest first.
+std::vector<std::pair<int64_t, Path>> numbered_files(const Path& folder, std::string_view prefix,
+                                                     std::string_view suffix);
+
+}  // namespace kingmaker

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "train/learner.hpp"
+#include "train/plan.hpp"
+
+namespace kingmaker {
+
+/// The rounds from `first` up to but not including `end`, which one file of samples holds.
+struct RoundRange {
+  int64_t first = 0;
+  int64_t end = 0;
+};
+
+/// A run between two rounds: with its settings and replay window, all that it takes to go on.
+/// There is no random state, because every seed follows from the run's seed and these totals.
+struct RunState {
+  Totals totals{};
+  Plan plan{};
+  LearnerState learner{};
+  double samples_owed = 0;  ///< What the learner has yet to see to reach learner.reuse.
+  int64_t first_round = 0;  ///< The oldest in the replay window.
+  std::vector<RoundRange> shards{};
+};
+
+std::string encode_state(const RunState& state);
+RunState decode_state(std::string_view bytes);
+
+}  // namespace kingmaker

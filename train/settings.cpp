@@ -1,0 +1,134 @@
+#include "train/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+
+namespace kingmaker {
+
+std::vector<Declaration> declarations(Settings& s) {
+  using Choice = Declaration::Choice;
+  using Duration = Declaration::Duration;
+  constexpr bool kFixed = true;
+  constexpr double kYear = 365 * 86400;
+  TreeSettings& search = s.episode.search;
+  return {
+      {"run.time", Duration{&s.seconds}, 0.1, kYear, "How long to train."},
+      {"run.games", &s.games, 0, 1e15,
+       "If above 0, train for this many games instead of for a time."},
+      {"run.seed", &s.seed, 0, 1e15, "Seeds the first weights, the games and the batches.", kFixed},
+      {"run.threads", &s.threads, 0, 4096,
+       "Threads to use; 0 is every core that the process may use."},
+      {"run.checkpoint_interval", Duration{&s.checkpoint_seconds}, 0.01, 86400,
+       "The longest time between checkpoints. They come sooner in the first minute."},
+      {"run.checkpoints_kept", &s.checkpoints_kept, 4, 10'000,
+       "Beyond this many, checkpoints are thinned where they lie closest. The newest and the best "
+       "stay."},
+
+      {"network.width", &s.network.width, 8, Architecture::kMaxWidth,
+       "Units in the first layer, from which the policy is read.", kFixed},
+      {"network.hidden", &s.network.hidden, 4, Architecture::kMaxHidden,
+       "Units in each of the two layers that lead to the value.", kFixed},
+
+      {"selfplay.evaluator", Choice{&s.evaluator, {"native", "torch"}}, 0, 0,
+       "What runs the network in self-play: our vector kernels, or batched LibTorch."},
+      {"selfplay.games_in_flight", &s.games_in_flight, 1, 16'384,
+       "Games that each thread interleaves to fill a batch for LibTorch. The native kernels use "
+       "1."},
+      {"selfplay.round_games", &s.round_games, 1, 16'384,
+       "Games between updates of the network that plays."},
+      {"selfplay.opening_plies", &s.episode.opening_plies, 0, 200,
+       "Each game begins with up to this many random plies."},
+      {"selfplay.random_move_rate", &s.episode.random_move_rate, 0, 1,
+       "The chance of a random move in place of the search's."},
+      {"selfplay.td_lambda", &s.episode.td_lambda, 0, 1,
+       "The value target: 0 is the search's own value, 1 the result of the game."},
+      {"selfplay.quiet_plies", &s.episode.quiet_plies, 1, 1000,
+       "A game is cut short after this many plies without an irreversible move."},
+      {"selfplay.max_moves", &s.episode.max_moves, 1, 10'000,
+       "A game is cut short after this many moves a seat, and scored by how it stands."},
+
+      {"search.simulations", &search.simulations, 2, 100'000,
+       "Simulations for each move of self-play."},
+      {"search.considered_moves", &search.considered_moves, 2, kMaxMoves,
+       "Root moves that enter sequential halving."},
+      {"search.value_scale", &search.value_scale, 0.001, 100,
+       "How far the search's values outweigh the prior in the policy target."},
+      {"search.exploration", &search.exploration, 0, 100, "PUCT's constant, below the root."},
+      {"search.first_play_reduction", &search.first_play_reduction, -2, 2,
+       "An untried move counts as this much worse than its parent, on a scale of -1 to 1."},
+
+      {"replay.min_positions", &s.replay.min_positions, 1, 1e10,
+       "The replay window holds this many positions, plus its share."},
+      {"replay.share", &s.replay.share, 0, 1,
+       "The share of all positions so far that the window holds."},
+      {"replay.megabytes", &s.replay.megabytes, 1, 1e7, "The cap on the window's memory."},
+
+      {"learner.batch", &s.learner.batch, 8, 262'144, "Samples in each step."},
+      {"learner.rate", &s.learner.rate, 1e-7, 1e3,
+       "AdamW's peak learning rate. It falls to zero over the second half of the run."},
+      {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},
+      {"learner.policy_weight", &s.learner.policy_weight, 0, 100,
+       "The weight of the policy loss, where that of the value loss is 1."},
+      {"learner.reuse", &s.learner.reuse, 0.01, 1000,
+       "How often each position is learned from, on average."},
+
+      {"probe.depth", &s.probe.depth, 1, 20,
+       "The depth of the baseline that progress is measured against."},
+      {"probe.simulations", &s.probe.simulations, 1, 100'000,
+       "The network's simulations in those games."},
+      {"probe.share", &s.probe.share, 0, 0.5,
+       "The share of the run's time spent on them; 0 for none."},
+  };
+}
+
+void Declaration::assign(std::string_view text) const {
+  const auto refuse = [&] {
+    throw UsageError("{} must be {}, not '{}'", key, range_text(), excerpt(text));
+  };
+  const auto checked = [&](std::optional<double> number) {
+    if (!number || *number < low || *number > high) refuse();
+    return number.value_or(0);
+  };
+  std::visit(
+      [&]<class Target>(const Target& to) {
+        if constexpr (std::is_same_v<Target, Choice>) {
+          if (std::ranges::count(to.allowed, text) == 0) refuse();
+          *to.value = text;
+        } else if constexpr (std::is_same_v<Target, Duration>) {
+          *to.seconds = checked(parse_duration(text));
+        } else {
+          const double number = checked(to_real(text));
+          if (!std::is_same_v<Target, double*> && number != std::floor(number)) refuse();
+          *to = static_cast<std::remove_pointer_t<Target>>(number);
+        }
+      },
+      target);
+}
+
+std::string Declaration::text() const {
+  return std::visit(
+      []<class Target>(const Target& from) {
+        if constexpr (std::is_same_v<Target, Choice>) {
+          return fmt::format("\"{}\"", *from.value);
+        } else if constexpr (std::is_same_v<Target, Duration>) {
+          return fmt::format("\"{}\"", duration_text(*from.seconds));
+        } else {
+          return fmt::format("{}", *from);
+        }
+      },
+      target);
+}
+
+std::string Declaration::range_text() const {
+  if (const auto* choice = std::get_if<Choice>(&target)) return join(choice->allowed, " or ");
+  if (std::holds_alternative<Duration>(target)) {
+    return fmt::format("a duration from {} to {}", duration_text(low), duration_text(high));
+  }
+  return fmt::format("a {}number from {:g} to {:g}",
+                     std::holds_alternative<double*>(target) ? "" : "whole ", low, high);
+}
+
+}  // namespace kingmaker

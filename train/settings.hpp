@@ -1,0 +1,85 @@
+// Everything about a training run that a user can choose.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/game.hpp"
+#include "nn/architecture.hpp"
+#include "selfplay/episode.hpp"
+
+namespace kingmaker {
+
+struct ReplaySettings {
+  int64_t min_positions = 30'000;
+  double share = 0.33;
+  int megabytes = 400;
+};
+
+struct LearnerSettings {
+  int batch = 1024;
+  double rate = 0.003;
+  double weight_decay = 0.02;
+  double policy_weight = 0.3;
+  double reuse = 3;
+};
+
+struct ProbeSettings {
+  int depth = 6;
+  int simulations = 800;
+  double share = 0.04;
+};
+
+/// The defaults suit checkers. declarations() gives each member its key, range and meaning.
+struct Settings {
+  std::string game = "checkers";
+  RuleOptions rules;
+
+  double seconds = 300;
+  int64_t games = 0;
+  int64_t seed = 1;
+  int threads = 0;
+  double checkpoint_seconds = 60;
+  int checkpoints_kept = 24;
+
+  Architecture network;
+  std::string evaluator = "native";
+  int games_in_flight = 256;
+  int round_games = 128;
+  EpisodeSettings episode;
+  ReplaySettings replay;
+  LearnerSettings learner;
+  ProbeSettings probe;
+};
+
+/// The one declaration of a setting. Reading, checking, saving and the reference page follow it.
+struct Declaration {
+  struct Duration {
+    double* seconds;
+  };
+  struct Choice {
+    std::string* value;
+    std::vector<std::string> allowed;
+  };
+
+  std::string key;
+  std::variant<int*, int64_t*, uint64_t*, double*, Duration, Choice> target;
+  double low;
+  double high;
+  std::string help;
+  bool fixed = false;  ///< It cannot change once a run has begun.
+
+  /// Throws UsageError if `text` is not of the right kind or is out of range.
+  void assign(std::string_view text) const;
+  /// The current value as TOML.
+  std::string text() const;
+  std::string range_text() const;
+};
+
+/// The declarations, bound to the members of `settings`. The game and its rules are not among
+/// them: the game declares its own options.
+std::vector<Declaration> declarations(Settings& settings);
+
+}  // namespace kingmaker

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+#include "engine/stopwatch.hpp"
+#include "selfplay/selfplay.hpp"
+#include "train/metrics.hpp"
+#include "train/probe.hpp"
+#include "train/resume_store.hpp"
+
+namespace kingmaker {
+
+struct TrainingObserver {
+  std::function<void(const Metrics&)> on_progress = [](const Metrics&) {};
+  Warn on_warning = [](const std::string&) {};
+};
+
+/// One run: its folder, held under lock, and the loop that trains it.
+class Trainer {
+ public:
+  /// Opens the run in `folder`, or starts one. `budget` revises the plan of an existing run.
+  Trainer(SharedRules rules, Settings settings, const Path& folder, std::optional<Budget> budget,
+          TrainingObserver observer = {});
+
+  /// Trains until the plan is finished or `stop` is raised, and saves. The round in progress is
+  /// then dropped, so that a stopped run goes on exactly as an unbroken one would.
+  void train(const std::atomic<bool>& stop);
+
+  const Totals& totals() const { return state_.totals; }
+  const Plan& plan() const { return state_.plan; }
+  bool finished() const { return plan().finished(totals()); }
+  /// How the finished network fared against the baseline.
+  const std::optional<MatchResult>& final_probe() const { return final_probe_; }
+
+ private:
+  /// What has happened since the last report.
+  struct Interval {
+    Totals start{};
+    Losses loss_sums{};
+    int64_t decisive_games = 0;
+    int64_t plies = 0;
+  };
+
+  void open(std::optional<Budget> budget);
+  void run_rounds(const std::atomic<bool>& stop);
+  std::optional<Losses> learn(Learner& learner, int steps, const std::atomic<bool>& stop) const;
+  void absorb(Harvest harvest, int steps, const Losses& loss_sums, LearnerState learned);
+  int games_for_round() const;
+  Model model() const;
+  EvaluatorSource network() const;
+  void report(const std::optional<MatchResult>& probe);
+  void save();
+  void publish() const;
+
+  SharedRules rules_;
+  Settings settings_;
+  TrainingObserver observer_;
+  RunFolder folder_;
+  Descriptor lock_;
+  ResumeStore store_;
+  Model blank_;  // the model's description, without weights
+  RunState state_;
+  ReplayWindow window_;
+  Interval interval_;
+  std::optional<MatchResult> final_probe_;
+};
+
+/// The threads that `run.threads` stands for.
+int threads_for(const Settings& settings);
+/// How many slices a learner's step is cut into on that many threads.
+int slices_for(const Settings& settings, int threads);
+
+}  // namespace kingmaker
