@@ -5,7 +5,6 @@ project(kingmaker VERSION 0.1.0 LANGUAGES CXX
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"
        ${PROJECT_IS_TOP_LEVEL})
 option(KINGMAKER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(KINGMAKER_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

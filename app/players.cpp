@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "app/assets.hpp"
+#include "app/tables.hpp"
 #include "arena/hub/client.hpp"
 #include "arena/hub/process.hpp"
 #include "engine/catalog.hpp"
 #include "engine/search/score.hpp"
 #include "engine/search/simple_players.hpp"
+#include "engine/search/table_player.hpp"
 #include "engine/text.hpp"
 #include "nn/native.hpp"
 #include "nn/torch/evaluator.hpp"
@@ -48,7 +50,8 @@ class Reader {
   }
 
   AlphaBetaSettings alpha_beta() const {
-    return {static_cast<int>(integer("hash", AlphaBetaSettings().hash_megabytes, 65'536))};
+    return {static_cast<int>(integer("hash", AlphaBetaSettings().hash_megabytes, 65'536)),
+            static_cast<int>(integer("threads", 1, 1024))};
   }
 
  private:
@@ -82,26 +85,32 @@ Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const 
                                       : native_network(model);
   std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
   if (search.empty()) {
-    const bool tree = spec.options.contains("sims") ||
-                      (rules->info().prefers_tree_search && !spec.options.contains("depth"));
-    search = tree || rules->info().seats() > 2 ? "mcts" : "alphabeta";
+    search = spec.options.contains("sims") || rules->info().seats() > 2 ? "mcts" : "alphabeta";
   }
   if (search == "policy") {
     require_known_keys("search=policy", spec.options, {"search", "evaluator"});
     return {spec.text, [network] { return make_policy_player(network()); }};
   }
-  if (search == "mcts") {
-    const Reader reader(spec, "search=mcts", {"search", "evaluator", "sims", "nodes", "time"});
-    return {spec.text, [rules, network] { return make_tree_player(*rules, network()); },
-            reader.limits(fallback)};
+  std::vector<std::string> keys{"search", "evaluator", "tablebase", "time", "nodes", "sims"};
+  if (search == "alphabeta") {
+    keys.back() = "depth";
+    keys.insert(keys.end(), {"hash", "threads"});
   }
-  const Reader reader(spec, "search=alphabeta",
-                      {"search", "evaluator", "depth", "nodes", "time", "hash"});
-  return {spec.text,
-          [rules, network, settings = reader.alpha_beta()] {
-            return rules->alpha_beta(network, settings);
-          },
-          reader.limits(fallback)};
+  const Reader reader(spec, "search=" + search, keys);
+  const Limits limits = reader.limits(fallback);
+  const std::string tables = choice(spec, "tablebase", {"off", "2", "3", "4", "5"});
+  const int pieces = tables.empty() ? TableRequest::kAutomaticPieces
+                                    : static_cast<int>(to_integer(tables).value_or(0));
+  const SharedRules informed = pieces > 0 ? rules_with_tables(*rules, pieces) : nullptr;
+  if (!informed && pieces > 0 && !tables.empty())
+    throw UsageError("endgame tables do not apply to {}", rules->info().name);
+  const auto make = [=, settings = reader.alpha_beta()] {
+    const Rules& used = informed ? *informed : *rules;
+    auto player =
+        search == "mcts" ? make_tree_player(used, network()) : used.alpha_beta(network, settings);
+    return informed ? make_table_player(informed, std::move(player)) : std::move(player);
+  };
+  return {spec.text, make, limits, informed ? pieces : 0};
 }
 
 Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fallback) {
@@ -210,7 +219,7 @@ Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Lim
             reader.limits(fallback)};
   }
   if (spec.kind == "baseline") {
-    const Reader reader(spec, "baseline", {"depth", "nodes", "time", "hash"});
+    const Reader reader(spec, "baseline", {"depth", "nodes", "time", "hash", "threads"});
     return {spec.text,
             [rules, settings = reader.alpha_beta()] { return rules->baseline(settings); },
             reader.limits(fallback)};

@@ -15,6 +15,7 @@ struct Entrant {
   std::string name;
   std::function<std::unique_ptr<Player>()> make;
   Limits limits{};
+  int table_pieces = 0;  ///< Of the endgame tables that it uses.
 };
 
 /// Thrown by Player::think when the player loses this game but may be asked to play the next.

@@ -137,6 +137,11 @@ class Match {
     }
     if (!options_.on_game) return;
     GameRecord record = table.record(names);
+    for (int seat = 0; seat < seats_; ++seat) {
+      const int pieces = entrants_[entrant_at(seat, rotation)].table_pieces;
+      if (pieces > 0)
+        record.set_tag(rules_->info().seat_names[seat] + "Tablebase", std::to_string(pieces));
+    }
     record.set_tag("Round", std::to_string(number + 1));
     options_.on_game(result_, record);
   }

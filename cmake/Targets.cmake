@@ -1,8 +1,7 @@
 # The compiler settings of every target of ours.
 function(kingmaker_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -fno-math-errno
-                         $<$<BOOL:${KINGMAKER_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -fno-math-errno)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 warns falsely about "literal" + std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)
@@ -11,6 +10,11 @@ function(kingmaker_configure target)
     # Every x86 processor since 2008 has it. Wider instructions are chosen at run time.
     target_compile_options(${target} PRIVATE -mpopcnt)
   endif()
+endfunction()
+
+# For code that no time is spent in, where full optimisation would only double the first build.
+function(kingmaker_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
 # Makes the library kingmaker::NAME from the sources that the remaining patterns match.

@@ -10,6 +10,14 @@
 
 namespace kingmaker {
 
+template <Game G>
+int count_moves(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.count_moves(position); }) return game.count_moves(position);
+  MoveList<G> moves;
+  game.generate(position, moves);
+  return moves.size();
+}
+
 /// Counts the move sequences of exactly `depth` plies, ignoring draws.
 template <Game G>
 uint64_t count_leaves(const G& game, const typename G::Position& position, int depth) {
@@ -18,8 +26,10 @@ uint64_t count_leaves(const G& game, const typename G::Position& position, int d
   game.generate(position, moves);
   if (depth == 1) return moves.size();
   uint64_t leaves = 0;
-  for (const auto& move : moves)
-    leaves += count_leaves(game, game.after(position, move), depth - 1);
+  for (const auto& move : moves) {
+    const auto next = game.after(position, move);
+    leaves += depth == 2 ? count_moves(game, next) : count_leaves(game, next, depth - 1);
+  }
   return leaves;
 }
 
@@ -28,6 +38,7 @@ template <Game G>
 void fill_query(const G& game, const typename G::Position& position, const MoveList<G>& moves,
                 Query& query) {
   game.describe(position, query.features);
+  query.mover = game.mover(position);
   query.moves.clear();
   for (const auto& move : moves) query.moves.push_back(game.policy_index(position, move));
 }
@@ -42,6 +53,9 @@ class BoardOf final : public Board {
       : game_(std::move(game)), info_(std::move(info)), positions_{start} {
     game_.generate(start, moves_);
   }
+
+  /// The same game so far, under another object of the same variant.
+  BoardOf(G game, const BoardOf& other) : BoardOf(other) { game_ = std::move(game); }
 
   const Position& position() const { return positions_.back(); }
 

@@ -16,6 +16,7 @@ namespace kingmaker {
 /// A position put to a network, with room for the answer.
 struct Query {
   FeatureSet features;
+  int mover = 0;  ///< Changes no answer; an evaluator may use it to find similar positions.
   FixedList<PolicyIndex, kMaxMoves> moves;
 
   Value value;  ///< Seat 0 is the mover.
@@ -37,7 +38,7 @@ class Evaluator {
   /// Fills in the value and the logits of each query.
   virtual void evaluate(std::span<Query> batch) = 0;
 
-  /// The log-odds of one query alone, which an evaluator may have a shorter way to.
+  /// The log-odds of one query, and its logits but not its value, which may be quicker.
   virtual float evaluate_odds(Query& query) {
     evaluate({&query, 1});
     return log_odds(query.value);

@@ -23,8 +23,8 @@ struct GameInfo {
   std::string variant{};  ///< A short name for the options; empty for the defaults.
   std::vector<std::string> seat_names{};
   Encoding encoding{};
-  int pdn_game_type = 0;             ///< The game's number in the PDN standard, if it has one.
-  bool prefers_tree_search = false;  ///< Whether a network plays better by MCTS than by alpha-beta.
+  int pdn_game_type = 0;  ///< The game's number in the PDN standard, if it has one.
+
   std::vector<int> ladder_rollouts{8, 64};  ///< The simulations of the ladder's rollout rungs.
   std::vector<int> ladder_depths{1, 2, 4};  ///< Its baseline rungs; the middle one pins the scale.
   int opening_plies = 3;                    ///< The length of the shortest generated openings.

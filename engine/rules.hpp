@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "engine/board.hpp"
+#include "engine/files.hpp"
 #include "engine/search/player.hpp"
 #include "engine/search/tree_search.hpp"
 
@@ -19,6 +20,17 @@ class HubDialect {
   virtual std::string move_text(const Board& board, int move) const = 0;
   /// Throws if `text` is no legal move.
   virtual int parse_move(const Board& board, std::string_view text) const = 0;
+};
+
+struct TableRequest {
+  /// Tables up to this size take a moment, and are built wherever they are needed.
+  static constexpr int kAutomaticPieces = 4;
+
+  int pieces = kAutomaticPieces;
+  Path folder{};
+  bool build_large = false;
+  std::function<void(double)> on_progress = [](double) {};
+  std::function<void(std::string_view)> on_warning = [](std::string_view) {};
 };
 
 struct AlphaBetaSettings {
@@ -37,6 +49,9 @@ class Rules {
   virtual std::unique_ptr<Board> board(std::string_view fen) const = 0;
   std::unique_ptr<Board> start() const { return board(""); }
 
+  /// A copy of a board of this variant that has these rules' verdicts.
+  virtual std::unique_ptr<Board> adopt(const Board& board) const = 0;
+
   virtual std::unique_ptr<TreeSearch> tree_search() const = 0;
   /// Alpha-beta on the hand-written evaluation.
   virtual std::unique_ptr<Player> baseline(const AlphaBetaSettings& settings) const = 0;
@@ -44,6 +59,11 @@ class Rules {
   virtual std::unique_ptr<Player> alpha_beta(const EvaluatorSource& network,
                                              const AlphaBetaSettings& settings) const = 0;
 
+  /// The same rules with endgame tables behind their verdicts, which both searches then use. Null
+  /// for a game that has none.
+  virtual std::shared_ptr<const Rules> with_tables(const TableRequest& /*request*/) const {
+    return nullptr;
+  }
   /// Null for a game that the protocol does not cover.
   virtual const HubDialect* hub_dialect() const { return nullptr; }
 };

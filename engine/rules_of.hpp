@@ -26,6 +26,10 @@ class RulesOf : public Rules {
                                         fen.empty() ? game_.start() : game_.parse_position(fen));
   }
 
+  std::unique_ptr<Board> adopt(const Board& board) const override {
+    return std::make_unique<BoardOf<G>>(game_, dynamic_cast<const BoardOf<G>&>(board));
+  }
+
   std::unique_ptr<TreeSearch> tree_search() const override {
     return std::make_unique<Mcts<G>>(game_, info_->seats());
   }

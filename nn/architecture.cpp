@@ -32,15 +32,20 @@ std::vector<Parameter> parameters_of(const Architecture& architecture, const Enc
   require_between("the number of features", encoding.features, 1, kMaxFeatures);
   require_between("the number of policy outputs", encoding.policy_outputs, 1, UINT16_MAX);
   require_between("the number of policy factors", encoding.policy_factors, 1, 2);
-  return {{"input.weight", {encoding.features, width}, range_for(encoding.features)},
-          {"input.bias", {width}, range_for(encoding.features)},
-          {"hidden.weight", {width, hidden}, range_for(width)},
+  if (width % Architecture::kWidthStep != 0) {
+    throw UsageError("the network's width must be a multiple of {}, not {}",
+                     Architecture::kWidthStep, width);
+  }
+  // The wide tensors come first, which keeps their rows aligned when all are laid end to end.
+  return {{"input.weight", {encoding.features, int64_t{2} * width}, range_for(encoding.features)},
+          {"input.bias", {int64_t{2} * width}, 0.1F, 0.3F},
+          {"policy.weight", {encoding.policy_outputs, width}, range_for(width)},
+          {"hidden.weight", {width, hidden}, 2 * range_for(width)},
           {"hidden.bias", {hidden}, range_for(width)},
           {"residual.weight", {hidden, hidden}, range_for(hidden)},
           {"residual.bias", {hidden}, range_for(hidden)},
           {"value.weight", {encoding.outcomes(), hidden}, range_for(hidden)},
           {"value.bias", {encoding.outcomes()}, 0},
-          {"policy.weight", {encoding.policy_outputs, width}, range_for(width)},
           {"policy.bias", {encoding.policy_outputs}, 0}};
 }
 

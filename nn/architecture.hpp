@@ -10,6 +10,7 @@ namespace kingmaker {
 
 /// The sizes of the network. docs/formats.md gives its arithmetic.
 struct Architecture {
+  static constexpr int kWidthStep = 64;
   static constexpr int kMaxWidth = 4096;
   static constexpr int kMaxHidden = 256;
 
@@ -22,7 +23,8 @@ struct Architecture {
 struct Parameter {
   std::string name;
   std::vector<int64_t> shape;
-  float initial_range;  ///< It starts uniform within this distance of zero.
+  float initial_range;  ///< It starts uniform within this distance of its centre.
+  float initial_centre = 0;
 
   int64_t size() const;
 };

@@ -46,7 +46,9 @@ Model untrained_model(const GameInfo& game, const Architecture& architecture, ui
   Random random(seed);
   for (const Parameter& parameter : parameters_of(architecture, game.encoding)) {
     std::vector<float> values(parameter.size());
-    for (float& value : values) value = (2 * random.uniform() - 1) * parameter.initial_range;
+    for (float& value : values) {
+      value = parameter.initial_centre + (2 * random.uniform() - 1) * parameter.initial_range;
+    }
     model.tensors[parameter.name] = {parameter.shape, std::move(values)};
   }
   return model;

@@ -3,6 +3,8 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 #include "engine/error.hpp"
 #include "engine/search/fast_math.hpp"
@@ -13,57 +15,121 @@ namespace {
 
 int rounded_up(int size, int step) { return (size + step - 1) / step * step; }
 
-AlignedArray<float> padded(const FloatTensor& tensor, int rows, int columns) {
-  auto array = hwy::AllocateAligned<float>(static_cast<size_t>(rows) * columns);
-  std::fill_n(array.get(), rows * columns, 0.0F);
-  const size_t length = tensor.shape.back();
-  for (size_t row = 0; row * length < tensor.values.size(); ++row) {
-    std::copy_n(&tensor.values[row * length], length, &array[row * columns]);
+template <class T>
+AlignedArray<T> zeros(size_t rows, size_t columns) {
+  auto array = hwy::AllocateAligned<T>(rows * columns);
+  std::fill_n(array.get(), rows * columns, T{});
+  return array;
+}
+
+/// Rounds by adding and removing a number whose last bit is worth 1, which unlike std::lround
+/// compiles to vector code. A new network is packed for every round of self-play.
+template <class T>
+T rounded(float number) {
+  constexpr float kShift = 0x1.8p23F;
+  constexpr auto kMost = static_cast<float>(std::numeric_limits<T>::max());
+  return static_cast<T>((std::clamp(number, -kMost, kMost) + kShift) - kShift);
+}
+
+/// Copies rows of `length` numbers into `rows` rows of `columns`.
+template <class T>
+AlignedArray<T> padded(const std::vector<float>& values, size_t length, size_t rows,
+                       size_t columns) {
+  auto array = zeros<T>(rows, columns);
+  for (size_t row = 0; row * length < values.size(); ++row) {
+    std::transform(&values[row * length], &values[row * length] + length, &array[row * columns],
+                   [](float value) {
+                     if constexpr (std::is_integral_v<T>)
+                       return rounded<T>(value * PackedWeights::kSumUnit);
+                     return static_cast<T>(value);
+                   });
   }
   return array;
 }
 
+/// Stores one output's weights as bytes on a scale of their own, and returns that scale.
+template <class Place>
+float quantise(const float* weights, size_t count, size_t stride, Place place) {
+  float largest = 1e-12F;
+  for (size_t input = 0; input < count; ++input)
+    largest = std::max(largest, std::abs(weights[input * stride]));
+  for (size_t input = 0; input < count; ++input)
+    place(input) = rounded<int8_t>(weights[input * stride] * (127 / largest));
+  return largest / 127 / PackedWeights::kActivationUnit;
+}
+
 PackedWeights pack(const Model& model) {
-  const int width = rounded_up(model.architecture.width, PackedWeights::kWidthStep);
-  const int hidden = rounded_up(model.architecture.hidden, PackedWeights::kHiddenStep);
-  const Encoding& encoding = model.encoding;
-  const auto take = [&](const char* name, int rows, int columns) {
-    return padded(model.tensors.at(name), rows, columns);
-  };
-  return {encoding,
-          width,
-          hidden,
-          take("input.weight", encoding.features, width),
-          take("input.bias", 1, width),
-          take("hidden.weight", width, hidden),
-          take("hidden.bias", 1, hidden),
-          take("residual.weight", hidden, hidden),
-          take("residual.bias", 1, hidden),
-          take("value.weight", encoding.outcomes(), hidden),
-          take("value.bias", 1, encoding.outcomes()),
-          take("policy.weight", encoding.policy_outputs, width),
-          take("policy.bias", 1, encoding.policy_outputs)};
+  PackedWeights net{model.encoding, rounded_up(model.architecture.width, PackedWeights::kWidthStep),
+                    rounded_up(model.architecture.hidden, PackedWeights::kHiddenStep)};
+  const size_t width = model.architecture.width;
+  const size_t hidden = model.architecture.hidden;
+  const size_t outcomes = model.encoding.outcomes();
+  const size_t outputs = model.encoding.policy_outputs;
+  net.input_weight = padded<int16_t>(model.values("input.weight"), width,
+                                     size_t{2} * model.encoding.features, net.width);
+  net.input_bias = padded<int16_t>(model.values("input.bias"), width, 2, net.width);
+  net.hidden_bias = padded<float>(model.values("hidden.bias"), hidden, 1, net.hidden);
+  net.residual_weight =
+      padded<float>(model.values("residual.weight"), hidden, net.hidden, net.hidden);
+  net.residual_bias = padded<float>(model.values("residual.bias"), hidden, 1, net.hidden);
+  net.value_weight = padded<float>(model.values("value.weight"), hidden, outcomes, net.hidden);
+  net.value_bias = padded<float>(model.values("value.bias"), outcomes, 1, outcomes);
+  net.policy_bias = padded<float>(model.values("policy.bias"), outputs, 1, outputs);
+
+  net.hidden_weight = zeros<int8_t>(net.width, net.hidden);
+  net.hidden_scale = zeros<float>(1, net.hidden);
+  for (size_t unit = 0; unit < hidden; ++unit) {
+    net.hidden_scale[unit] =
+        quantise(&model.values("hidden.weight")[unit], width, hidden, [&](size_t input) -> int8_t& {
+          return net.hidden_weight[(input / 4 * net.hidden + unit) * 4 + input % 4];
+        });
+  }
+  net.policy_weight = zeros<int8_t>(outputs, net.width);
+  net.policy_scale = zeros<float>(1, outputs);
+  for (size_t output = 0; output < outputs; ++output) {
+    net.policy_scale[output] = quantise(
+        &model.values("policy.weight")[output * width], width, 1,
+        [&](size_t input) -> int8_t& { return net.policy_weight[output * net.width + input]; });
+  }
+  return net;
 }
 
 class NativeEvaluator final : public Evaluator {
  public:
   NativeEvaluator(std::shared_ptr<const PackedWeights> weights, ForwardKernel kernel)
-      : weights_(std::move(weights)), kernel_(kernel) {}
+      : weights_(std::move(weights)), kernel_(kernel) {
+    for (Accumulator& accumulator : accumulators_) {
+      accumulator.sums = zeros<int16_t>(2, weights_->width);
+      std::copy_n(weights_->input_bias.get(), 2 * weights_->width, accumulator.sums.get());
+    }
+  }
 
   void evaluate(std::span<Query> batch) override {
     const int seats = weights_->encoding.seats;
     for (Query& query : batch) {
       std::array<float, kMaxSeats + 1> outcomes{};
-      kernel_(*weights_, query, outcomes.data());
+      kernel_(*weights_, accumulators_[query.mover], query, outcomes.data());
       softmax({outcomes.data(), static_cast<size_t>(seats + 1)});
-      query.value = {.draw = outcomes[seats]};
-      std::copy_n(outcomes.begin(), seats, query.value.win.begin());
+      query.value.draw = std::exchange(outcomes[seats], 0);
+      std::copy_n(outcomes.begin(), kMaxSeats, query.value.win.begin());
     }
+  }
+
+  float evaluate_odds(Query& query) override {
+    if (weights_->encoding.seats > 2) return Evaluator::evaluate_odds(query);
+    std::array<float, 3> outcomes{};
+    kernel_(*weights_, accumulators_[query.mover], query, outcomes.data());
+    const float top = std::max({outcomes[0], outcomes[1], outcomes[2]});
+    const float half_draw = fast_exp(outcomes[2] - top) / 2;
+    return fast_log((fast_exp(outcomes[0] - top) + half_draw) /
+                    (fast_exp(outcomes[1] - top) + half_draw));
   }
 
  private:
   std::shared_ptr<const PackedWeights> weights_;
   ForwardKernel kernel_;
+  // One for each seat: positions with the same mover are seen from the same side, and so are alike.
+  std::array<Accumulator, kMaxSeats> accumulators_;
 };
 
 ForwardKernel kernel_named(std::string_view name) {

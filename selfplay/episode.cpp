@@ -1,25 +1,37 @@
 #include "selfplay/episode.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kingmaker {
 
+namespace {
+
+/// These games ignore `settled_chance`, so that the network still learns how games are finished,
+/// and a wrong certainty meets the facts.
+constexpr float kPlayedOutShare = 0.1F;
+
+}  // namespace
+
 Episode::Episode(const Rules& rules, EpisodeSettings settings)
     : rules_(&rules), settings_(std::move(settings)), tree_(rules.tree_search()) {}
 
-void Episode::start(uint64_t seed) {
+void Episode::start(uint64_t seed, double guidance) {
+  settings_.search.guidance = guidance;
   random_ = Random(seed);
   board_ = rules_->start();
   searching_ = false;
   samples_ = {};
   decisions_.clear();
+  settled_ = false;
+  plays_on_ = random_.uniform() < kPlayedOutShare;
   for (int left = random_.below(settings_.opening_plies + 1); left > 0 && !over(); --left) {
     board_->play(random_.below(board_->move_count()));
   }
 }
 
 bool Episode::over() const {
-  return board_->outcome().finished() || board_->verdict().outcome.finished() ||
+  return settled_ || board_->outcome().finished() || board_->verdict().outcome.finished() ||
          board_->quiet_plies() >= settings_.quiet_plies ||
          board_->plies() >= settings_.max_moves * board_->info().seats();
 }
@@ -50,6 +62,8 @@ void Episode::play_searched_move(Query& scratch) {
   const bool explore = random_.uniform() < settings_.random_move_rate;
   const int move = explore ? random_.below(board_->move_count()) : report.best;
   decisions_.push_back({report.value, board_->mover(), move != report.best});
+  settled_ = !plays_on_ && std::max(std::ranges::max(report.value.win), report.value.draw) >
+                               settings_.settled_chance;
   board_->play(move);
 }
 
@@ -60,6 +74,8 @@ FinishedGame Episode::finish() {
   const Outcome outcome =
       board_->outcome().finished() ? board_->outcome() : board_->verdict().outcome;
   Value future = outcome.finished() ? Value::of(outcome) : board_->standing();
+  if (settled_ && !outcome.finished()) future = decisions_.back().value;
+  const bool decisive = outcome.finished() ? outcome.decisive() : settled_ && future.draw < 0.5F;
   for (int sample = samples_.size() - 1; sample >= 0; --sample) {
     const Decision& decision = decisions_[sample];
     const float lambda = decision.explored ? 0 : static_cast<float>(settings_.td_lambda);
@@ -70,7 +86,7 @@ FinishedGame Episode::finish() {
                        target.rotated(encoding.seats - decision.mover, encoding.seats));
     future = target;
   }
-  return {std::move(samples_), board_->history(), outcome.decisive()};
+  return {std::move(samples_), board_->history(), decisive};
 }
 
 }  // namespace kingmaker

@@ -11,10 +11,11 @@ namespace kingmaker {
 
 /// train/settings.cpp describes each of these.
 struct EpisodeSettings {
-  TreeSettings search{.simulations = 32, .gumbel = true};
+  TreeSettings search{.simulations = 32, .gumbel = true, .exploration = 1, .temperature = 1};
   int opening_plies = 13;
   double random_move_rate = 0.03;
-  double td_lambda = 0.8;
+  double td_lambda = 0.85;
+  double settled_chance = 0.9;
   int quiet_plies = 40;
   int max_moves = 200;
 };
@@ -30,7 +31,8 @@ class Episode {
  public:
   Episode(const Rules& rules, EpisodeSettings settings);
 
-  void start(uint64_t seed);
+  /// `guidance` is that of TreeSettings, for this game.
+  void start(uint64_t seed, double guidance = 0);
   /// Plays on until a position needs evaluating and writes it to `query`, where the next call
   /// expects the answer. Returns false once the game is over.
   bool advance(Query& query);
@@ -53,6 +55,8 @@ class Episode {
   std::unique_ptr<Board> board_;
   Random random_;
   bool searching_ = false;
+  bool settled_ = false;
+  bool plays_on_ = false;
   Samples samples_;
   std::vector<Decision> decisions_;
 };

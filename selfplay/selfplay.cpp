@@ -17,9 +17,9 @@ class Worker {
 
   /// Plays until one game ends. Any game that it starts is seeded from `seed`.
   std::optional<FinishedGame> finish_one(const EvaluatorSource& network, uint64_t seed,
-                                         const std::atomic<bool>& stop) {
+                                         const std::atomic<bool>& stop, double guidance) {
     if (!evaluator_) evaluator_ = network();
-    if (vacant_) episodes_[next_].start(seed);
+    if (vacant_) episodes_[next_].start(seed, guidance);
     vacant_ = false;
     while (!stop.load(std::memory_order_relaxed)) {
       if (!episodes_[next_].advance(queries_[next_])) {
@@ -30,7 +30,7 @@ class Worker {
         evaluator_->evaluate(queries_);
         next_ = 0;
       } else if (next_ == started_) {
-        episodes_[next_].start(substream(seed, started_++));
+        episodes_[next_].start(substream(seed, started_++), guidance);
       }
     }
     return std::nullopt;
@@ -58,13 +58,14 @@ SelfPlay::SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games
 SelfPlay::~SelfPlay() = default;
 
 std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games, uint64_t seed,
-                                      const std::atomic<bool>& stop) {
+                                      const std::atomic<bool>& stop, double guidance) {
   for (Worker& worker : *workers_) worker.drop_evaluator();
   std::vector<std::optional<FinishedGame>> finished(games);
   tbb::parallel_for(
       0, games,
       [&](int game) {
-        finished[game] = workers_->local().finish_one(network, substream(seed, game), stop);
+        finished[game] =
+            workers_->local().finish_one(network, substream(seed, game), stop, guidance);
       },
       tbb::simple_partitioner());
   Harvest harvest;

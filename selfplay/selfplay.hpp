@@ -29,7 +29,7 @@ class SelfPlay {
   /// flight the harvest depends only on the network and `seed`, however many threads there are.
   /// With more, unfinished games carry over to the next call, which keeps every batch full.
   std::optional<Harvest> play(const EvaluatorSource& network, int games, uint64_t seed,
-                              const std::atomic<bool>& stop);
+                              const std::atomic<bool>& stop, double guidance = 0);
 
  private:
   struct Workers;

@@ -2,7 +2,6 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
-#include <torch/csrc/autograd/autograd.h>
 
 #include <cmath>
 
@@ -21,7 +20,9 @@ class FlushDenormals {
 };
 
 torch::Tensor cross_entropy(const torch::Tensor& logits, const std::vector<float>& targets) {
-  return -(logits.log_softmax(1) * view_of(targets, logits.sizes())).sum();
+  // LibTorch's softmax vectorises badly along short rows, so turn them into columns.
+  const torch::Tensor logs = logits.t().log_softmax(0);
+  return -(logs * view_of(targets, logits.sizes()).t()).sum();
 }
 
 }  // namespace
@@ -78,15 +79,15 @@ class Learner::Optimiser {
     const FlushDenormals flush;
     Slice& slice = slices_[index];
     feed(index, (settings_.batch + index) / static_cast<int>(slices_.size()), slice.batch);
-    const Network::Output output = network_.forward(slice.batch);
-    const torch::Tensor value = cross_entropy(output.value_logits, slice.batch.value_targets);
-    const torch::Tensor policy = cross_entropy(output.move_logits, slice.batch.policy_targets);
-    const torch::Tensor loss = value.add(policy, settings_.policy_weight) / settings_.batch;
-    std::vector<torch::Tensor> pieces = torch::autograd::grad({loss}, network_.parameters());
-    for (torch::Tensor& piece : pieces) piece = piece.reshape(-1);
-    slice.gradient = torch::cat(pieces);
-    slice.losses = {value.item<double>() / settings_.batch,
-                    policy.item<double>() / settings_.batch};
+    const auto loss = [&](const Network::Output& output) {
+      const torch::Tensor value = cross_entropy(output.value_logits, slice.batch.value_targets);
+      const torch::Tensor policy = cross_entropy(output.move_logits, slice.batch.policy_targets);
+      slice.losses = {value.item<double>() / settings_.batch,
+                      policy.item<double>() / settings_.batch};
+      return value.add(policy, settings_.policy_weight) / settings_.batch;
+    };
+    slice.gradient = settings_.kernels == "sparse" ? network_.sparse_gradient(slice.batch, loss)
+                                                   : network_.dense_gradient(slice.batch, loss);
   }
 
   void descend(const torch::Tensor& gradient, double step, double rate) {

@@ -27,8 +27,8 @@ std::vector<Declaration> declarations(Settings& s) {
        "Beyond this many, checkpoints are thinned where they lie closest. The newest and the best "
        "stay."},
 
-      {"network.width", &s.network.width, 8, Architecture::kMaxWidth,
-       "Units in the first layer, from which the policy is read.", kFixed},
+      {"network.width", &s.network.width, Architecture::kWidthStep, Architecture::kMaxWidth,
+       "Units in the first layer, a multiple of 64. Play is fastest at multiples of 128.", kFixed},
       {"network.hidden", &s.network.hidden, 4, Architecture::kMaxHidden,
        "Units in each of the two layers that lead to the value.", kFixed},
 
@@ -45,10 +45,17 @@ std::vector<Declaration> declarations(Settings& s) {
        "The chance of a random move in place of the search's."},
       {"selfplay.td_lambda", &s.episode.td_lambda, 0, 1,
        "The value target: 0 is the search's own value, 1 the result of the game."},
+      {"selfplay.settled_chance", &s.episode.settled_chance, 0.5, 2,
+       "Nine games in ten stop once the search gives one result more than this chance; 2 plays all "
+       "out."},
       {"selfplay.quiet_plies", &s.episode.quiet_plies, 1, 1000,
        "A game is cut short after this many plies without an irreversible move."},
       {"selfplay.max_moves", &s.episode.max_moves, 1, 10'000,
        "A game is cut short after this many moves a seat, and scored by how it stands."},
+
+      {"selfplay.guided_games", &s.guided_games, 0, 1e12,
+       "For a game that random play never finishes: the search values positions by how they stand "
+       "at first, and hands over to the network across this many games."},
 
       {"search.simulations", &search.simulations, 2, 100'000,
        "Simulations for each move of self-play."},
@@ -67,6 +74,9 @@ std::vector<Declaration> declarations(Settings& s) {
       {"replay.megabytes", &s.replay.megabytes, 1, 1e7, "The cap on the window's memory."},
 
       {"learner.batch", &s.learner.batch, 8, 262'144, "Samples in each step."},
+      {"learner.kernels", Choice{&s.learner.kernels, {"sparse", "dense"}}, 0, 0,
+       "How the two wide layers are differentiated: by our sparse kernels, or as LibTorch's matrix "
+       "products."},
       {"learner.rate", &s.learner.rate, 1e-7, 1e3,
        "AdamW's peak learning rate. It falls to zero over the second half of the run."},
       {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},

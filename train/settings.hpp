@@ -20,9 +20,10 @@ struct ReplaySettings {
 
 struct LearnerSettings {
   int batch = 1024;
+  std::string kernels = "sparse";
   double rate = 0.003;
   double weight_decay = 0.02;
-  double policy_weight = 0.3;
+  double policy_weight = 0.15;
   double reuse = 3;
 };
 
@@ -48,6 +49,7 @@ struct Settings {
   std::string evaluator = "native";
   int games_in_flight = 256;
   int round_games = 128;
+  int64_t guided_games = 0;
   EpisodeSettings episode;
   ReplaySettings replay;
   LearnerSettings learner;

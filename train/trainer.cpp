@@ -112,8 +112,9 @@ void Trainer::run_rounds(const std::atomic<bool>& stop) {
         window_.size() > 0 ? static_cast<int>(state_.samples_owed / settings_.learner.batch) : 0;
     std::optional<Harvest> harvest;
     std::optional<Losses> losses;
-    tbb::parallel_invoke([&] { harvest = selfplay.play(player, games_for_round(), seed, stop); },
-                         [&] { losses = learn(learner, steps, stop); });
+    tbb::parallel_invoke(
+        [&] { harvest = selfplay.play(player, games_for_round(), seed, stop, guidance()); },
+        [&] { losses = learn(learner, steps, stop); });
     if (!harvest || !losses) return;
     absorb(std::move(*harvest), steps, *losses, learner.state());
 
@@ -170,6 +171,11 @@ void Trainer::absorb(Harvest harvest, int steps, const Losses& loss_sums, Learne
 int Trainer::games_for_round() const {
   if (!plan().budget.in_games) return settings_.round_games;
   return static_cast<int>(std::min<double>(settings_.round_games, plan().left(totals())));
+}
+
+double Trainer::guidance() const {
+  if (totals().games >= settings_.guided_games) return 0;
+  return 1 - static_cast<double>(totals().games) / static_cast<double>(settings_.guided_games);
 }
 
 Model Trainer::model() const {

@@ -48,6 +48,7 @@ class Trainer {
   std::optional<Losses> learn(Learner& learner, int steps, const std::atomic<bool>& stop) const;
   void absorb(Harvest harvest, int steps, const Losses& loss_sums, LearnerState learned);
   int games_for_round() const;
+  double guidance() const;
   Model model() const;
   EvaluatorSource network() const;
   void report(const std::optional<MatchResult>& probe);

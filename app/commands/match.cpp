@@ -75,6 +75,7 @@ Json json_of(const MatchResult& result, const std::vector<Entrant>& entrants,
     Json player{{"name", entrants[index].name},
                 {"wins", tally.wins},
                 {"forfeits", tally.forfeits},
+                {"tablebase", entrants[index].table_pieces},
                 {"seconds_per_move", per_move(tally.seconds, tally)},
                 {"nodes_per_move", per_move(static_cast<double>(tally.nodes), tally)}};
     put_estimate(player, "share", proportion(tally.wins, result.games));

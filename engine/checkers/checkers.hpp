@@ -5,6 +5,7 @@
 #include "engine/checkers/position.hpp"
 #include "engine/game.hpp"
 #include "engine/random.hpp"
+#include "engine/tablebase/tablebase.hpp"
 
 namespace kingmaker::checkers {
 
@@ -15,18 +16,26 @@ class Checkers {
   using Move = checkers::Move;
   static constexpr int kMoveCapacity = checkers::kMoveCapacity;
 
+  explicit Checkers(std::shared_ptr<const Tablebase> tables = nullptr)
+      : tables_(std::move(tables)) {}
+
   static GameInfo info();
   static Position start() { return {unpacked(0x00000fff), unpacked(0xfff00000)}; }
   static int mover(const Position& position) { return position.mover; }
   static void generate(const Position& position, Moves& moves) {
     checkers::generate(position, moves);
   }
+  static int count_moves(const Position& position) { return checkers::count_moves(position); }
   static Position after(const Position& position, const Move& move) { return position.after(move); }
 
   static Outcome outcome(const Position& position, bool has_move) {
     if (!has_move) return Outcome::win_for(1 - position.mover);
     if (position.enemy == 0) return Outcome::win_for(position.mover);  // only in a set-up position
     return position.quiet_plies >= kQuietPlyLimit ? Outcome::draw() : Outcome();
+  }
+
+  Verdict verdict(const Position& position) const {
+    return tables_ ? tables_->probe(position) : Verdict{};
   }
 
   static uint64_t key(const Position& position) {
@@ -41,14 +50,8 @@ class Checkers {
   /// Four planes of 32 squares: the mover's men and kings, then the opponent's. For White the
   /// board is turned round, so the mover always starts on the low squares.
   static void describe(const Position& position, FeatureSet& features) {
-    const uint32_t kings = packed(position.kings);
-    const auto planes = [&](Bitboard side) {
-      const uint32_t pieces = packed(side);
-      const uint64_t both = (pieces & ~kings) | uint64_t{pieces & kings} << 32;
-      return position.mover == kBlack ? both : turned(both);
-    };
-    features.words[0] = planes(position.own);
-    features.words[1] = planes(position.enemy);
+    features.words[0] = position.planes(position.own);
+    features.words[1] = position.planes(position.enemy);
   }
 
   /// The first direction and the from-square, as the mover sees them.
@@ -91,6 +94,9 @@ class Checkers {
   static std::string diagram(const Position& position, int seat) {
     return diagram_of(position, seat);
   }
+
+ private:
+  std::shared_ptr<const Tablebase> tables_;
 };
 
 }  // namespace kingmaker::checkers

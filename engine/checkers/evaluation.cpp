@@ -64,14 +64,6 @@ int pursuit_distance(uint32_t hunters, uint32_t prey) {
   return total;
 }
 
-int mobility(const Position& position) {
-  int steps = 0;
-  for (int direction = 0; direction < 4; ++direction) {
-    steps += std::popcount(position.steppers(direction));
-  }
-  return steps;
-}
-
 }  // namespace
 
 int evaluate(const Position& position) {
@@ -88,7 +80,7 @@ int evaluate(const Position& position) {
   // A lead is worth more the less is left, which makes the side that is ahead trade down.
   int score = lead + 250 * lead / (black.material() + white.material());
   score += placement(black, white, pieces) - placement(white, black, pieces);
-  const int freedom = 2 * (mobility(position) - mobility(position.passed()));
+  const int freedom = 2 * (position.step_count() - position.passed().step_count());
   score += position.mover == kBlack ? freedom : -freedom;
   if (pieces <= 8 && black.count() > white.count()) {
     score -= 3 * pursuit_distance(black_pieces & kings, white_pieces);

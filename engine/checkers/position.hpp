@@ -91,12 +91,24 @@ struct Position {
     return heading(direction) & shifted(empty(), -kDirections[direction]);
   }
 
+  int step_count() const {
+    return std::popcount(steppers(0)) + std::popcount(steppers(1)) + std::popcount(steppers(2)) +
+           std::popcount(steppers(3));
+  }
+
   Bitboard jumpers(int direction) const {
     const int back = -kDirections[direction];
     return heading(direction) & shifted(enemy & shifted(empty(), back), back);
   }
 
   Bitboard jumpers() const { return jumpers(0) | jumpers(1) | jumpers(2) | jumpers(3); }
+
+  /// A side's men in the low half and its kings in the high, packed, and turned round if need be
+  /// so that the mover's men move up the numbers.
+  uint64_t planes(Bitboard side) const {
+    const uint64_t both = packed(side & ~kings) | uint64_t{packed(side & kings)} << 32;
+    return mover == kBlack ? both : turned(both);
+  }
 
   /// The same board with the other side to move.
   Position passed() const { return {enemy, own, kings, 1 - mover, 0}; }
@@ -125,6 +137,15 @@ inline void generate(const Position& position, Moves& moves) {
                        static_cast<uint8_t>(from + kDirections[direction])});
     }
   }
+}
+
+inline int count_moves(const Position& position) {
+  if (const Bitboard jumpers = position.jumpers()) {
+    Moves moves;
+    generate_jumps(position, jumpers, moves);
+    return moves.size();
+  }
+  return position.step_count();
 }
 
 }  // namespace kingmaker::checkers

@@ -10,6 +10,10 @@ namespace {
 class CheckersRules final : public RulesOf<Checkers> {
  public:
   using RulesOf::RulesOf;
+
+  SharedRules with_tables(const TableRequest& request) const override {
+    return std::make_shared<CheckersRules>(Checkers(std::make_shared<const Tablebase>(request)));
+  }
   const HubDialect* hub_dialect() const override { return &english_hub_dialect(); }
 };
 

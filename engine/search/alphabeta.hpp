@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/board_of.hpp"
+#include "engine/search/judges.hpp"
 #include "engine/search/player.hpp"
 #include "engine/search/repetition.hpp"
 #include "engine/search/score.hpp"
@@ -33,7 +34,7 @@ class AlphaBeta {
     // With more than two seats a position's score depends on whom the others play against.
     seat_key_ = board.info().seats() > 2 ? scramble(seat_ + 1) : 0;
     // A stated depth means that every line is followed that far.
-    selective_ = limits.depth == 0 || Judge::kHasPolicy;
+    selective_ = limits.depth == 0;
     board.recent_keys(keys_);
     keys_.pop_back();
     history_.fill(0);
@@ -55,22 +56,28 @@ class AlphaBeta {
  private:
   using Entry = TranspositionTable::Entry;
   static constexpr int kNoMove = TranspositionTable::kNoMove;
+  static constexpr int kPruningMargin = 20;
   static constexpr int kHistorySize = 4096;
   static constexpr int kHistoryLimit = 1 << 12;
 
   struct Ranked {
     int merit;
     int move;
+    int doubt;  // how far its logit is below the best, in thousandths
   };
   using Ranking = FixedList<Ranked, G::kMoveCapacity>;
 
   bool ours(const Position& position) const { return game_.mover(position) == seat_; }
 
-  int estimate(const Position& position) {
-    // Fading with the plies since any progress makes the side that is ahead get on with it.
-    const int fade = 256 - std::min(quiet_plies(game_, position), 128);
-    const int score = std::clamp(judge_.score(position, seat_), -kMaxEstimate, kMaxEstimate);
-    return (ours(position) ? score : -score) * fade / 256;
+  /// Fading with the plies since any progress makes the side that is ahead get on with it.
+  int faded(const Position& position, int score) const {
+    return std::clamp(score, -kMaxEstimate, kMaxEstimate) *
+           (256 - std::min(quiet_plies(game_, position), 128)) / 256;
+  }
+
+  int estimate(const Position& position, uint64_t key) {
+    const int score = judge_.score(position, key, seat_);
+    return faded(position, ours(position) ? score : -score);
   }
 
   int score_of(Outcome outcome, const Position& position, int magnitude) const {
@@ -112,7 +119,7 @@ class AlphaBeta {
       }
       const bool unsettled =
           depth > 0 || must_capture(game_, position) || (depth == 0 && threatened(game_, position));
-      if (!unsettled || ply >= kMaxSearchPly - 1) return estimate(position);
+      if (!unsettled || ply >= kMaxSearchPly - 1) return estimate(position, key);
     }
 
     int first = ply == 0 && !best_line_.empty() ? best_line_[0] : kNoMove;
@@ -124,8 +131,22 @@ class AlphaBeta {
         first = entry->move;
       }
     }
+    Advice advice;
+    if constexpr (Judge::kHasPolicy) {
+      if (depth > 0 && moves.size() > 1) advice = judge_.advise(position, moves);
+      if (!advice.logits.empty() && beta - alpha == 1 && !is_proven(beta) &&
+          !must_capture(game_, position)) {
+        // A network sees short tactics by itself, so a score far from the window is believed:
+        // outright if it is high, and by searching less if it is low.
+        const int score = faded(position, advice.score);
+        const int margin = kPruningMargin * (1 + depth);
+        if (score >= beta + margin || (score <= beta - 2 * margin && --depth == 0)) return score;
+      }
+    }
     keys_.push_back(key);
-    const Entry result = search_moves(position, moves, first, depth, alpha, beta, ply);
+    Ranking ranking;
+    rank(position, moves, first, advice.logits, ply, ranking);
+    const Entry result = search_moves(position, moves, ranking, depth, alpha, beta, ply);
     keys_.pop_back();
     if (depth > 0 && ply > 0 && moves.size() > 1 && !aborted_) {
       table_->store(key ^ seat_key_, ply, result);
@@ -133,13 +154,11 @@ class AlphaBeta {
     return result.score;
   }
 
-  Entry search_moves(const Position& position, const MoveList<G>& moves, int first, int depth,
-                     int alpha, int beta, int ply) {
-    Ranking ranking;
-    rank(position, moves, first, depth, ply, ranking);
+  Entry search_moves(const Position& position, const MoveList<G>& moves, Ranking& ranking,
+                     int depth, int alpha, int beta, int ply) {
     const bool capture = must_capture(game_, position);
     const int next_depth = moves.size() == 1 || (capture && depth <= 0) ? depth : depth - 1;
-    Entry best{-kInfiniteScore, depth, first, TranspositionTable::kUpper};
+    Entry best{-kInfiniteScore, depth, kNoMove, TranspositionTable::kUpper};
     for (int tried = 0; tried < ranking.size(); ++tried) {
       std::swap(ranking[tried],
                 *std::max_element(ranking.begin() + tried, ranking.end(),
@@ -148,7 +167,9 @@ class AlphaBeta {
       const Position child = game_.after(position, moves[move]);
       int score = alpha + 1;
       if (tried > 0) {
-        const int cut = capture || ply == 0 ? 0 : reduction(depth, tried);
+        const bool reducible = depth > 0 && (!capture || Judge::kHasPolicy);
+        const int cut =
+            reducible ? std::min(reduction(depth, tried, ranking[tried], ply), next_depth) : 0;
         score = search_child(position, child, next_depth - cut, alpha, alpha + 1, ply);
         if (cut > 0 && score > alpha && !aborted_) {
           score = search_child(position, child, next_depth, alpha, alpha + 1, ply);
@@ -164,7 +185,8 @@ class AlphaBeta {
       best.bound = score >= beta ? TranspositionTable::kLower : TranspositionTable::kExact;
       if (ply == 0 || score < beta) extend_line(ply, move, score);
       if (score >= beta) {
-        if (depth > 0 && !capture) reward(position, moves, ranking, tried, depth);
+        if (depth > 0 && !capture && !Judge::kHasPolicy)
+          reward(position, moves, ranking, tried, depth);
         break;
       }
       alpha = score;
@@ -173,23 +195,25 @@ class AlphaBeta {
   }
 
   /// How much shallower a late move is tried first.
-  int reduction(int depth, int tried) const {
-    if (!selective_ || depth < 3 || tried < 2) return 0;
+  int reduction(int depth, int tried, const Ranked& move, int ply) const {
+    if constexpr (Judge::kHasPolicy) {
+      // 0.4 plies for each unit of logit, and more when deep; half as much at the root.
+      return (move.doubt * (10 + depth) + 7'500) / (ply == 0 ? 50'000 : 25'000);
+    }
+    if (!selective_ || depth < 3 || tried < 2 || ply == 0) return 0;
     return std::min(depth - 2, 1 + (tried >= 5 ? 1 : 0) + (depth >= 8 ? 1 : 0));
   }
 
-  void rank(const Position& position, const MoveList<G>& moves, int first, int depth, int ply,
-            Ranking& ranking) {
-    std::span<const float> logits;
-    if constexpr (Judge::kHasPolicy) {
-      if (depth >= 2 && moves.size() > 1) logits = judge_.logits(position, moves);
-    }
+  void rank(const Position& position, const MoveList<G>& moves, int first,
+            std::span<const float> logits, int ply, Ranking& ranking) {
+    const float top = logits.empty() ? 0 : *std::ranges::max_element(logits);
     for (int move = 0; move < moves.size(); ++move) {
       if (ply == 0 && std::ranges::count(limits_->excluded, move) > 0) continue;
-      const int merit = logits.empty() ? promise(game_, position, moves[move]) * kHistoryLimit +
-                                             history_of(position, moves[move])
-                                       : static_cast<int>(logits[move] * 1000);
-      ranking.push_back({move == first ? 1 << 30 : merit, move});
+      const int merit = logits.empty()
+                            ? promise(game_, position, moves[move]) * kHistoryLimit +
+                                  history_of(position, moves[move])
+                            : static_cast<int>(std::max(logits[move] - top, -100.0F) * 1000);
+      ranking.push_back({move == first ? 1 << 30 : merit, move, logits.empty() ? 0 : -merit});
     }
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -9,39 +11,81 @@
 
 namespace kingmaker {
 
-/// The alpha-beta player: searches one ply deeper each time until a limit is reached.
+/// The alpha-beta player: searches one ply deeper each time until a limit is reached. Further
+/// threads run the same search and help only through the table that they share.
 template <Game G, class Judge>
 class Deepening final : public Player {
  public:
   template <class MakeJudge>
   Deepening(const G& game, const AlphaBetaSettings& settings, MakeJudge make_judge)
-      : table_(settings.hash_megabytes), search_(game, make_judge(), table_) {}
+      : table_(settings.hash_megabytes) {
+    for (int thread = 0; thread < settings.threads; ++thread) {
+      searches_.push_back(std::make_unique<Search>(game, make_judge(), table_));
+    }
+  }
 
   void new_game(uint64_t /*seed*/) override { table_.forget(); }
 
   Thought think(const Board& board, const Limits& limits) override {
     if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
     const auto& typed = dynamic_cast<const BoardOf<G>&>(board);
-    search_.begin(typed, limits);
-    const int last = limits.depth > 0 ? std::min(limits.depth, kMaxSearchDepth) : kMaxSearchDepth;
-    int finished = 0;
-    while (finished < last) {
-      const int score = search_.search_root(finished + 1, -kInfiniteScore, kInfiniteScore);
-      if (search_.aborted()) break;
-      ++finished;
-      if (limits.on_progress) limits.on_progress(conclusion(typed, finished));
-      if (kWinScore - std::abs(score) <= finished) break;  // no deeper search finds a quicker end
+    std::atomic<bool> done = false;
+    const Limits until_done{.depth = limits.depth, .stop = &done, .excluded = limits.excluded};
+    std::vector<std::jthread> assistants;
+    for (size_t index = 1; index < searches_.size(); ++index) {
+      assistants.emplace_back([&, index] { deepen(*searches_[index], typed, until_done); });
     }
-    return conclusion(typed, finished);
+    const int depth = deepen(*searches_[0], typed, limits);
+    done = true;
+    assistants.clear();
+    Thought thought = conclusion(typed, depth);
+    for (size_t index = 1; index < searches_.size(); ++index)
+      thought.nodes += searches_[index]->nodes();
+    return thought;
   }
 
  private:
+  using Search = AlphaBeta<G, Judge>;
+
+  /// Returns the last depth that was finished.
+  int deepen(Search& search, const BoardOf<G>& board, const Limits& limits) {
+    search.begin(board, limits);
+    const int last = limits.depth > 0 ? std::min(limits.depth, kMaxSearchDepth) : kMaxSearchDepth;
+    int finished = 0;
+    for (int score = 0; finished < last && kWinScore - std::abs(score) > finished;) {
+      score = search_around(search, finished + 1, score);
+      if (search.aborted()) break;
+      ++finished;
+      if (limits.on_progress) limits.on_progress(conclusion(board, finished));
+    }
+    return finished;
+  }
+
+  /// A narrow window round the last score is much cheaper, and is widened when the score leaves it.
+  static int search_around(Search& search, int depth, int guess) {
+    constexpr int kFirstNarrowDepth = 5;
+    constexpr int kLeastMargin = 12;
+    int margin = depth < kFirstNarrowDepth || is_proven(guess) ? 2 * kInfiniteScore
+                                                               : kLeastMargin + std::abs(guess) / 8;
+    int alpha = guess - margin;
+    int beta = guess + margin;
+    while (true) {
+      const int score = search.search_root(depth, std::max(alpha, -kInfiniteScore),
+                                           std::min(beta, kInfiniteScore));
+      if (search.aborted() || (score > alpha && score < beta)) return score;
+      margin *= 2;
+      if (score <= alpha) alpha = score - margin;
+      if (score >= beta) beta = score + margin;
+    }
+  }
+
   Thought conclusion(const BoardOf<G>& board, int depth) {
-    Thought thought{.move = search_.line()[0],
-                    .score = search_.line_score(),
+    Search& search = *searches_[0];
+    Thought thought{.move = search.line()[0],
+                    .score = search.line_score(),
                     .depth = depth,
-                    .nodes = search_.nodes(),
-                    .line = search_.line()};
+                    .nodes = search.nodes(),
+                    .line = search.line()};
     BoardOf<G> leaf = board;
     for (const int move : thought.line) leaf.play(move);
     const int seats = board.info().seats();
@@ -52,13 +96,13 @@ class Deepening final : public Player {
     } else if (thought.score == 0 && (leaf.outcome().drawn() || leaf.verdict().outcome.drawn())) {
       thought.value = Value::of(Outcome::draw());
     } else {
-      thought.value = search_.judge().value(leaf.position(), thought.score, board.mover(), seats);
+      thought.value = search.judge().value(leaf.position(), thought.score, board.mover(), seats);
     }
     return thought;
   }
 
   TranspositionTable table_;
-  AlphaBeta<G, Judge> search_;
+  std::vector<std::unique_ptr<Search>> searches_;
 };
 
 }  // namespace kingmaker

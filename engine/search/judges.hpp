@@ -12,6 +12,12 @@
 
 namespace kingmaker {
 
+/// What a network says of a position with moves to order.
+struct Advice {
+  int score = 0;                    ///< For the mover.
+  std::span<const float> logits{};  ///< Valid until the judge is next asked.
+};
+
 /// The game's hand-written evaluation.
 template <Game G>
 class HandJudge {
@@ -20,7 +26,7 @@ class HandJudge {
 
   explicit HandJudge(G game) : game_(std::move(game)) {}
 
-  int score(const typename G::Position& position, int seat) const {
+  int score(const typename G::Position& position, uint64_t /*key*/, int seat) const {
     return game_.score(position, seat);
   }
 
@@ -50,24 +56,25 @@ class NetworkJudge {
   NetworkJudge(G game, std::unique_ptr<Evaluator> network)
       : game_(std::move(game)), network_(std::move(network)) {}
 
-  int score(const Position& position, int seat) {
-    game_.describe(position, query_.features);
-    query_.moves.clear();
-    const int score = static_cast<int>(100 * network_->evaluate_odds(query_));
-    return game_.mover(position) == seat ? score : -score;
+  /// Iterative deepening meets the same leaves again and again, so their scores are cached.
+  int score(const Position& position, uint64_t key, int seat) {
+    CachedScore& cached = cache_[key % kCacheSize];
+    const auto check = static_cast<uint32_t>(key >> 32) | 1;
+    if (cached.check != check) cached = {check, advise(position, {}).score};
+    return game_.mover(position) == seat ? cached.score : -cached.score;
   }
 
-  /// The logits of the moves, valid until the next call.
-  std::span<const float> logits(const Position& position, const MoveList<G>& moves) {
+  Advice advise(const Position& position, const MoveList<G>& moves) {
     fill_query(game_, position, moves, query_);
-    network_->evaluate({&query_, 1});
-    return {query_.logits.data(), static_cast<size_t>(moves.size())};
+    const auto score = static_cast<int>(100 * network_->evaluate_odds(query_));
+    return {score, {query_.logits.data(), static_cast<size_t>(moves.size())}};
   }
 
   /// The chances that fit `score`, with the share of draws that the network sees at the end of
   /// the expected line.
   Value value(const Position& leaf, int score, int seat, int /*seats*/) {
-    logits(leaf, {});
+    fill_query(game_, leaf, {}, query_);
+    network_->evaluate({&query_, 1});
     const float expected = 1 / (1 + std::exp(static_cast<float>(-score) / 100));
     Value value;
     value.draw = std::min(query_.value.draw, 2 * std::min(expected, 1 - expected));
@@ -77,8 +84,15 @@ class NetworkJudge {
   }
 
  private:
+  struct CachedScore {
+    uint32_t check = 0;
+    int score = 0;
+  };
+  static constexpr size_t kCacheSize = 1 << 15;
+
   G game_;
   std::unique_ptr<Evaluator> network_;
+  std::vector<CachedScore> cache_{kCacheSize};
   Query query_;
 };
 

@@ -57,10 +57,15 @@ class Mcts final : public TreeSearch {
     const float top =
         *std::max_element(query.logits.begin(), query.logits.begin() + leaf.edge_count);
     const float* logit = query.logits.data();
+    const auto sharpness = static_cast<float>(1 / settings_.temperature);
     float sum = 0;
-    for (Edge& edge : edges_of(leaf)) sum += edge.prior = fast_exp(*logit++ - top);
+    for (Edge& edge : edges_of(leaf)) sum += edge.prior = fast_exp((*logit++ - top) * sharpness);
     for (Edge& edge : edges_of(leaf)) edge.prior *= 1 / sum;
-    const Value value = query.value.rotated(leaf.mover, seats_);
+    Value value = query.value.rotated(leaf.mover, seats_);
+    if (const auto guidance = static_cast<float>(settings_.guidance); guidance > 0) {
+      value.add(value, -guidance);
+      value.add(standing(game_, leaf.position), guidance);
+    }
     leaf.visits = 1;
     leaf.total = q_of(value, leaf.mover);
     if (path_.empty()) return open_root(value);

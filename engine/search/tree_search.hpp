@@ -8,7 +8,7 @@
 
 namespace kingmaker {
 
-/// Values of moves (q) run from -1, a sure loss for the mover, to 1.
+/// The defaults suit play. Values of moves (q) run from -1, a sure loss for the mover, to 1.
 struct TreeSettings {
   uint64_t simulations = 800;
   /// Sample the root by Gumbel noise and sequential halving, which improves the policy even with
@@ -16,8 +16,14 @@ struct TreeSettings {
   bool gumbel = false;
   int considered_moves = 16;
   double value_scale = 0.5;
-  double exploration = 1.0;
-  double first_play_reduction = 0.15;
+  double exploration = 0.8;
+  double first_play_reduction = 0;
+  /// Flattens the priors. The policy learns from short searches, and is too sure of itself for
+  /// long.
+  double temperature = 2;
+
+  /// The share of a leaf's value that comes from the game's own standing and not the network.
+  double guidance = 0;
   std::vector<int> excluded{};
 };
 

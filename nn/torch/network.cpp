@@ -1,8 +1,11 @@
 #include "nn/torch/network.hpp"
 
 #include <ATen/Parallel.h>
+#include <torch/csrc/autograd/autograd.h>
 
 #include <mutex>
+
+#include "nn/torch/sparse.hpp"
 
 // Present only where LibTorch runs on OpenBLAS, which may keep a thread pool of its own.
 extern "C" __attribute__((weak)) void openblas_set_num_threads(int threads);
@@ -24,12 +27,17 @@ Network::Network(const Model& model)
     : encoding_(model.encoding),
       layout_(parameters_of(model.architecture, model.encoding)),
       weights_(flatten(model.tensors)) {
-  int64_t offset = 0;
   for (const Parameter& entry : layout_) {
-    const torch::Tensor piece = weights_.narrow(0, offset, entry.size()).view(entry.shape);
-    parameters_.push_back(named_[entry.name] = piece.detach().requires_grad_());
-    offset += entry.size();
+    parameters_.push_back(named_[entry.name] =
+                              piece(weights_, entry.name).detach().requires_grad_());
   }
+}
+
+torch::Tensor Network::piece(const torch::Tensor& flat, const std::string& name) const {
+  int64_t offset = 0;
+  auto entry = layout_.begin();
+  for (; entry->name != name; ++entry) offset += entry->size();
+  return flat.narrow(0, offset, entry->size()).view(entry->shape);
 }
 
 torch::Tensor Network::flatten(const Tensors& tensors) const {
@@ -75,20 +83,65 @@ torch::Tensor Network::logits_of_moves(const torch::Tensor& policy, const Batch&
   if (factors > 1) logits = logits.view({batch.rows, width, factors}).sum(2);
   const torch::Tensor padding =
       torch::arange(width, torch::kInt32) >= view_of(batch.move_counts, {batch.rows, 1});
-  return logits.masked_fill(padding, -1e4);
+  return logits.masked_fill(padding, kPaddingLogit);
 }
 
-Network::Output Network::forward(const Batch& batch) const {
+torch::Tensor Network::value_logits(const torch::Tensor& first) const {
   const auto layer = [&](const std::string& name, const torch::Tensor& input) {
     return torch::addmm(parameter(name + ".bias"), input, parameter(name + ".weight")).relu_();
   };
-  const auto head = [&](const std::string& name, const torch::Tensor& input) {
-    return torch::linear(input, parameter(name + ".weight"), parameter(name + ".bias"));
-  };
-  const torch::Tensor first = layer("input", dense_features(batch));
   const torch::Tensor second = layer("hidden", first);
-  return {head("value", second + layer("residual", second)),
-          logits_of_moves(head("policy", first), batch)};
+  return torch::linear(second + layer("residual", second), parameter("value.weight"),
+                       parameter("value.bias"));
+}
+
+Network::Output Network::forward(const Batch& batch) const {
+  // A product of two clipped sums detects a pair of patterns at once, which one sum cannot.
+  const std::vector<torch::Tensor> halves =
+      torch::hardtanh(
+          torch::addmm(parameter("input.bias"), dense_features(batch), parameter("input.weight")),
+          0, 1)
+          .chunk(2, 1);
+  const torch::Tensor first = halves[0] * halves[1];
+  return {value_logits(first),
+          logits_of_moves(
+              torch::linear(first, parameter("policy.weight"), parameter("policy.bias")), batch)};
+}
+
+torch::Tensor Network::dense_gradient(const Batch& batch, const Loss& loss) const {
+  std::vector<torch::Tensor> pieces = torch::autograd::grad({loss(forward(batch))}, parameters_);
+  for (torch::Tensor& each : pieces) each = each.reshape(-1);
+  return torch::cat(pieces);
+}
+
+torch::Tensor Network::sparse_gradient(const Batch& batch, const Loss& loss) const {
+  const auto layers_of = [&](const torch::Tensor& flat) {
+    const auto start = [&](const char* name) { return piece(flat, name).data_ptr<float>(); };
+    return SparseLayers{start("input.weight"), start("input.bias"), start("policy.weight"),
+                        start("policy.bias")};
+  };
+  const int64_t width = parameter("hidden.weight").size(0);
+  const torch::Tensor clipped = torch::empty({batch.rows, 2 * width});
+  const torch::Tensor first = torch::empty({batch.rows, width}).requires_grad_();
+  const torch::Tensor logits = torch::empty({batch.rows, batch.moves_per_row}).requires_grad_();
+  const SparsePass pass{encoding_, static_cast<size_t>(width), batch, layers_of(weights_),
+                        clipped.data_ptr<float>()};
+  pass.forward({first.data_ptr<float>(), logits.data_ptr<float>()});
+
+  const std::array names{"hidden.weight", "hidden.bias",  "residual.weight",
+                         "residual.bias", "value.weight", "value.bias"};
+  std::vector<torch::Tensor> leaves{first, logits};
+  for (const char* name : names) leaves.push_back(parameter(name));
+  const std::vector<torch::Tensor> slopes =
+      torch::autograd::grad({loss({value_logits(first), logits})}, leaves);
+
+  torch::Tensor gradient = torch::zeros_like(weights_);
+  for (size_t index = 0; index < names.size(); ++index)
+    piece(gradient, names[index]).copy_(slopes[2 + index]);
+  pass.backward(
+      {slopes[0].contiguous().data_ptr<float>(), slopes[1].contiguous().data_ptr<float>()},
+      layers_of(gradient));
+  return gradient;
 }
 
 }  // namespace kingmaker

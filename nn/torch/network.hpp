@@ -3,6 +3,7 @@
 
 #include <torch/types.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -26,10 +27,14 @@ class Network {
   /// Safe to call from several threads at once.
   Output forward(const Batch& batch) const;
 
+  using Loss = std::function<torch::Tensor(const Output&)>;
+  /// The gradient of a loss on the batch, in the layout of weights(). Safe to call likewise.
+  torch::Tensor dense_gradient(const Batch& batch, const Loss& loss) const;
+  /// The same, with the two wide layers on the kernels of sparse.hpp.
+  torch::Tensor sparse_gradient(const Batch& batch, const Loss& loss) const;
+
   /// Every weight in one vector, so that an optimiser updates them all in a few operations.
   const torch::Tensor& weights() const { return weights_; }
-  /// The pieces of weights(), in order, as leaves for automatic differentiation.
-  const std::vector<torch::Tensor>& parameters() const { return parameters_; }
 
   /// Converts between a vector in the layout of weights() and named tensors.
   Tensors split(const torch::Tensor& flat) const;
@@ -37,13 +42,15 @@ class Network {
 
  private:
   const torch::Tensor& parameter(const std::string& name) const { return named_.at(name); }
+  torch::Tensor value_logits(const torch::Tensor& first) const;
+  torch::Tensor piece(const torch::Tensor& flat, const std::string& name) const;
   torch::Tensor dense_features(const Batch& batch) const;
   torch::Tensor logits_of_moves(const torch::Tensor& policy, const Batch& batch) const;
 
   Encoding encoding_;
   std::vector<Parameter> layout_;
   torch::Tensor weights_;
-  std::vector<torch::Tensor> parameters_;
+  std::vector<torch::Tensor> parameters_;  // the pieces of weights_, as leaves for autograd
   std::map<std::string, torch::Tensor> named_;
 };
 

@@ -1,0 +1,69 @@
+#include "engine/search/table_player.hpp"
+
+#include <algorithm>
+
+#include "engine/search/score.hpp"
+
+namespace kingmaker {
+namespace {
+
+class TablePlayer final : public Player {
+ public:
+  TablePlayer(SharedRules rules, std::unique_ptr<Player> searcher)
+      : rules_(std::move(rules)), searcher_(std::move(searcher)) {}
+
+  void new_game(uint64_t seed) override { searcher_->new_game(seed); }
+
+  Thought think(const Board& board, const Limits& limits) override {
+    constexpr size_t kLinePlies = 24;
+    const auto informed = rules_->adopt(board);
+    const Verdict known = informed->verdict();
+    if (!known.outcome.decisive()) return searcher_->think(board, limits);
+    Thought thought{.move = best_known_move(*informed, limits.excluded),
+                    .nodes = static_cast<uint64_t>(board.move_count())};
+    informed->play(thought.move);
+    const Outcome outcome =
+        informed->outcome().finished() ? informed->outcome() : informed->verdict().outcome;
+    thought.value = Value::of(outcome);
+    if (outcome.decisive())
+      thought.score = (outcome.won_by(board.mover()) ? 1 : -1) * (kVerdictScore - known.plies);
+    for (thought.line = {thought.move};
+         thought.line.size() < kLinePlies && !informed->outcome().finished();) {
+      informed->play(thought.line.emplace_back(best_known_move(*informed)));
+    }
+    thought.depth = static_cast<int>(thought.line.size());
+    return thought;
+  }
+
+ private:
+  SharedRules rules_;
+  std::unique_ptr<Player> searcher_;
+};
+
+}  // namespace
+
+int best_known_move(Board& board, const std::vector<int>& excluded) {
+  const int seat = board.mover();
+  int best = 0;
+  int best_merit = -kInfiniteScore;
+  for (int move = 0; move < board.move_count(); ++move) {
+    if (std::ranges::count(excluded, move) > 0) continue;
+    board.play(move);
+    Verdict known{board.outcome(), -1};
+    if (!known.outcome.finished()) known = board.verdict();
+    // An irreversible move is the progress that the distances count towards, so the distance after
+    // it only breaks ties.
+    const int delay = known.plies + (board.quiet_plies() > 0 ? 200 : 0);
+    board.undo();
+    const int merit =
+        known.outcome.drawn() ? 0 : (known.outcome.won_by(seat) ? 1 : -1) * (kVerdictScore - delay);
+    if (merit > best_merit) std::tie(best, best_merit) = std::pair(move, merit);
+  }
+  return best;
+}
+
+std::unique_ptr<Player> make_table_player(SharedRules rules, std::unique_ptr<Player> searcher) {
+  return std::make_unique<TablePlayer>(std::move(rules), std::move(searcher));
+}
+
+}  // namespace kingmaker
