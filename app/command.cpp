@@ -2,13 +2,27 @@
 
 #include <tbb/info.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 #include "engine/catalog.hpp"
 #include "engine/error.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker {
+
+namespace {
+
+/// A container may see every core of its host and yet be allowed the time of only a few.
+int cores_in_quota() {
+  int64_t quota = 0;
+  int64_t period = 0;
+  std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
+  return quota > 0 && period > 0 ? static_cast<int>((quota + period - 1) / period) : INT32_MAX;
+}
+
+}  // namespace
 
 std::vector<std::string> Arguments::list(const std::string& name) const {
   return has(name) ? given.at(name) : std::vector<std::string>();
@@ -37,7 +51,7 @@ uint64_t Arguments::seed(uint64_t fallback) const {
 
 int Arguments::threads() const {
   const auto asked = static_cast<int>(integer("--threads", 0, 0, 4096));
-  return asked > 0 ? asked : tbb::info::default_concurrency();
+  return asked > 0 ? asked : std::min(tbb::info::default_concurrency(), cores_in_quota());
 }
 
 Option json_option() { return {"--json", "", "Print one JSON object"}; }

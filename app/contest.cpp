@@ -1,7 +1,10 @@
 #include "app/contest.hpp"
 
+#include <random>
+
 #include "app/console.hpp"
 #include "arena/pdn/writer.hpp"
+#include "engine/random.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker {
@@ -48,6 +51,7 @@ std::vector<Option> contest_options() {
            "Games for each match, rounded up so that every opening is played from every seat"},
           {"--openings", "FILE",
            "Move lists, positions or PDN (default: generated, the same every time)"},
+          {"--random-opening", "", "Pick the openings at random, by --seed if it is given"},
           {"--pdn", "FILE", "Write the games here"},
           threads_option(),
           seed_option(),
@@ -63,9 +67,15 @@ std::vector<Opening> choose_openings(const Arguments& arguments, const SharedRul
   const int seats = rules->info().seats();
   const auto games = static_cast<int>(arguments.integer("--games", default_games, 1, 1'000'000));
   const int wanted = (games + seats - 1) / seats;
-  if (!arguments.has("--openings")) return generate_openings(*rules, wanted);
-  std::vector<Opening> openings = read_openings(rules, arguments.text("--openings"));
-  if (!arguments.has("--games")) return openings;
+  const bool at_random = arguments.has("--random-opening");
+  if (wanted > 1000 && !arguments.has("--openings"))
+    print_note(fmt::format("Generating {} openings.", wanted));
+  std::vector<Opening> openings =
+      arguments.has("--openings")
+          ? read_openings(rules, arguments.text("--openings"))
+          : generate_openings(*rules, at_random ? std::max(wanted, kRandomOpenings) : wanted);
+  if (at_random) Random(arguments.seed(std::random_device()())).shuffle(openings);
+  if (arguments.has("--openings") && !arguments.has("--games")) return openings;
   if (std::ssize(openings) < wanted) {
     print_warning(fmt::format("{} different openings allow only {} games, since none is replayed",
                               openings.size(), openings.size() * seats));

@@ -8,6 +8,9 @@
 
 namespace kingmaker {
 
+/// How many generated openings --random-opening picks from, at the least.
+constexpr int kRandomOpenings = 100;
+
 std::vector<Option> table_options();
 TableRules table_rules(const Arguments& arguments, const Rules& rules);
 

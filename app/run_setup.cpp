@@ -5,6 +5,7 @@
 #include "app/assets.hpp"
 #include "app/players.hpp"
 #include "engine/catalog.hpp"
+#include "engine/error.hpp"
 #include "train/config.hpp"
 #include "train/run_folder.hpp"
 
@@ -40,6 +41,19 @@ bool assigns(const Assignments& assignments, std::string_view key) {
   return std::ranges::count(assignments, key, &Assignment::key) > 0;
 }
 
+/// The game checks its own options, so it is asked about each in turn to learn which line is wrong.
+void check_rules(const std::string& game, const Assignments& assignments) {
+  constexpr std::string_view kPrefix = "rules.";
+  for (const auto& [key, value, origin] : assignments) {
+    try {
+      if (key == "game") make_rules(value);
+      if (key.starts_with(kPrefix)) make_rules(game, {{key.substr(kPrefix.size()), value}});
+    } catch (const UsageError& error) {
+      throw UsageError("{}: {}", origin, error.what());
+    }
+  }
+}
+
 bool gives_length(const Assignments& assignments) {
   return assigns(assignments, "run.time") || assigns(assignments, "run.games");
 }
@@ -73,6 +87,8 @@ RunSetup set_up_run(const Arguments& arguments) {
   };
 
   RunSetup setup{nullptr, over({}), arguments.text("--out"), std::nullopt};
+  if (setup.folder.empty() || !RunFolder(setup.folder).holds_run())
+    check_rules(setup.settings.game, from_file);
   if (setup.folder.empty())
     setup.folder = "runs/" + make_rules(setup.settings.game, setup.settings.rules)->info().label();
   const RunFolder run(setup.folder);

@@ -112,8 +112,8 @@ TerminalGame::Next TerminalGame::person_turn() {
   const Stopwatch clock;
   const double allowed = table_->allowance().value_or(INFINITY);
   const std::string& name = seat_name(table_->board().mover());
-  for (Next next = Next::kAskAgain;;) {
-    if (next != Next::kAskAgain) return next;
+  Next next = Next::kAskAgain;
+  while (next == Next::kAskAgain) {
     fmt::print("{}{}> ", name,
                std::isfinite(allowed)
                    ? fmt::format(" ({} left)", clock_text(allowed - clock.seconds()))
@@ -138,6 +138,7 @@ TerminalGame::Next TerminalGame::person_turn() {
       fmt::print("{}\n", error.what());
     }
   }
+  return next;
 }
 
 TerminalGame::Next TerminalGame::obey(const std::string& line, const Stopwatch& clock) {

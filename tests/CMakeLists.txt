@@ -1,0 +1,29 @@
+include(GoogleTest)
+
+set(KINGMAKER_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Public games and test values. The tests that need them are skipped if they are absent.")
+
+add_executable(fake_engine support/fake_engine.cpp)
+kingmaker_configure(fake_engine)
+target_link_libraries(fake_engine PRIVATE kingmaker::arena)
+
+function(kingmaker_tests name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_executable(${name} ${sources})
+  kingmaker_configure(${name})
+  kingmaker_optimise_lightly(${name})
+  target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                             DATA_DIR="${KINGMAKER_TEST_DATA}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} TBB::tbb GTest::gmock GTest::gtest_main)
+  add_dependencies(${name} fake_engine)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 600)
+endfunction()
+
+kingmaker_tests(core_tests SOURCES engine/*.cpp nn/*.cpp selfplay/*.cpp arena/*.cpp
+                LIBRARIES kingmaker::selfplay kingmaker::arena)
+if(KINGMAKER_TRAINER)
+  kingmaker_tests(trainer_tests SOURCES train/*.cpp app/*.cpp
+                  LIBRARIES kingmaker::train nlohmann_json::nlohmann_json)
+  add_dependencies(trainer_tests kingmaker)
+endif()

@@ -84,8 +84,8 @@ Assignments parse_config(std::string_view toml, std::string_view name) {
     Assignments found;
     collect(toml::parse(text), "", name, found);
     // A later release's file is recognised as one before its unknown keys are met.
-    std::ranges::stable_partition(found,
-                                  [](const Assignment& each) { return each.key == "version"; });
+    std::stable_partition(found.begin(), found.end(),
+                          [](const Assignment& each) { return each.key == "version"; });
     return found;
   } catch (const toml::parse_error& error) {
     throw UsageError("{} line {}: {}", name, error.source().begin.line, error.description());

@@ -24,24 +24,25 @@ Path ResumeStore::shard_path(const RoundRange& rounds) const {
 }
 
 std::optional<RunState> ResumeStore::load(ReplayWindow& window, const Warn& warn) {
-  const auto files = numbered_files(folder_, kStatePrefix, kStateSuffix);
+  auto files = numbered_files(folder_, kStatePrefix, kStateSuffix);
   if (files.empty()) return std::nullopt;
   next_serial_ = files.back().first + 1;
-  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+  std::ranges::reverse(files);
+  for (const auto& [serial, path] : files) {
     try {
-      RunState state = decode_state(read_file(file->second, kMaxTensorFileBytes));
+      RunState state = decode_state(read_file(path, kMaxTensorFileBytes));
       window = read_window(state, warn);
       if (window.first_round() != state.first_round) {
         std::erase_if(state.shards,
                       [&](RoundRange shard) { return shard.end <= window.first_round(); });
       }
-      serial_ = file->first;
+      serial_ = serial;
       shards_ = saved_shards_ = state.shards;
       return state;
     } catch (const NewerFormat& error) {
-      throw NewerFormat("cannot resume from {}: {}", file->second.string(), error.what());
+      throw NewerFormat("cannot resume from {}: {}", path.string(), error.what());
     } catch (const Error& error) {
-      warn(fmt::format("cannot resume from {}: {}", file->second.string(), error.what()));
+      warn(fmt::format("cannot resume from {}: {}", path.string(), error.what()));
     }
   }
   throw Error("every saved state in {} is damaged; the run's models can still be played",

@@ -58,10 +58,10 @@ Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
     : rules_(std::move(rules)),
       settings_(checked(std::move(settings), rules_->info())),
       observer_(std::move(observer)),
+      blank_(untrained_model(rules_->info(), settings_.network, settings_.seed)),
       folder_(folder),
       lock_(folder_.lock()),
-      store_(folder_, rules_->info()),
-      blank_(untrained_model(rules_->info(), settings_.network, settings_.seed)) {
+      store_(folder_, rules_->info()) {
   blank_.config = config_text(settings_, /*comments=*/false);
   state_.learner.weights = std::exchange(blank_.tensors, {});
   open(budget);
@@ -82,8 +82,11 @@ void Trainer::open(std::optional<Budget> budget) {
   } else {
     state_.plan.budget = budget.value_or(budget_of(settings_));
   }
-  // A trainer that was killed may have saved its last state and not yet the models from it.
-  if (finished()) return publish();
+  if (finished()) {
+    // A trainer that was killed may have saved its last state and not yet the model from it.
+    if (!is_published()) publish();
+    return;
+  }
   write_file(folder_.config(), config_text(settings_, /*comments=*/true));
   rewind_metrics(folder_.metrics(), state_.totals);
   save();
@@ -219,6 +222,14 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
 void Trainer::save() {
   store_.save(state_, window_);
   publish();
+}
+
+bool Trainer::is_published() const {
+  try {
+    return load_model(folder_.model()).tensors == state_.learner.weights;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 void Trainer::publish() const {

@@ -54,14 +54,16 @@ class Trainer {
   void report(const std::optional<MatchResult>& probe);
   void save();
   void publish() const;
+  bool is_published() const;
 
   SharedRules rules_;
   Settings settings_;
   TrainingObserver observer_;
+  Model blank_;  // the model's description, without weights
   RunFolder folder_;
   Descriptor lock_;
   ResumeStore store_;
-  Model blank_;  // the model's description, without weights
+
   RunState state_;
   ReplayWindow window_;
   Interval interval_;

@@ -70,7 +70,7 @@ std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& 
   }
   std::vector<Opening> openings{{arguments.text("--fen")}};
   if (arguments.has("--openings")) openings = read_openings(rules, arguments.text("--openings"));
-  if (arguments.has("--random-opening")) openings = generate_openings(*rules, 100);
+  if (arguments.has("--random-opening")) openings = generate_openings(*rules, kRandomOpenings);
   random.shuffle(openings);
   return openings;
 }

@@ -42,10 +42,11 @@ const Pairing* most_telling(const std::string& player, const std::vector<Option>
   double best_yield = 0;
   for (const auto& [pairing, cost] : options) {
     const double gain = fit.gain(player, pairing, kBatchSets);
-    if (sets_played(results, pairing) >= survey.most_sets || gain < kLeastGain ||
-        std::abs(fit.expected_score(pairing) - 0.5) > 0.5 - kLeastUpset) {
-      continue;
-    }
+    const int played = sets_played(results, pairing);
+    // A first batch can be a sweep by luck, so a pairing that has begun gets a longer trial.
+    const bool on_trial = played > 0 && played < 4 * kBatchSets;
+    const bool one_sided = std::abs(fit.expected_score(pairing) - 0.5) > 0.5 - kLeastUpset;
+    if (played >= survey.most_sets || gain < kLeastGain || (one_sided && !on_trial)) continue;
     if (gain / cost > best_yield) std::tie(best, best_yield) = std::pair(&pairing, gain / cost);
   }
   return best;

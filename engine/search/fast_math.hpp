@@ -17,7 +17,7 @@ inline float fast_exp(float x) {
   return power * std::bit_cast<float>(whole << 23);
 }
 
-/// ln(x) for x > 0, within 0.001.
+/// ln(x) for x > 0, within 0.002.
 inline float fast_log(float x) {
   const auto bits = std::bit_cast<int32_t>(x);
   const float part = std::bit_cast<float>((bits & 0x7fffff) | 0x3f800000) - 1;

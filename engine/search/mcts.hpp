@@ -44,12 +44,16 @@ class Mcts final : public TreeSearch {
       fill_query(game_, root_, moves, query);
       return true;
     }
-    while (report_.simulations < settings_.simulations && !root_proven_.finished() &&
-           edges_.size() < kMaxEdges && nodes_.size() < kMaxNodes) {
+    while (report_.simulations < settings_.simulations && can_grow()) {
       ++report_.simulations;
       if (descend(query)) return true;
     }
     return false;
+  }
+
+  bool extend(uint64_t simulations) override {
+    settings_.simulations += simulations;
+    return can_grow();
   }
 
   void receive(const Query& query) override {
@@ -124,6 +128,10 @@ class Mcts final : public TreeSearch {
     uint32_t node;
     uint32_t edge;
   };
+
+  bool can_grow() const {
+    return !root_proven_.finished() && edges_.size() < kMaxEdges && nodes_.size() < kMaxNodes;
+  }
 
   std::span<Edge> edges_of(const Node& node) {
     return {edges_.data() + node.first_edge, static_cast<size_t>(node.edge_count)};

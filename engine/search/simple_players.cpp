@@ -95,27 +95,17 @@ class TreePlayer final : public Player {
 
   Thought think(const Board& board, const Limits& limits) override {
     if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
-    // Simulations that end in a proven result return no leaf and so pass no check of the clock;
-    // this bounds a search that meets nothing else.
-    constexpr double kSimulationsPerSecond = 2e7;
-    constexpr double kMostSimulations = 1e8;
-    const double bound =
-        limits.seconds > 0 ? limits.seconds * kSimulationsPerSecond : kMostSimulations;
-    settings_.simulations = limits.nodes > 0
-                                ? limits.nodes
-                                : static_cast<uint64_t>(std::min(bound, kMostSimulations)) + 1;
+    constexpr uint64_t kSlice = 8;             // simulations between looks at the clock
+    constexpr uint64_t kMost = 2'000'000'000;  // that a count of visits can hold
+    uint64_t left = limits.nodes > 0 ? std::min(limits.nodes, kMost) : kMost;
+    settings_.simulations = std::min(left, kSlice);
     settings_.excluded = limits.excluded;
+    left -= settings_.simulations;
     const Stopwatch clock;
     double next_report = 0.05;
     tree_->begin(board, settings_, random_.bits());
-    for (uint64_t leaves = 1; tree_->next_leaf(query_); ++leaves) {
-      if (network_) {
-        network_->evaluate({&query_, 1});
-      } else {
-        tree_->play_out(query_);
-      }
-      tree_->receive(query_);
-      if (leaves % 4 != 0) continue;
+    for (answer_leaves(); left > 0 && tree_->extend(std::min(left, kSlice)); answer_leaves()) {
+      left -= std::min(left, kSlice);
       if (limits.stopped() || (limits.seconds > 0 && clock.seconds() >= limits.seconds)) break;
       if (limits.on_progress && clock.seconds() >= next_report) {
         limits.on_progress(conclusion(board));
@@ -126,6 +116,17 @@ class TreePlayer final : public Player {
   }
 
  private:
+  void answer_leaves() {
+    while (tree_->next_leaf(query_)) {
+      if (network_) {
+        network_->evaluate({&query_, 1});
+      } else {
+        tree_->play_out(query_);
+      }
+      tree_->receive(query_);
+    }
+  }
+
   Thought conclusion(const Board& board) {
     const TreeReport& report = tree_->report();
     const std::vector<int> line = tree_->line(report.best);

@@ -18,7 +18,11 @@ class TablePlayer final : public Player {
     constexpr size_t kLinePlies = 24;
     const auto informed = rules_->adopt(board);
     const Verdict known = informed->verdict();
-    if (!known.outcome.decisive()) return searcher_->think(board, limits);
+    if (!known.outcome.decisive()) {
+      Thought searched = searcher_->think(board, limits);
+      if (known.outcome.drawn() && searched.score == 0) searched.value = Value::of(known.outcome);
+      return searched;
+    }
     Thought thought{.move = best_known_move(*informed, limits.excluded),
                     .nodes = static_cast<uint64_t>(board.move_count())};
     informed->play(thought.move);

@@ -50,6 +50,8 @@ class TreeSearch {
   /// Searches until a leaf needs evaluating, and writes it to `query`. Returns false instead once
   /// the simulations are spent, the root is proven or the tree is full.
   virtual bool next_leaf(Query& query) = 0;
+  /// Allows more simulations. Returns false if the root is proven or the tree is full.
+  virtual bool extend(uint64_t simulations) = 0;
   /// Takes the answer for the leaf last returned.
   virtual void receive(const Query& query) = 0;
   /// Answers the leaf last returned with a random playout and equal priors.

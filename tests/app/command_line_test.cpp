@@ -1,0 +1,230 @@
+// The program as a user runs it.
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/fixtures.hpp"
+
+namespace kingmaker {
+namespace {
+
+using nlohmann::json;
+
+class CommandLine : public testing::Test {
+ protected:
+  struct Run {
+    int status;
+    std::string out;
+    std::string err;
+  };
+
+  /// Runs a shell script in the scratch folder, with kingmaker on its PATH.
+  Run shell(const std::string& script, const std::string& input = "") const {
+    folder.write("input", input);
+    folder.write("script",
+                 fmt::format("export PATH='{0}':$PATH KINGMAKER_CACHE='{0}/test-cache'\n{1}\n",
+                             BUILD_DIR, script));
+    const int status = std::system(
+        fmt::format("cd '{}' && bash script <input >out 2>err", folder.path().string()).c_str());
+    return {WEXITSTATUS(status), contents(folder / "out"), contents(folder / "err")};
+  }
+
+  Run run(const std::string& arguments, const std::string& input = "") const {
+    return shell("kingmaker " + arguments, input);
+  }
+
+  json json_of(const std::string& arguments, const std::vector<std::string>& keys = {}) const {
+    const Run result = run(arguments + " --json");
+    EXPECT_EQ(result.status, 0) << result.err;
+    json object = json::parse(result.out);
+    for (const std::string& key : keys)
+      EXPECT_TRUE(object.contains(key)) << key << " in " << result.out;
+    return object;
+  }
+
+  /// Starts a command, sends it Ctrl-C once `file` has something in it, and waits for it.
+  Run interrupt(const std::string& arguments, const std::string& file) const {
+    return shell(
+        fmt::format("kingmaker {} &\nwhile [ ! -s {} ] && kill -0 $!; do sleep 0.05; done\nkill "
+                    "-INT $!\nwait $!",
+                    arguments, file));
+  }
+
+  Scratch folder;
+};
+
+TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
+  for (const char* command : {"train", "eval", "match", "tournament", "play", "analyze", "moves",
+                              "perft", "pdn", "hub", "tablebase", "bench"}) {
+    const Run help = run(fmt::format("{} --help", command));
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr(fmt::format("kingmaker {} ", command)));
+    EXPECT_THAT(help.out, HasSubstr("Examples"));
+  }
+}
+
+TEST_F(CommandLine, BadInputGetsOneLineAndTheRightStatus) {
+  folder.write("short.safetensors",
+               contents(SOURCE_DIR "/models/kalah.safetensors").substr(0, 5000));
+  folder.write("kalah.safetensors", contents(SOURCE_DIR "/models/kalah.safetensors"));
+  const std::vector<std::tuple<std::string, int, std::string>> cases{
+      {"trian", 2, "nearest is 'train'"},
+      {"perft 3 --speed", 2, "--speed"},
+      {"perft 3 --game chess", 2, "unknown game"},
+      {"moves --fen B:W40:B1", 1, "not a square"},
+      {"moves 11-14", 1, "legal moves are"},
+      {"train --set lerner.rate=1", 2, "learner.rate"},
+      {"train --time soon", 2, "not a duration"},
+      {"train absent.toml", 1, "No such file"},
+      {"match random", 2, "2 seats"},
+      {"match random baseline,sims=3", 2, "no option 'sims'"},
+      {"match random short.safetensors", 1, "cut short"},
+      {"match random kalah.safetensors --game checkers", 1, "is for kalah"},
+      {"match random kalah.safetensors --rules stones=5", 1, "stones=5"},
+      {"match random shipped,search=alphabeta --game chinese-checkers --players 3", 2,
+       "search=mcts"},
+      {"hub baseline --game kalah", 2, "does not apply"},
+      {"eval .", 1, "not a run folder"}};
+  for (const auto& [arguments, status, cause] : cases) {
+    const Run result = run(arguments);
+    EXPECT_EQ(result.status, status) << arguments;
+    EXPECT_THAT(result.err, HasSubstr(cause));
+    EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << result.err;
+  }
+  EXPECT_FALSE(exists(folder / "runs"));
+}
+
+TEST_F(CommandLine, MovesPerftAnalyzeAndTablebaseAnswerInJson) {
+  EXPECT_EQ(json_of("moves --fen W:W18:B6,14"),
+            json::parse(R"({"fen": "W:W18:B6,14", "moves": ["18x9x2"], "result": "*"})"));
+  EXPECT_EQ(json_of("moves --fen W:W18:B6,14 18x2")["result"], "0-1");
+  EXPECT_EQ(json_of("perft 3 --game kalah", {"seconds"})["leaves"], 185);
+  EXPECT_EQ(
+      json_of("analyze --fen W:WK19,K23:B12,K28", {"move", "draw", "loss", "nodes", "line"})["win"],
+      1);
+  EXPECT_EQ(
+      json_of("analyze --game chinese-checkers --players 6 --player shipped,sims=50")["seat_wins"]
+          .size(),
+      6);
+  EXPECT_EQ(json_of("tablebase probe --fen B:WK26,K27:B21,K25")["value"], "loss");
+}
+
+TEST_F(CommandLine, ARunIsTrainedExtendedAndRatedAndItsGamesAreNotPlayedTwice) {
+  const std::string train = "train --game kalah --rules stones=3 --set probe.share=0";
+  EXPECT_EQ(json_of(train + " --games 600", {"positions", "steps", "seconds"})["model"],
+            "runs/kalah-3-stones/model.safetensors");
+  EXPECT_THAT(run(train).out, testing::AllOf(HasSubstr("already finished"), HasSubstr("--time")));
+  EXPECT_EQ(json_of("train --out runs/kalah-3-stones --games 400")["games"], 1000);
+  const json first = json_of("eval runs/kalah-3-stones --margin 200", {"best"});
+  EXPECT_GT(first["games_played"], 0);
+  EXPECT_LT(first["ratings"][0]["elo_low"], first["ratings"][0]["elo_high"]);
+  const json second = json_of("eval runs/kalah-3-stones --margin 200");
+  EXPECT_EQ(second["games_played"], 0);
+  EXPECT_EQ(second["ratings"], first["ratings"]);
+  EXPECT_THAT(contents(folder / "runs/kalah-3-stones/ratings/ratings.svg"), HasSubstr("<polygon"));
+}
+
+TEST_F(CommandLine, CtrlCSavesARunAndTheSameCommandResumesIt) {
+  const std::string train = "train --time 1h --json";
+  const json first = json::parse(interrupt(train, "runs/checkers/metrics.jsonl").out);
+  EXPECT_EQ(first["finished"], false);
+  std::filesystem::remove(folder / "runs/checkers/metrics.jsonl");
+  const Run second = interrupt(train, "runs/checkers/metrics.jsonl");
+  EXPECT_THAT(second.err, HasSubstr("Resuming"));
+  EXPECT_GT(json::parse(second.out)["games"], first["games"]);
+}
+
+TEST_F(CommandLine, CtrlCReportsAMatchAndKeepsItsGames) {
+  const json match = json::parse(
+      interrupt("match baseline,time=2ms baseline,time=2ms --games 1000 --pdn games.pdn --json",
+                "games.pdn")
+          .out);
+  EXPECT_EQ(match["interrupted"], true);
+  EXPECT_EQ(json_of("pdn games.pdn", {"games", "plies", "black_wins", "white_wins", "draws",
+                                      "errors"})["legal_games"],
+            match["games"]);
+}
+
+TEST_F(CommandLine, ASequentialTestStopsEarlyEitherWay) {
+  const json match =
+      json_of("match baseline,depth=4 baseline,depth=1 --sprt 0,50 --games 300",
+              {"wins", "draws", "losses", "score", "elo", "elo_low", "elo_high", "distinct_games"});
+  EXPECT_EQ(match["sprt"]["verdict"], "H1");
+  EXPECT_LT(match["games"], 300);
+  EXPECT_EQ(
+      json_of("match baseline,depth=1 baseline,depth=4 --sprt 0,50 --games 300")["sprt"]["verdict"],
+      "H0");
+}
+
+TEST_F(CommandLine, ATournamentRanksItsPlayers) {
+  for (const char* game : {"", " --game chinese-checkers --players 3"}) {
+    const json ratings = json_of(fmt::format(
+        "tournament random baseline,depth=1 shipped,sims=200 --games 12{}", game))["ratings"];
+    EXPECT_EQ(ratings[0]["name"], "shipped,sims=200");
+    EXPECT_EQ(ratings[2]["name"], "random");
+  }
+}
+
+TEST_F(CommandLine, OurHubEngineForfeitsNothingAgainstTheBuiltInPlayer) {
+  const json match =
+      json_of("match 'hub,cmd=kingmaker hub shipped,nodes=2000' shipped,nodes=2000 --games 8");
+  EXPECT_EQ(match["games"], 8);
+  EXPECT_EQ(match["forfeits"], 0);
+}
+
+TEST_F(CommandLine, PlayForgivesATypoHintsUndoesAndResigns) {
+  const Run game =
+      run("play baseline,depth=2", "11-14\n11-15\nhint\nundo\nundo\n9-13\ndraw\nresign\n");
+  EXPECT_EQ(game.status, 0);
+  for (const char* expected : {"the legal moves are 9-13", "Hint: ", "no move to take back",
+                               "declines", "White wins (resignation): 0-1", "1. 9-13"}) {
+    EXPECT_THAT(game.out, HasSubstr(expected));
+  }
+}
+
+TEST_F(CommandLine, PlaySavesBehindOtherGamesAndContinues) {
+  folder.write("games.pdn", "[Event \"older\"]\n1. 12-16 *\n");
+  run("play human human --pdn games.pdn", "11-15\n22-18\nquit\n");
+  run("play human human --load games.pdn --pdn games.pdn", "15x22\ndraw\n25x18\ndraw\n");
+  const json census = json_of("pdn games.pdn");
+  EXPECT_EQ(census["legal_games"], 2);
+  EXPECT_EQ(census["plies"], 5);
+  EXPECT_EQ(census["draws"], 1);
+  EXPECT_EQ(json_of("analyze games.pdn --player shipped,nodes=500 --out notes.pdn",
+                    {"agreement"})["choices"],
+            4);
+  EXPECT_EQ(json_of("pdn notes.pdn")["plies"], 5);
+}
+
+TEST_F(CommandLine, ASeriesAlternatesColoursAndAClockRunsOut) {
+  const Run series = run("play random --series 2 --as white --random-opening", "resign\nresign\n");
+  EXPECT_THAT(series.out, testing::AllOf(HasSubstr("White: human"), HasSubstr("Black: human"),
+                                         HasSubstr("human 0, random 2")));
+  EXPECT_THAT(shell("mkfifo silent; kingmaker play random --move-clock 100ms <>silent").out,
+              HasSubstr("White wins (out of time)"));
+}
+
+TEST_F(CommandLine, PlaySeatsAnyMixAtChineseCheckers) {
+  const Run game =
+      run("play human greedy human --game chinese-checkers --players 3", "d1-e5\nquit\n");
+  EXPECT_THAT(game.out, testing::AllOf(HasSubstr("Green plays"), HasSubstr("Blue> ")));
+}
+
+TEST_F(CommandLine, PdnWillNotLoseABadGameByRewritingInPlace) {
+  const std::string text = "[Event \"a\"]\n1. 11-15 *\n[Event \"b\"]\n1. 11-18 *\n";
+  folder.write("games.pdn", text);
+  EXPECT_EQ(run("pdn games.pdn --out games.pdn").status, 1);
+  EXPECT_EQ(contents(folder / "games.pdn"), text);
+}
+
+TEST_F(CommandLine, BenchMeasuresEveryStage) {
+  const json bench = json_of("bench", {"simd"});
+  for (const char* key : {"perft_leaves_per_s", "native_evals_per_s", "torch_evals_per_s",
+                          "selfplay_positions_per_s", "selfplay_scaling", "train_samples_per_s"}) {
+    EXPECT_GT(bench[key], 0) << key;
+  }
+}
+
+}  // namespace
+}  // namespace kingmaker

@@ -1,0 +1,119 @@
+#include "arena/rating/chart.hpp"
+#include "arena/rating/ladder.hpp"
+#include "arena/rating/results_file.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace kingmaker {
+namespace {
+
+/// Pairs between players a known distance apart. Openings favour one colour and games are often
+/// drawn, neither of which the estimators are told.
+std::vector<double> simulate(double elo, int pairs, Random& random) {
+  const double score = score_of(elo);
+  std::vector<double> sets(pairs);
+  for (double& set : sets) {
+    const double bias = (random.uniform() - 0.5) * std::min(score, 1 - score);
+    for (const double mean : {score + bias, score - bias}) {
+      const double draw = 1.2 * std::min(mean, 1 - mean);
+      const double luck = random.uniform();
+      set += luck < mean - draw / 2 ? 0.5 : luck < mean + draw / 2 ? 0.25 : 0;
+    }
+  }
+  return sets;
+}
+
+void expect_coverage(int covered, int trials) {
+  const double share = static_cast<double>(covered) / trials;
+  std::cout << "coverage " << share << " of " << trials << "\n";
+  EXPECT_THAT(share, testing::AllOf(testing::Ge(0.93), testing::Le(0.97)));
+}
+
+TEST(Statistics, LikelihoodRatiosAreAsPublished) {
+  EXPECT_NEAR(log_likelihood_ratio({223, 9863, 21279, 10037, 246}, 0.5, 2.5), -3.07, 0.005);
+  EXPECT_NEAR(log_likelihood_ratio({871, 26175, 55983, 26678, 821}, 0, 2), -4.98, 0.005);
+}
+
+TEST(Statistics, TheIntervalOfAMatchCoversTheTruth) {
+  Random random(1);
+  for (const auto& [elo, pairs] : {std::pair{0.0, 50}, {80.0, 150}, {-250.0, 150}}) {
+    int covered = 0;
+    for (int trial = 0; trial < 4000; ++trial) {
+      const Estimate estimate = elo_of(mean_score(simulate(elo, pairs, random)), 2 * pairs, 2);
+      covered += estimate.low <= elo && elo <= estimate.high ? 1 : 0;
+    }
+    expect_coverage(covered, 4000);
+  }
+}
+
+TEST(Statistics, AllDrawsAndCleanSweepsGetHonestBounds) {
+  const Estimate drawn = elo_of(mean_score(std::vector(50, 0.5)), 100, 2);
+  EXPECT_EQ(drawn.mean, 0);
+  EXPECT_NEAR(drawn.high, 24.8, 0.1);  // 1 - 0.025^(1/50) = 7.1% of pairs could have been won
+  const Estimate swept = elo_of(mean_score(std::vector(50, 1.0)), 100, 2);
+  EXPECT_NEAR(swept.low, 446.4, 0.1);
+  EXPECT_GT(swept.mean, swept.low);
+  EXPECT_LT(swept.mean, swept.high);
+}
+
+TEST(Statistics, WilsonsIntervalIsTheTextbooks) {
+  const Estimate share = proportion(81, 263);
+  EXPECT_NEAR(share.low, 0.2553, 1e-4);
+  EXPECT_NEAR(share.high, 0.3662, 1e-4);
+}
+
+TEST(Ratings, AnEqualShareOfFourSeatsIsAnEqualRating) {
+  Results results;
+  results[{"a", "b"}].add(std::vector(100, 0.25));
+  results[{"c", "b"}].add(std::vector(1000, 0.5));
+  const RatingFit fit(results, 4, "b", 1500);
+  EXPECT_NEAR(fit.elo("a").mean, 1500, 0.01);
+  EXPECT_NEAR(fit.elo("c").mean, 1500 + 400 * std::log10(3.0), 0.1);
+}
+
+TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
+  const Ladder ladder = make_ladder(make_rules("checkers"));
+  std::map<std::string, double> truth{{"early", 1250}, {"middle", 1600}, {"late", 1850}};
+  const std::array rung_elos{600, 750, 1050, 1150, 1300, 1500, 1660, 1800};
+  ASSERT_EQ(ladder.rungs.size(), rung_elos.size());
+  for (size_t rung = 0; rung < rung_elos.size(); ++rung)
+    truth[ladder.rungs[rung].entrant.name] = rung_elos[rung];
+  Random random(2);
+  const Survey survey{.play = [&](const Pairing& pairing, int, int count) {
+    return simulate(truth[pairing.first] - truth[pairing.second], count, random);
+  }};
+  int covered = 0;
+  int trials = 0;
+  for (int run = 0; run < 300; ++run) {
+    Results results;
+    ASSERT_TRUE(survey_ladder(ladder, {"early", "middle", "late"}, survey, results));
+    const RatingFit fit(results, 2, ladder.anchor, kAnchorElo);
+    for (const auto& [name, elo] : truth) {
+      if (name == ladder.anchor) continue;
+      ++trials;
+      covered += fit.elo(name).low <= elo && elo <= fit.elo(name).high ? 1 : 0;
+      EXPECT_LE(fit.elo(name).high - fit.elo(name).mean, 50);
+    }
+  }
+  expect_coverage(covered, trials);
+}
+
+TEST(Ratings, ResultsReadBackAndDamageIsNamed) {
+  const Scratch folder;
+  Results results;
+  results[{"a", "b"}].add(std::vector{0.25, 1.0});
+  save_results(results, folder / "results");
+  EXPECT_EQ(load_results(folder / "results").at({"a", "b"}).squares, 1.0625);
+  EXPECT_ERROR(load_results(folder.write("torn", "{\"version\": 1, \"pai")), "damaged");
+  EXPECT_ERROR(load_results(folder.write("newer", "{\"version\": 2}")), "upgrade");
+}
+
+TEST(Charts, NamesStayText) {
+  const std::vector<Rating> ratings{{"=1+\"x\"", {1500, 1450, 1550}, 10, "<b>&", 3}};
+  EXPECT_THAT(ratings_csv(ratings), HasSubstr("\"'=1+\"\"x\"\"\",\"<b>&\",3.0,1500.0"));
+  EXPECT_THAT(ratings_svg(ratings, "title"),
+              testing::AllOf(HasSubstr("&#60;b&#62;&#38;"), testing::Not(HasSubstr("<b>")),
+                             testing::Not(HasSubstr("nan"))));
+}
+
+}  // namespace
+}  // namespace kingmaker

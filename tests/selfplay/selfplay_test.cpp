@@ -1,0 +1,133 @@
+#include "selfplay/selfplay.hpp"
+
+#include <tbb/task_arena.h>
+
+#include <numeric>
+
+#include "arena/openings.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace kingmaker {
+namespace {
+
+const std::atomic<bool> kNever = false;
+
+const EpisodeSettings kWholeGames{.settled_chance = 2};
+
+Harvest play(const SharedRules& rules, const EpisodeSettings& settings, int games,
+             uint64_t seed = 1) {
+  return SelfPlay(rules, settings, 1).play(blank_network, games, seed, kNever).value_or(Harvest());
+}
+
+Batch batch_of(const Encoding& encoding, const Samples& samples) {
+  std::vector<const uint16_t*> all(samples.size());
+  for (int sample = 0; sample < samples.size(); ++sample) all[sample] = samples.at(sample);
+  Batch batch;
+  unpack(encoding, all, batch);
+  return batch;
+}
+
+TEST(SelfPlay, TheHarvestDependsOnTheSeedAndNotOnTheThreads) {
+  const auto words_with = [](int threads, uint64_t seed) {
+    return tbb::task_arena(threads).execute(
+        [&] { return play(make_rules("checkers"), kWholeGames, 12, seed).samples.words(); });
+  };
+  EXPECT_TRUE(words_with(1, 1) == words_with(2, 1));
+  EXPECT_FALSE(words_with(1, 1) == words_with(1, 2));
+}
+
+TEST(SelfPlay, TargetsAreDistributionsInEveryVariant) {
+  for (const SharedRules& rules : all_variants()) {
+    const Encoding& encoding = rules->info().encoding;
+    const Batch batch = batch_of(
+        encoding,
+        Samples(play(rules, {.settled_chance = 2, .max_moves = 20}, 2).samples.words(), encoding));
+    ASSERT_GT(batch.rows, 0);
+    const auto row_sum = [](const std::vector<float>& values, ptrdiff_t row, int length) {
+      return std::accumulate(values.begin() + row * length, values.begin() + (row + 1) * length,
+                             0.0);
+    };
+    for (int row = 0; row < batch.rows; ++row) {
+      EXPECT_NEAR(row_sum(batch.value_targets, row, encoding.outcomes()), 1, 1e-3);
+      EXPECT_NEAR(row_sum(batch.policy_targets, row, batch.moves_per_row), 1, 2e-3);
+    }
+  }
+}
+
+TEST(SelfPlay, WithLambdaOneEachTargetIsTheResultForItsOwnMover) {
+  const SharedRules rules = make_rules("kalah");
+  Episode episode(*rules,
+                  {.opening_plies = 0, .random_move_rate = 0, .td_lambda = 1, .settled_chance = 2});
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    Query query;
+    for (episode.start(seed); episode.advance(query);) BlankEvaluator().evaluate({&query, 1});
+    const FinishedGame game = episode.finish();
+    const auto board = rules->start();
+    std::vector<int> movers;
+    for (const int move : game.moves) {
+      if (board->move_count() > 1) movers.push_back(board->mover());
+      board->play(move);
+    }
+    const Outcome result =
+        board->outcome().finished() ? board->outcome() : board->verdict().outcome;
+    const Batch batch = batch_of(rules->info().encoding, game.samples);
+    ASSERT_EQ(batch.rows, movers.size());
+    for (size_t row = 0; row < movers.size(); ++row)
+      EXPECT_FLOAT_EQ(batch.value_targets[3 * row], result.won_by(movers[row]) ? 1 : 0);
+  }
+}
+
+TEST(SelfPlay, MostGamesStopOnceTheirResultSeemsSettled) {
+  // The blank network is sure of a draw from the first move.
+  const auto positions = [](double chance) {
+    return play(make_rules("kalah"), {.settled_chance = chance}, 200).samples.size();
+  };
+  EXPECT_THAT(positions(0.9), testing::AllOf(testing::Gt(300), testing::Lt(positions(2) / 4)));
+}
+
+TEST(SelfPlay, GuidanceLetsAnIgnorantNetworkMakeProgressAtChineseCheckers) {
+  const SharedRules rules = make_rules("chinese-checkers");
+  const auto progress = [&](double guidance) {
+    Episode episode(*rules, {.settled_chance = 2, .max_moves = 30});
+    Query query;
+    for (episode.start(1, guidance); episode.advance(query);)
+      BlankEvaluator().evaluate({&query, 1});
+    const auto board = Opening{"", episode.finish().moves}.board(*rules);
+    // Red's pegs, of which those past the middle are in rows j and beyond.
+    return std::ranges::count_if(split(board->fen(), ':')[1], [](char c) { return c >= 'j'; });
+  };
+  EXPECT_GE(progress(1), progress(0) + 4);
+}
+
+TEST(SelfPlay, InterleavedGamesFillEveryBatch) {
+  struct Counting : BlankEvaluator {
+    void evaluate(std::span<Query> batch) override {
+      EXPECT_EQ(batch.size(), 16);
+      BlankEvaluator::evaluate(batch);
+    }
+  };
+  SelfPlay selfplay(make_rules("kalah"), kWholeGames, 16);
+  for (uint64_t round = 0; round < 3; ++round) {
+    const Harvest harvest =
+        selfplay.play([] { return std::make_unique<Counting>(); }, 10, round, kNever)
+            .value_or(Harvest());
+    EXPECT_EQ(harvest.games, 10);
+    EXPECT_GT(harvest.samples.size(), 50);
+  }
+}
+
+TEST(SelfPlay, AStoppedRoundYieldsNothing) {
+  const std::atomic<bool> stop = true;
+  EXPECT_FALSE(SelfPlay(make_rules("checkers"), kWholeGames, 1).play(blank_network, 4, 1, stop));
+}
+
+TEST(Samples, OnesThatDoNotFitTheGameAreRefused) {
+  const SharedRules rules = make_rules("checkers");
+  std::vector<uint16_t> stored = play(rules, kWholeGames, 1).samples.words();
+  EXPECT_ERROR(Samples(stored, make_rules("kalah")->info().encoding), "does not fit");
+  stored.pop_back();
+  EXPECT_ERROR(Samples(stored, rules->info().encoding), "does not fit");
+}
+
+}  // namespace
+}  // namespace kingmaker

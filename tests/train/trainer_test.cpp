@@ -1,0 +1,189 @@
+#include "train/trainer.hpp"
+
+#include <thread>
+
+#include "engine/rules_of.hpp"
+#include "engine/search/simple_players.hpp"
+#include "nn/native.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/pile.hpp"
+
+namespace kingmaker {
+namespace {
+
+const std::atomic<bool> kNever = false;
+
+Settings brief(int games) {
+  Settings settings;
+  settings.games = games;
+  settings.threads = 1;
+  settings.round_games = 16;
+  settings.learner.batch = 128;
+  settings.probe.share = 0;
+  return settings;
+}
+
+Model train(const SharedRules& rules, const Settings& settings, const Path& folder,
+            std::optional<Budget> budget = {}, const TrainingObserver& observer = {}) {
+  Trainer(rules, settings, folder, budget, observer).train(kNever);
+  return load_model(RunFolder(folder).model());
+}
+
+Model train(const Settings& settings, const Path& folder) {
+  return train(make_rules("checkers"), settings, folder);
+}
+
+TEST(Trainer, ASeedAndABudgetInGamesFixTheWeights) {
+  const Scratch folder;
+  Settings settings = brief(100);
+  const Model first = train(settings, folder / "a");
+  EXPECT_EQ(first.trained.games, 100);
+  EXPECT_TRUE(train(settings, folder / "b").tensors == first.tensors);
+  settings.seed = 2;
+  EXPECT_FALSE(train(settings, folder / "c").tensors == first.tensors);
+}
+
+TEST(Trainer, AStoppedAndResumedRunEndsWithTheSameWeights) {
+  const Scratch folder;
+  Settings settings = brief(400);
+  settings.replay = {.min_positions = 2000, .share = 0.1};
+  std::set<int64_t> stops;
+  // The stops fall wherever the clock puts them, and none may show in the result.
+  for (auto pause = std::chrono::milliseconds(5); !stops.contains(settings.games);
+       pause += pause / 2) {
+    Trainer trainer(make_rules("checkers"), settings, folder / "stopped", std::nullopt);
+    std::atomic<bool> stop = false;
+    const std::jthread alarm([&] {
+      std::this_thread::sleep_for(pause);
+      stop = true;
+    });
+    trainer.train(stop);
+    stops.insert(trainer.totals().games);
+  }
+  EXPECT_GT(stops.size(), 2);
+  EXPECT_TRUE(load_model(folder / "stopped/model.safetensors").tensors ==
+              train(settings, folder / "unbroken").tensors);
+}
+
+TEST(Trainer, AShortSeededRunLearns) {
+  for (const auto& [game, games] : {std::pair{"checkers", 1500}, {"kalah", 3000}}) {
+    const SharedRules rules = make_rules(game);
+    const Scratch folder;
+    const auto score = [&](const Model& model) {
+      const Entrant policy{"policy", [&] { return make_policy_player(native_network(model)()); }};
+      return play_match(rules, {policy, random_entrant()}, generate_openings(*rules, 100))
+          .score()
+          .mean;
+    };
+    EXPECT_LT(score(untrained_model(rules->info(), {}, 1)), 0.7) << game;
+    EXPECT_GT(score(train(rules, brief(games), folder / "run")), 0.85) << game;
+  }
+}
+
+TEST(Trainer, AGameFromOutsideTheEngineTrainsToPerfectPlay) {
+  const SharedRules rules = std::make_shared<RulesOf<example::Pile>>(example::Pile());
+  const Scratch folder;
+  const auto player =
+      make_policy_player(native_network(train(rules, brief(6000), folder / "run"))());
+  for (int stones = 1; stones <= example::Pile::kStones; ++stones) {
+    if (stones % 4 == 0) continue;
+    const auto board = rules->board(fmt::format("{}:first", stones));
+    EXPECT_EQ(board->move_text(player->think(*board, {}).move), fmt::format("T{}", stones % 4))
+        << stones;
+  }
+}
+
+TEST(Trainer, TrainsWithSixSeatsOnBatchedLibTorch) {
+  Settings settings = brief(12);
+  settings.round_games = 4;
+  settings.evaluator = "torch";
+  settings.games_in_flight = 4;
+  settings.episode.max_moves = 6;
+  const Scratch folder;
+  const SharedRules rules = make_rules("chinese-checkers", {{"players", "6"}});
+  const Model model = train(rules, settings, folder / "run");
+  EXPECT_GT(model.trained.steps, 0);
+  EXPECT_NE(model.fingerprint(), untrained_model(rules->info(), {}, 1).fingerprint());
+}
+
+TEST(Trainer, AFinishedRunIsLeftAloneUnlessItIsExtended) {
+  const Scratch folder;
+  const Model first = train(brief(48), folder / "run");
+  EXPECT_EQ(train(brief(48), folder / "run").fingerprint(), first.fingerprint());
+  EXPECT_EQ(
+      train(make_rules("checkers"), brief(48), folder / "run", Budget{true, 48}).trained.games, 96);
+}
+
+TEST(Trainer, NeverOverwritesAnotherRunOrOtherFiles) {
+  const Scratch folder;
+  folder.write("config.toml", "# of some other program");
+  EXPECT_ERROR(train(brief(16), folder.path()), "holds other files");
+  {
+    const Trainer first(make_rules("checkers"), brief(16), folder / "run", std::nullopt);
+    EXPECT_ERROR(train(brief(16), folder / "run"), "another trainer");
+  }
+  EXPECT_ERROR(train(make_rules("kalah"), brief(16), folder / "run"),
+               "game is checkers, not kalah");
+  std::filesystem::remove_all(folder / "run/resume");
+  EXPECT_ERROR(train(brief(16), folder / "run"), "nothing to resume from");
+}
+
+TEST(Trainer, ADamagedStateFallsBackToTheOneBeforeAndADamagedShardCostsOnlySamples) {
+  const Scratch folder;
+  const Model whole = train(brief(64), folder / "run");
+  std::string warnings;
+  const TrainingObserver observer{.on_warning = [&](const std::string& text) { warnings += text; }};
+  damage(numbered_files(folder / "run/resume", "state-", ".safetensors").back().second);
+  EXPECT_EQ(train(make_rules("checkers"), brief(64), folder / "run", {}, observer).fingerprint(),
+            whole.fingerprint());
+  EXPECT_THAT(warnings, HasSubstr("checksum"));
+  for (const auto& entry : std::filesystem::directory_iterator(folder / "run/resume")) {
+    if (entry.path().extension() == ".zst") damage(entry.path());
+  }
+  EXPECT_EQ(train(make_rules("checkers"), brief(64), folder / "run", Budget{true, 32}, observer)
+                .trained.games,
+            96);
+  EXPECT_THAT(warnings, HasSubstr("without the samples"));
+}
+
+TEST(Trainer, SettingsThatCannotFitInMemoryAreRefusedBeforeAnythingIsWritten) {
+  Settings settings = brief(16);
+  settings.replay.megabytes = 10'000'000;
+  const Scratch folder;
+  EXPECT_ERROR(train(settings, folder / "run"), "replay.megabytes");
+  EXPECT_FALSE(exists(folder / "run"));
+}
+
+TEST(RunFolder, ThinningKeepsTheFirstTheNewestAndTheBest) {
+  const Scratch folder;
+  const RunFolder run(folder.path());
+  make_folder(run.checkpoint_folder());
+  make_folder(run.ratings_folder());
+  for (int64_t steps = 1; steps <= 40; ++steps) write_file(run.checkpoint(steps), "");
+  write_file(run.best_marker(), run.checkpoint(38).filename().string() + "\n");
+  run.thin_checkpoints(5);
+  EXPECT_THAT(run.checkpoints(),
+              testing::AllOf(testing::SizeIs(5),
+                             testing::IsSupersetOf(
+                                 {run.checkpoint(1), run.checkpoint(38), run.checkpoint(40)})));
+}
+
+TEST(ReplayWindow, GrowsWithTheRunUpToItsCap) {
+  const SharedRules rules = make_rules("checkers");
+  const Samples round = SelfPlay(rules, {.settled_chance = 2}, 1)
+                            .play(blank_network, 8, 1, kNever)
+                            .value_or(Harvest())
+                            .samples;
+  ReplayWindow window;
+  for (int64_t rounds = 1; rounds <= 400; ++rounds) {
+    window.add(round);
+    window.trim({.min_positions = round.size(), .share = 0.5, .megabytes = 1},
+                rounds * round.size());
+    EXPECT_EQ(window.size() / round.size(),
+              std::min<int64_t>(
+                  {rounds, 1 + (rounds + 1) / 2, (1 << 20) / static_cast<int64_t>(round.bytes())}));
+  }
+}
+
+}  // namespace
+}  // namespace kingmaker
