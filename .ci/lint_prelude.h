@@ -6,5 +6,7 @@
 #pragma push_macro("_GLIBCXX20_CONSTEXPR")
 #undef _GLIBCXX20_CONSTEXPR
 #define _GLIBCXX20_CONSTEXPR
+#define __fill_a1 fill_bits  // <algorithm> has already declared it constexpr
 #include <vector>
+#undef __fill_a1
 #pragma pop_macro("_GLIBCXX20_CONSTEXPR")

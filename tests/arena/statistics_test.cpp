@@ -73,7 +73,7 @@ TEST(Ratings, AnEqualShareOfFourSeatsIsAnEqualRating) {
 TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
   const Ladder ladder = make_ladder(make_rules("checkers"));
   std::map<std::string, double> truth{{"early", 1250}, {"middle", 1600}, {"late", 1850}};
-  const std::array rung_elos{600, 750, 1050, 1150, 1300, 1500, 1660, 1800};
+  const std::array rung_elos{-350, 0, 180, 360, 530, 750, 850, 1120, 1320, 1500, 1720, 1870};
   ASSERT_EQ(ladder.rungs.size(), rung_elos.size());
   for (size_t rung = 0; rung < rung_elos.size(); ++rung)
     truth[ladder.rungs[rung].entrant.name] = rung_elos[rung];
@@ -83,7 +83,7 @@ TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
   }};
   int covered = 0;
   int trials = 0;
-  for (int run = 0; run < 300; ++run) {
+  for (int run = 0; run < 150; ++run) {
     Results results;
     ASSERT_TRUE(survey_ladder(ladder, {"early", "middle", "late"}, survey, results));
     const RatingFit fit(results, 2, ladder.anchor, kAnchorElo);

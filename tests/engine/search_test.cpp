@@ -62,8 +62,8 @@ class MoverWins : public BlankEvaluator {
   }
 };
 
-const TreeReport& search(TreeSearch& tree, const Board& board, const TreeSettings& settings,
-                         Evaluator& network, uint64_t seed = 1) {
+TreeReport search(TreeSearch& tree, const Board& board, const TreeSettings& settings,
+                  Evaluator& network, uint64_t seed = 1) {
   Query query;
   tree.begin(board, settings, seed);
   while (tree.next_leaf(query)) {
@@ -78,7 +78,7 @@ TEST(Mcts, KeepsTheSignOfAValueAcrossAnExtraTurn) {
   const SharedRules rules = make_rules("kalah");
   MoverWins network;
   const auto tree = rules->tree_search();
-  const TreeReport& report =
+  const TreeReport report =
       search(*tree, *rules->start(), {.simulations = 6, .gumbel = true}, network);
   EXPECT_EQ(rules->start()->move_text(report.best), "S3");
   EXPECT_GT(report.moves[report.best].improved_prior, 0.99);
@@ -100,7 +100,7 @@ TEST(Mcts, GumbelSpendsItsBudgetAndItsChoiceVariesWithTheSeed) {
   const auto tree = rules->tree_search();
   std::set<int> chosen;
   for (uint64_t seed = 0; seed < 100; ++seed) {
-    const TreeReport& report =
+    const TreeReport report =
         search(*tree, *rules->start(), {.simulations = 32, .gumbel = true}, network, seed);
     uint32_t visits = 0;
     for (const RootMove& move : report.moves) {
@@ -128,7 +128,7 @@ TEST(Mcts, ScoresARepetitionAsADrawWithoutGoingRoundIt) {
   const auto board = board_after(*rules, "B:WK1:BK32,K31,K30", "32-28 1-5 28-32");
   MoverWins network;  // so every move but the repetition looks lost
   const auto tree = rules->tree_search();
-  const TreeReport& report = search(*tree, *board, {.simulations = 2, .gumbel = true}, network);
+  const TreeReport report = search(*tree, *board, {.simulations = 2, .gumbel = true}, network);
   EXPECT_EQ(board->move_text(report.best), "5-1");
   EXPECT_EQ(tree->line(report.best).size(), 1);
 }

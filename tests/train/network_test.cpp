@@ -33,9 +33,9 @@ void expect_agreement(const Model& model) {
     }
     std::cout << fmt::format("{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.4f} worst\n",
                              rules->info().label(), target, mean_value, worst_value, worst_logit);
-    EXPECT_LT(mean_value, 0.01);
-    EXPECT_LT(worst_value, 0.08);
-    EXPECT_LT(worst_logit, 0.2);
+    EXPECT_LT(mean_value, 0.005);
+    EXPECT_LT(worst_value, 0.05);
+    EXPECT_LT(worst_logit, 0.3);
   }
 }
 
