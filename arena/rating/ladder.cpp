@@ -36,7 +36,7 @@ int sets_played(const Results& results, const Pairing& pairing) {
 /// Nothing if every pairing that bears on the player is used up or too one-sided to tell anything.
 const Pairing* most_telling(const std::string& player, const std::vector<Option>& options,
                             const RatingFit& fit, const Results& results, const Survey& survey) {
-  constexpr double kLeastGain = 0.002;
+  constexpr double kLeastGain = 0.001;
   constexpr double kLeastUpset = 0.03;
   const Pairing* best = nullptr;
   double best_yield = 0;

@@ -31,7 +31,7 @@ GameInfo Checkers::info() {
           .seat_names = {"Black", "White"},
           .encoding = {.features = 128, .policy_outputs = 128, .grid = grid},
           .pdn_game_type = 21,
-          .ladder_rollouts = {8, 16, 32, 64, 200},
+          .ladder_rollouts = {5, 8, 16, 32, 64, 200},
           .ladder_depths = {1, 2, 3, 4, 6, 8},
           .opening_plies = 3,
           .balance_depth = 6,
