@@ -24,7 +24,8 @@ std::vector<Option> table_options() {
 
 TableRules table_rules(const Arguments& arguments, const Rules& rules) {
   TableRules table{.referee = arguments.has("--referee"),
-                   .draw_offers = arguments.has("--draw-offers")};
+                   .draw_offers = arguments.has("--draw-offers"),
+                   .adjudicate = arguments.has("--adjudicate")};
   table.move_seconds =
       arguments.text("--move-clock") == "standard" ? 300 : arguments.duration("--move-clock", 0);
   table.forced_seconds = arguments.duration("--forced-clock", table.move_seconds / 5);
@@ -52,7 +53,9 @@ std::vector<Option> contest_options() {
           {"--openings", "FILE",
            "Move lists, positions or PDN (default: generated, the same every time)"},
           {"--random-opening", "", "Pick the openings at random, by --seed if it is given"},
+          {"--adjudicate", "", "Call a game a draw once both engines have long scored it as level"},
           {"--pdn", "FILE", "Write the games here"},
+          {"--scores", "", "With --pdn, note each move's score and depth"},
           threads_option(),
           seed_option(),
           json_option()};
@@ -92,14 +95,14 @@ std::vector<Opening> choose_openings(const Arguments& arguments, const SharedRul
 MatchOptions match_options(const Arguments& arguments, const Rules& rules,
                            std::function<void(const MatchResult&)> on_game) {
   const Path pdn = arguments.text("--pdn");
-  std::error_code missing;
-  if (std::filesystem::equivalent(pdn, arguments.text("--openings"), missing)) {
+  if (same_file(pdn, arguments.text("--openings"))) {
     throw UsageError("--pdn would overwrite the file of openings");
   }
   // The file is replaced only once there is a game for it, but a bad path should fail at once.
   if (!pdn.empty()) const PendingFile trial(pdn);
   return {.table = table_rules(arguments, rules),
           .seed = arguments.seed(),
+          .record_scores = arguments.has("--scores"),
           .stop = &interruption(),
           .on_game =
               [pdn, first = true, report = std::move(on_game)](const MatchResult& result,

@@ -31,7 +31,7 @@ Assignments flag_assignments(const Arguments& arguments) {
     if (arguments.has(flag)) assignments.push_back({key, arguments.text(flag), flag});
   }
   for (const auto& [key, value] : rule_options(arguments))
-    assignments.push_back({"rules." + key, value, "--rules"});
+    assignments.push_back({std::string(kRulesPrefix) + key, value, "--rules"});
   for (const std::string& text : arguments.list("--set"))
     assignments.push_back(parse_assignment(text));
   return assignments;
@@ -43,11 +43,11 @@ bool assigns(const Assignments& assignments, std::string_view key) {
 
 /// The game checks its own options, so it is asked about each in turn to learn which line is wrong.
 void check_rules(const std::string& game, const Assignments& assignments) {
-  constexpr std::string_view kPrefix = "rules.";
   for (const auto& [key, value, origin] : assignments) {
     try {
       if (key == "game") make_rules(value);
-      if (key.starts_with(kPrefix)) make_rules(game, {{key.substr(kPrefix.size()), value}});
+      if (key.starts_with(kRulesPrefix))
+        make_rules(game, {{key.substr(kRulesPrefix.size()), value}});
     } catch (const UsageError& error) {
       throw UsageError("{}: {}", origin, error.what());
     }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <map>
+#include <mutex>
 
 #include "app/console.hpp"
 
@@ -19,12 +21,19 @@ Path cache_folder() {
 }
 
 SharedRules rules_with_tables(const Rules& rules, int pieces, bool build_large) {
+  // Mapping checks every byte, so a process does it once however many players use the tables.
+  static std::mutex mutex;
+  static std::map<std::pair<std::string, int>, SharedRules> loaded;
+  const std::scoped_lock lock(mutex);
+  SharedRules& informed = loaded[{rules.info().label(), pieces}];
+  if (informed) return informed;
   ProgressLine progress;
   const auto on_progress = [&](double share) {
     progress.show(
         fmt::format("Building the {}-piece endgame tables: {:.0f}%", pieces, 100 * share));
   };
-  return rules.with_tables({pieces, cache_folder(), build_large, on_progress, print_warning});
+  return informed =
+             rules.with_tables({pieces, cache_folder(), build_large, on_progress, print_warning});
 }
 
 }  // namespace kingmaker

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "arena/adjudicator.hpp"
 #include "engine/random.hpp"
 #include "engine/stopwatch.hpp"
 
@@ -14,6 +15,12 @@ namespace kingmaker {
 namespace {
 
 using Players = std::vector<std::unique_ptr<Player>>;
+
+/// What the players of one game have thought so far.
+struct Opinions {
+  std::array<std::optional<Value>, kMaxSeats> latest{};
+  Adjudicator adjudicator{};
+};
 
 class Match {
  public:
@@ -65,7 +72,7 @@ class Match {
       }
       Table table(rules_, openings_[set], options_.table);
       std::vector<EntrantTally> tallies(seats_);
-      std::vector<std::optional<Value>> opinions(seats_);
+      Opinions opinions;
       while (!table.outcome().finished()) {
         if (stopped()) return;
         const int index = entrant_at(table.board().mover(), rotation);
@@ -81,7 +88,7 @@ class Match {
   }
 
   void take_turn(Table& table, Player& player, const Entrant& entrant, EntrantTally& tally,
-                 std::vector<std::optional<Value>>& opinions) {
+                 Opinions& opinions) {
     const int seat = table.board().mover();
     Limits limits = table.limits_for(entrant.limits);
     limits.stop = options_.stop;
@@ -103,15 +110,26 @@ class Match {
         tally.seconds += seconds;
         tally.nodes += thought.nodes;
       }
-      if (thought.value) opinions[seat] = thought.value;
-      const bool offered = options_.table.draw_offers && offers_draw(thought, table.board());
-      table.play(thought.move, seconds);
-      if (!offered || table.outcome().finished()) return;
-      if (const auto& other = opinions[1 - seat]; other && accepts_draw(*other, 1 - seat))
-        table.agree_draw();
+      play_move(table, thought, seconds, opinions);
     } catch (const Forfeit& why) {
       if (!stopped()) forfeit(why.what());
     }
+  }
+
+  void play_move(Table& table, const Thought& thought, double seconds, Opinions& opinions) const {
+    const int seat = table.board().mover();
+    if (thought.value) opinions.latest[seat] = thought.value;
+    const bool offered = options_.table.draw_offers && offers_draw(thought, table.board());
+    const bool level =
+        options_.table.adjudicate && opinions.adjudicator.draws(thought, table.board());
+    table.play(thought.move, seconds);
+    if (options_.record_scores && thought.scored())
+      table.comment(fmt::format("{:+}/{}", thought.score, thought.depth));
+    if (table.outcome().finished()) return;
+    if (level) return table.agree_draw("adjudicated");
+    if (!offered) return;
+    if (const auto& other = opinions.latest[1 - seat]; other && accepts_draw(*other, 1 - seat))
+      table.agree_draw();
   }
 
   void count_game(const Table& table, const std::vector<EntrantTally>& tallies, uint64_t number,

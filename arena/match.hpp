@@ -38,6 +38,7 @@ struct MatchResult {
 struct MatchOptions {
   TableRules table{};
   uint64_t seed = 1;
+  bool record_scores = false;  ///< As a comment on each move that was searched.
   /// Abandons the games in progress; those that are finished still count.
   const std::atomic<bool>* stop = nullptr;
 

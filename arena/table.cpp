@@ -27,6 +27,8 @@ void TableRules::require_fit(const Rules& rules) const {
   if (referee && !board->referee()) throw UsageError("the referee does not apply to {}", game);
   if (timeout_loses_turn && !board->fen_after_lost_turn())
     throw UsageError("a turn cannot be lost in {}", game);
+  if (rules.info().seats() > 2 && adjudicate)
+    throw UsageError("adjudication needs two seats, so it does not apply to {}", game);
   if (rules.info().seats() > 2 && (move_seconds > 0 || game_seconds > 0 || draw_offers)) {
     throw UsageError("clocks and draw offers need two seats, so they do not apply to {}", game);
   }
@@ -132,10 +134,10 @@ void Table::time_out(bool person) {
   charge(seconds);
   if (board().must_capture()) {
     add_move(0);
-    record_.items.push_back({Kind::kComment, "out of time: the capture was made for the player"});
+    comment("out of time: the capture was made for the player");
   } else {
     record_.items.push_back({Kind::kSetUp, *handed_on});
-    record_.items.push_back({Kind::kComment, "out of time: the turn was lost"});
+    comment("out of time: the turn was lost");
     boards_.push_back(rules_->board(*handed_on));
   }
 }
@@ -144,7 +146,11 @@ void Table::concede(int seat, std::string why) {
   declared_ = Ruling{Outcome::win_for(1 - seat), std::move(why)};
 }
 
-void Table::agree_draw() { declared_ = Ruling{Outcome::draw(), "agreed"}; }
+void Table::agree_draw(std::string why) { declared_ = Ruling{Outcome::draw(), std::move(why)}; }
+
+void Table::comment(std::string text) {
+  record_.items.push_back({Kind::kComment, std::move(text)});
+}
 
 bool Table::undo_until(const std::function<bool(int)>& wanted) {
   if (std::ranges::none_of(turns_, wanted, &Turn::seat)) return false;

@@ -22,6 +22,7 @@ struct TableRules {
   double increment = 0;
   bool referee = false;
   bool draw_offers = false;  ///< Whether engines offer each other draws.
+  bool adjudicate = false;   ///< Whether a match ends games by an Adjudicator.
 
   /// Throws UsageError if a rule that is switched on does not apply to the game.
   void require_fit(const Rules& rules) const;
@@ -53,7 +54,9 @@ class Table {
   void time_out(bool person);
   /// Ends the game with a loss for `seat`. For two seats only.
   void concede(int seat, std::string why);
-  void agree_draw();
+  void agree_draw(std::string why = "agreed");
+  /// Adds a comment on the last move.
+  void comment(std::string text);
   /// Goes back to the last turn, since the opening, of a seat that `wanted` picks. Returns false,
   /// with nothing changed, if there is none.
   bool undo_until(const std::function<bool(int seat)>& wanted);

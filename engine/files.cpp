@@ -122,6 +122,11 @@ void make_folder(const Path& path) {
   if (problem) throw Error("cannot create the folder {}: {}", path.string(), problem.message());
 }
 
+bool same_file(const Path& one, const Path& other) {
+  std::error_code missing;
+  return std::filesystem::equivalent(one, other, missing);
+}
+
 uint32_t checksum(std::string_view bytes, uint32_t so_far) {
   if (bytes.empty()) return so_far;
   return static_cast<uint32_t>(

@@ -56,6 +56,8 @@ void append_to_file(const Path& path, std::string_view bytes);
 /// Throws if the file is missing, unreadable or longer than `max_bytes`.
 std::string read_file(const Path& path, size_t max_bytes);
 void make_folder(const Path& path);
+/// False if either is missing.
+bool same_file(const Path& one, const Path& other);
 
 /// CRC-32 as zlib computes it, continuing from `so_far`.
 uint32_t checksum(std::string_view bytes, uint32_t so_far = 0);

@@ -14,7 +14,6 @@ namespace {
 constexpr int kConfigVersion = 1;
 constexpr size_t kMaxConfigBytes = 1 << 20;
 constexpr size_t kMaxLineBytes = 2000;  // also bounds nesting by dotted keys, which toml++ does not
-constexpr std::string_view kRulesPrefix = "rules.";
 
 void collect(const toml::table& table, const std::string& prefix, std::string_view name,
              Assignments& found) {

@@ -10,6 +10,9 @@
 
 namespace kingmaker {
 
+/// Begins the keys that are options of the game, and not settings of the trainer.
+constexpr std::string_view kRulesPrefix = "rules.";
+
 struct Assignment {
   std::string key;
   std::string value;

@@ -94,8 +94,7 @@ int analyze_games(const Arguments& arguments, const PlayerSpec& spec) {
   const SharedRules rules = rules_for_file(arguments, spec);
   const Entrant entrant = make_entrant(spec, rules, {.seconds = 0.01});
   const Path path = arguments.text("FILE");
-  std::error_code missing;
-  if (std::filesystem::equivalent(path, arguments.text("--out"), missing))
+  if (same_file(path, arguments.text("--out")))
     throw UsageError("--out must not be the file that is read");
   PdnFile file(path, rules, Replayer::kOnlyTheseRules);
   std::optional<PendingFile> out;

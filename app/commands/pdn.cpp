@@ -71,8 +71,7 @@ int run(const Arguments& arguments) {
   print_census(census, arguments);
   const int64_t bad_games = census.games - census.legal_games;
   if (clean) {
-    std::error_code missing;
-    if (bad_games > 0 && std::filesystem::equivalent(path, arguments.text("--out"), missing)) {
+    if (bad_games > 0 && same_file(path, arguments.text("--out"))) {
       throw Error("{} is left as it was, since rewriting it would lose its bad games",
                   path.string());
     }

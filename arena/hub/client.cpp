@@ -56,6 +56,8 @@ class Connection {
     return std::clamp(to_real(info_.text(key)).value_or(0), -1e15, 1e15);
   }
 
+  bool reports(const std::string& key) const { return info_.has(key); }
+
   void quit() const {
     if (process_.send_line("quit")) process_.await_exit(0.2);
   }
@@ -128,7 +130,8 @@ class HubPlayer final : public Player {
             .score = static_cast<int>(100 * std::clamp(engine.reported("score"), -300.0, 300.0)),
             .depth = static_cast<int>(std::clamp(engine.reported("depth"), 0.0, 1000.0)),
             .nodes = static_cast<uint64_t>(std::max(0.0, engine.reported("nodes"))),
-            .line = {move}};
+            .line = {move},
+            .score_reported = engine.reports("score")};
   }
 
   SharedRules rules_;

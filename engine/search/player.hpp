@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "engine/board.hpp"
@@ -19,7 +22,10 @@ struct Thought {
   int score = 0;
   int depth = 0;
   uint64_t nodes = 0;
-  std::vector<int> line{};  ///< The expected moves, beginning with `move`.
+  std::vector<int> line{};      ///< The expected moves, beginning with `move`.
+  bool score_reported = false;  ///< By an outside engine, which gives no value.
+
+  bool scored() const { return value || score_reported; }
 };
 
 /// When to stop thinking. The first limit to be reached counts; zero is no limit.
@@ -37,6 +43,19 @@ struct Limits {
   bool bounded() const { return depth > 0 || nodes > 0 || seconds > 0; }
   bool stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
 };
+
+/// The first move with the highest merit, leaving out those in `excluded`.
+template <class Merit>
+int best_move(const Board& board, const std::vector<int>& excluded, Merit merit_of) {
+  int best = 0;
+  double best_merit = -std::numeric_limits<double>::infinity();
+  for (int move = 0; move < board.move_count(); ++move) {
+    if (std::ranges::count(excluded, move) > 0) continue;
+    const double merit = merit_of(move);
+    if (merit > best_merit) std::tie(best, best_merit) = std::pair(move, merit);
+  }
+  return best;
+}
 
 /// Chooses moves. Used by one thread at a time.
 class Player {

@@ -1,7 +1,6 @@
 #include "engine/search/simple_players.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "engine/random.hpp"
@@ -10,19 +9,6 @@
 
 namespace kingmaker {
 namespace {
-
-/// The move with the highest merit among those that `limits` allows.
-template <class Merit>
-int best_move(const Board& board, const Limits& limits, Merit merit_of) {
-  int best = 0;
-  double best_merit = -std::numeric_limits<double>::infinity();
-  for (int move = 0; move < board.move_count(); ++move) {
-    if (std::ranges::count(limits.excluded, move) > 0) continue;
-    const double merit = merit_of(move);
-    if (merit > best_merit) std::tie(best, best_merit) = std::pair(move, merit);
-  }
-  return best;
-}
 
 int score_for_mover(const Value& value, const Board& board) {
   const int seats = board.info().seats();
@@ -34,7 +20,7 @@ class RandomPlayer final : public Player {
   void new_game(uint64_t seed) override { random_ = Random(seed); }
 
   Thought think(const Board& board, const Limits& limits) override {
-    const int move = best_move(board, limits, [&](int) { return random_.uniform(); });
+    const int move = best_move(board, limits.excluded, [&](int) { return random_.uniform(); });
     return {.move = move, .line = {move}};
   }
 
@@ -49,7 +35,7 @@ class GreedyPlayer final : public Player {
   Thought think(const Board& board, const Limits& limits) override {
     const auto scratch = board.clone();
     const int seat = board.mover();
-    const int move = best_move(board, limits, [&](int candidate) {
+    const int move = best_move(board, limits.excluded, [&](int candidate) {
       scratch->play(candidate);
       const Outcome outcome = scratch->outcome();
       int score = outcome.finished() ? 0 : scratch->score(seat);
@@ -76,7 +62,8 @@ class PolicyPlayer final : public Player {
   Thought think(const Board& board, const Limits& limits) override {
     board.describe(query_);
     network_->evaluate({&query_, 1});
-    const int move = best_move(board, limits, [&](int index) { return query_.logits[index]; });
+    const int move =
+        best_move(board, limits.excluded, [&](int index) { return query_.logits[index]; });
     const Value value = query_.value.rotated(board.mover(), board.info().seats());
     return {move, value, score_for_mover(value, board), 0, 1, {move}};
   }

@@ -1,7 +1,5 @@
 #include "engine/search/table_player.hpp"
 
-#include <algorithm>
-
 #include "engine/search/score.hpp"
 
 namespace kingmaker {
@@ -48,10 +46,7 @@ class TablePlayer final : public Player {
 
 int best_known_move(Board& board, const std::vector<int>& excluded) {
   const int seat = board.mover();
-  int best = 0;
-  int best_merit = -kInfiniteScore;
-  for (int move = 0; move < board.move_count(); ++move) {
-    if (std::ranges::count(excluded, move) > 0) continue;
+  return best_move(board, excluded, [&](int move) {
     board.play(move);
     Verdict known{board.outcome(), -1};
     if (!known.outcome.finished()) known = board.verdict();
@@ -59,11 +54,9 @@ int best_known_move(Board& board, const std::vector<int>& excluded) {
     // it only breaks ties.
     const int delay = known.plies + (board.quiet_plies() > 0 ? 200 : 0);
     board.undo();
-    const int merit =
-        known.outcome.drawn() ? 0 : (known.outcome.won_by(seat) ? 1 : -1) * (kVerdictScore - delay);
-    if (merit > best_merit) std::tie(best, best_merit) = std::pair(move, merit);
-  }
-  return best;
+    return known.outcome.drawn() ? 0
+                                 : (known.outcome.won_by(seat) ? 1 : -1) * (kVerdictScore - delay);
+  });
 }
 
 std::unique_ptr<Player> make_table_player(SharedRules rules, std::unique_ptr<Player> searcher) {

@@ -1,5 +1,6 @@
 #include "arena/match.hpp"
 
+#include "arena/adjudicator.hpp"
 #include "arena/pdn/writer.hpp"
 #include "engine/search/simple_players.hpp"
 #include "tests/support/fixtures.hpp"
@@ -159,6 +160,37 @@ TEST(Table, EnginesAgreeDrawsOnlyByOption) {
                   agreed += game.tag("Termination") == "agreed" ? 1 : 0;
                 }});
     EXPECT_EQ(agreed > 0, offers);
+  }
+}
+
+TEST(Adjudicator, WaitsForPly40AndForFourLevelScoresFromEachSide) {
+  const auto drawn_at = [](const std::function<Thought(int ply)>& thought_at) {
+    const auto board = checkers_at("B:WK29,K30:BK3,K4");
+    Adjudicator adjudicator;
+    for (; board->plies() < 60; board->play(
+             board->parse_move(std::array{"3-7", "30-26", "7-3", "26-30"}[board->plies() % 4]))) {
+      if (adjudicator.draws(thought_at(board->plies()), *board)) return board->plies();
+    }
+    return -1;
+  };
+  const auto scoring = [](int score) { return Thought{.score = score, .score_reported = true}; };
+  EXPECT_EQ(drawn_at([&](int) { return scoring(-10); }), 40);
+  EXPECT_EQ(drawn_at([&](int ply) { return scoring(ply == 39 ? 11 : 0); }), 47);
+  EXPECT_EQ(drawn_at([&](int ply) { return ply % 2 == 0 ? scoring(0) : Thought{}; }), -1)
+      << "a player without a score has not agreed";
+}
+
+TEST(Match, AdjudicatesAndRecordsScoresOnlyByOption) {
+  const Entrant peaceful{"peaceful", [] { return make_policy_player(blank_network()); }};
+  for (const bool asked : {false, true}) {
+    std::string games;
+    play_match(
+        checkers(), {peaceful, peaceful}, generate_openings(*checkers(), 10),
+        {.table = {.adjudicate = asked},
+         .record_scores = asked,
+         .on_game = [&](const MatchResult&, const GameRecord& game) { games += to_pdn(game); }});
+    EXPECT_EQ(games.find("adjudicated") != std::string::npos, asked);
+    EXPECT_EQ(games.find("{+0/0}") != std::string::npos, asked);
   }
 }
 
