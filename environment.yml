@@ -6,6 +6,7 @@ dependencies:
   - libtorch=*=cpu*
   - cli11
   - cmake
+  - cpp-httplib
   - cxx-compiler
   - eigen
   - fmt

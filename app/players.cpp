@@ -68,15 +68,6 @@ std::string choice(const PlayerSpec& spec, const std::string& key,
   return value;
 }
 
-Model shipped_model(const GameInfo& game) {
-  const auto found = assets().find("models/" + game.label() + ".safetensors");
-  if (found == assets().end()) {
-    throw Error("no model is shipped for {}: train one and name its run folder, or use baseline",
-                game.label());
-  }
-  return decode_model(found->second);
-}
-
 Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback) {
   const Model model = spec.model ? *spec.model : shipped_model(rules->info());
   require_fit(model, rules->info());
@@ -178,6 +169,23 @@ std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts) {
   std::vector<PlayerSpec> specs(texts.size());
   std::ranges::transform(texts, specs.begin(), PlayerSpec::parse);
   return specs;
+}
+
+std::vector<std::string> shipped_labels() {
+  std::vector<std::string> labels;
+  for (const auto& asset : assets()) {
+    if (asset.first.starts_with("models/")) labels.push_back(Path(asset.first).stem().string());
+  }
+  return labels;
+}
+
+Model shipped_model(const GameInfo& game) {
+  const auto found = assets().find("models/" + game.label() + ".safetensors");
+  if (found == assets().end()) {
+    throw Error("no model is shipped for {}: train one and name its run folder, or use baseline",
+                game.label());
+  }
+  return decode_model(found->second);
 }
 
 Model load_model_or_run(const Path& path) {

@@ -35,7 +35,8 @@ std::string chances_text(const Value& value, const GameInfo& game) {
   return join(parts, ", ");
 }
 
-Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits limits) {
+Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits limits,
+                const std::function<void(const Remark&)>& on_move) {
   const int seats = rules.info().seats();
   limits.analyse = true;
   player.new_game(record.number);
@@ -47,13 +48,16 @@ Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits l
   RecordLine annotated;
   auto board = rules.board(record.tag("FEN"));
   std::optional<Thought> current;
+  int turn = -1;
   for (RecordItem& item : record.items) {
     annotated.push_back(item);
     if (item.kind == Kind::kSetUp) {
+      ++turn;
       board = rules.board(item.text);
       current.reset();
     }
     if (item.kind != Kind::kMove) continue;
+    ++turn;
     const Thought before = current ? *current : judge(*board);
     const auto earlier = board->clone();
     const int move = board->parse_move(item.text);
@@ -65,7 +69,10 @@ Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits l
     const float loss =
         before.value->share(item.seat, seats) - current->value->share(item.seat, seats);
     const bool mistake = move != before.move && loss >= kMistakeLoss;
-    if (mistake && item.mark.empty()) annotated.back().mark = loss >= kBlunderLoss ? "??" : "?";
+    const std::string mark = !mistake ? "" : loss >= kBlunderLoss ? "??" : "?";
+    if (item.mark.empty()) annotated.back().mark = mark;
+    if (on_move)
+      on_move({turn, *before.value, *current->value, mark, earlier->move_text(before.move)});
     annotated.push_back({Kind::kComment, chances_text(*current->value, rules.info())});
     if (mistake) annotated.push_back(better_line(*earlier, before, *before.value));
     review.mistakes += mistake ? 1 : 0;

@@ -24,9 +24,19 @@ struct Review {
   }
 };
 
+/// What annotate() makes of one move.
+struct Remark {
+  int turn;  ///< Among the record's moves and set-up positions, from 0.
+  Value before;
+  Value after;
+  std::string mark;  ///< "?", "??" or empty.
+  std::string best;
+};
+
 /// Adds the chances after each move of a replayed record, and marks each mistake, with the better
 /// line as a variation. What the record says already is kept.
-Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits limits);
+Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits limits,
+                const std::function<void(const Remark&)>& on_move = {});
 
 /// "Black 12%, draw 80%, White 8%"
 std::string chances_text(const Value& value, const GameInfo& game);

@@ -27,6 +27,8 @@ void TableRules::require_fit(const Rules& rules) const {
   if (referee && !board->referee()) throw UsageError("the referee does not apply to {}", game);
   if (timeout_loses_turn && !board->fen_after_lost_turn())
     throw UsageError("a turn cannot be lost in {}", game);
+  if (rules.info().seats() > 2 && touch_move == TouchMove::kLoses)
+    throw UsageError("losing by touch-move needs two seats, so it does not apply to {}", game);
   if (rules.info().seats() > 2 && adjudicate)
     throw UsageError("adjudication needs two seats, so it does not apply to {}", game);
   if (rules.info().seats() > 2 && (move_seconds > 0 || game_seconds > 0 || draw_offers)) {
@@ -84,6 +86,12 @@ Outcome Table::outcome() const { return ruling().value_or(Ruling{}).outcome; }
 
 std::string Table::ending() const { return ruling().value_or(Ruling{}).why; }
 
+const std::string& Table::last_move() const {
+  return std::ranges::find(record_.items.rbegin(), record_.items.rend(), Kind::kMove,
+                           &RecordItem::kind)
+      ->text;
+}
+
 std::optional<double> Table::allowance() const {
   std::optional<double> seconds;
   if (table_rules_.move_seconds > 0) {
@@ -108,7 +116,24 @@ Limits Table::limits_for(Limits own) const {
   return own;
 }
 
+void Table::touch(const std::string& place) {
+  if (table_rules_.touch_move == TouchMove::kAllowed || !touched_.empty()) return;
+  for (int move = 0; move < board().move_count(); ++move) {
+    const std::vector<std::string> route = board().route(move);
+    if (!route.empty() && route[0] == place) touched_ = place;
+  }
+}
+
+bool Table::moves_touched_piece(int move) const {
+  return touched_.empty() || board().route(move)[0] == touched_;
+}
+
+bool Table::refuses(int move) const {
+  return table_rules_.touch_move == TouchMove::kRefused && !moves_touched_piece(move);
+}
+
 void Table::charge(double seconds) {
+  touched_.clear();
   turns_.push_back({board().mover(), clocks_});
   if (table_rules_.game_seconds > 0) clocks_[board().mover()] += table_rules_.increment - seconds;
 }
@@ -120,8 +145,17 @@ void Table::add_move(int move) {
 }
 
 void Table::play(int move, double seconds) {
+  if (refuses(move)) throw Error("touch-move: the piece on {} has to move", touched_);
+  if (!moves_touched_piece(move)) return concede(board().mover(), "touch-move");
   charge(seconds);
   add_move(move);
+}
+
+void Table::set_up(const std::string& fen, double seconds) {
+  auto next = rules_->board(fen);
+  charge(seconds);
+  record_.items.push_back({Kind::kSetUp, next->fen()});
+  boards_.push_back(std::move(next));
 }
 
 void Table::time_out(bool person) {
@@ -131,14 +165,14 @@ void Table::time_out(bool person) {
   if (!person || !table_rules_.timeout_loses_turn || flag_fell || !handed_on) {
     return concede(board().mover(), "out of time");
   }
-  charge(seconds);
   if (board().must_capture()) {
-    add_move(0);
+    int move = 0;
+    while (!moves_touched_piece(move)) ++move;
+    play(move, seconds);
     comment("out of time: the capture was made for the player");
   } else {
-    record_.items.push_back({Kind::kSetUp, *handed_on});
+    set_up(*handed_on, seconds);
     comment("out of time: the turn was lost");
-    boards_.push_back(rules_->board(*handed_on));
   }
 }
 
@@ -164,6 +198,7 @@ void Table::undo() {
   clocks_ = turns_.back().clocks;
   turns_.pop_back();
   declared_.reset();
+  touched_.clear();
   RecordLine& items = record_.items;
   while (items.back().kind != Kind::kMove && items.back().kind != Kind::kSetUp) items.pop_back();
   if (items.back().kind == Kind::kSetUp) {

@@ -13,6 +13,9 @@
 
 namespace kingmaker {
 
+/// What happens to a person who picks up one piece and moves another.
+enum class TouchMove : uint8_t { kAllowed, kRefused, kLoses };
+
 /// Times are in seconds, and zero is no clock.
 struct TableRules {
   double move_seconds = 0;
@@ -20,6 +23,7 @@ struct TableRules {
   bool timeout_loses_turn = false;  ///< For people, and the move clock, only.
   double game_seconds = 0;
   double increment = 0;
+  TouchMove touch_move = TouchMove::kAllowed;
   bool referee = false;
   bool draw_offers = false;  ///< Whether engines offer each other draws.
   bool adjudicate = false;   ///< Whether a match ends games by an Adjudicator.
@@ -41,6 +45,9 @@ class Table {
   /// Why a finished game ended, in a few words.
   std::string ending() const;
 
+  /// The text of the latest move. There must be one.
+  const std::string& last_move() const;
+
   /// The time after which the mover runs out, if there is a clock.
   std::optional<double> allowance() const;
   /// What is left on a seat's whole-game clock.
@@ -48,8 +55,19 @@ class Table {
   /// An engine's own limits, tightened to keep it within the clocks.
   Limits limits_for(Limits own) const;
 
+  /// The mover picks up what is on `place`. Under touch-move, the first piece that can move binds.
+  void touch(const std::string& place);
+  /// The place of the piece that has to move, or empty.
+  const std::string& touched() const { return touched_; }
+  /// True as well if no piece has to move.
+  bool moves_touched_piece(int move) const;
+  /// Whether play() would throw for this move, because of touch-move.
+  bool refuses(int move) const;
+
   /// Plays a move that took `seconds`. The caller has checked them against allowance().
   void play(int move, double seconds);
+  /// Goes on from another position, as after a lost turn.
+  void set_up(const std::string& fen, double seconds);
   /// The mover has run out of time.
   void time_out(bool person);
   /// Ends the game with a loss for `seat`. For two seats only.
@@ -87,6 +105,7 @@ class Table {
   Clocks clocks_{};
   std::vector<Turn> turns_;  // those that can be taken back
   std::optional<Ruling> declared_;
+  std::string touched_;
 };
 
 /// The time to spend on one move with `left` on a game clock.

@@ -12,6 +12,7 @@ if(KINGMAKER_TRAINER)
   find_package(CLI11 REQUIRED)
   find_package(tomlplusplus REQUIRED)
   find_package(zstd REQUIRED)
+  find_package(Httplib REQUIRED)
 endif()
 
 if(KINGMAKER_TESTS)

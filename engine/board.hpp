@@ -33,6 +33,8 @@ class Board {
   virtual std::string fen() const = 0;
   virtual std::string diagram(int seat_below) const = 0;
   virtual std::string move_text(int move) const = 0;
+  /// The places on the board that a move visits, beginning with the one that it lifts from.
+  virtual std::vector<std::string> route(int move) const = 0;
   /// The moves that `text` could mean, as loosely as people write them.
   virtual std::vector<int> matching(std::string_view text) const = 0;
 

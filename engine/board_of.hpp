@@ -101,6 +101,13 @@ class BoardOf final : public Board {
     return game_.move_text(position(), moves_[move]);
   }
 
+  std::vector<std::string> route(int move) const override {
+    if constexpr (requires { game_.route(position(), moves_[move]); }) {
+      return game_.route(position(), moves_[move]);
+    }
+    return {move_text(move)};
+  }
+
   std::vector<int> matching(std::string_view text) const override {
     if constexpr (requires { game_.matching(position(), moves_, text); }) {
       return game_.matching(position(), moves_, text);

@@ -78,6 +78,7 @@ std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games,
     ++harvest.games;
     harvest.decisive_games += game->decisive ? 1 : 0;
     harvest.plies += static_cast<int64_t>(game->moves.size());
+    if (game->moves.size() > harvest.longest_game.size()) harvest.longest_game = game->moves;
   }
   harvest.samples.shrink_to_fit();
   return harvest;

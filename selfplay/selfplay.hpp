@@ -15,6 +15,7 @@ struct Harvest {
   int64_t games = 0;
   int64_t decisive_games = 0;
   int64_t plies = 0;
+  std::vector<int> longest_game;  ///< Its moves from the start. Most games stop before their end.
 };
 
 /// Plays games on every thread of the current TBB arena. A thread shares nothing with the others

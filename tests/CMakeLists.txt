@@ -7,6 +7,13 @@ add_executable(fake_engine support/fake_engine.cpp)
 kingmaker_configure(fake_engine)
 target_link_libraries(fake_engine PRIVATE kingmaker::arena)
 
+# The remaining arguments are what web/run checks for before it runs the file.
+function(kingmaker_web_test name)
+  add_test(NAME Web.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/run tests/web/${name}.test.js ${ARGN})
+  set_tests_properties(Web.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
+                       "KINGMAKER=${PROJECT_BINARY_DIR}/kingmaker;KINGMAKER_DATA=${KINGMAKER_TEST_DATA}")
+endfunction()
+
 function(kingmaker_tests name)
   cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
@@ -26,4 +33,9 @@ if(KINGMAKER_TRAINER)
   kingmaker_tests(trainer_tests SOURCES train/*.cpp app/*.cpp
                   LIBRARIES kingmaker::train nlohmann_json::nlohmann_json)
   add_dependencies(trainer_tests kingmaker)
+  kingmaker_web_test(api)
+  kingmaker_web_test(play browser)
+  kingmaker_web_test(analyse browser)
+  kingmaker_web_test(training browser)
+  kingmaker_web_test(real_pdn browser data)
 endif()

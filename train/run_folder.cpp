@@ -49,9 +49,13 @@ bool RunFolder::holds_run() const {
          (fs::exists(root_ / kLockName) || fs::exists(resume_folder()) || fs::exists(model()));
 }
 
+std::vector<std::pair<int64_t, Path>> RunFolder::numbered_checkpoints() const {
+  return numbered_files(checkpoint_folder(), kCheckpointPrefix, kCheckpointSuffix);
+}
+
 std::vector<Path> RunFolder::checkpoints() const {
   std::vector<Path> paths;
-  for (auto& file : numbered_files(checkpoint_folder(), kCheckpointPrefix, kCheckpointSuffix)) {
+  for (auto& file : numbered_checkpoints()) {
     paths.push_back(std::move(file.second));
   }
   return paths;
@@ -80,7 +84,7 @@ Descriptor RunFolder::lock() const {
 }
 
 void RunFolder::thin_checkpoints(int kept) const {
-  auto files = numbered_files(checkpoint_folder(), kCheckpointPrefix, kCheckpointSuffix);
+  auto files = numbered_checkpoints();
   const std::string best =
       fs::exists(best_marker()) ? std::string(trim(read_file(best_marker(), 4096))) : "";
   while (static_cast<int>(files.size()) > kept) {

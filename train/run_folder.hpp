@@ -16,6 +16,7 @@ class RunFolder {
   Path config() const { return root_ / "config.toml"; }
   Path metrics() const { return root_ / "metrics.jsonl"; }
   Path model() const { return root_ / "model.safetensors"; }
+  Path recent_game() const { return root_ / "recent.pdn"; }
   Path checkpoint_folder() const { return root_ / "checkpoints"; }
   Path checkpoint(int64_t steps) const;
   Path resume_folder() const { return root_ / "resume"; }
@@ -26,6 +27,8 @@ class RunFolder {
   bool holds_run() const;
   /// Oldest first.
   std::vector<Path> checkpoints() const;
+  /// The same, each with its steps.
+  std::vector<std::pair<int64_t, Path>> numbered_checkpoints() const;
 
   /// Takes the lock that keeps out a second trainer, for as long as the descriptor lives. Creates
   /// the folder if need be, and throws if it holds anything but a run.

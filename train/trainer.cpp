@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "arena/pdn/writer.hpp"
+#include "arena/table.hpp"
 #include "engine/error.hpp"
 #include "nn/native.hpp"
 #include "nn/torch/evaluator.hpp"
@@ -166,6 +168,7 @@ void Trainer::absorb(Harvest harvest, int steps, const Losses& loss_sums, Learne
   interval_.loss_sums.policy += loss_sums.policy;
   interval_.decisive_games += harvest.decisive_games;
   interval_.plies += harvest.plies;
+  interval_.latest_game = std::move(harvest.longest_game);
   window_.add(std::move(harvest.samples));
   window_.trim(settings_.replay, totals().positions);
   store_.spill(window_);
@@ -214,9 +217,16 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
     metrics.probe = probe->score();
     metrics.probe_games = probe->games;
   }
+  write_recent_game();
   append_metrics(folder_.metrics(), metrics);
   observer_.on_progress(metrics);
   interval_ = {totals()};
+}
+
+void Trainer::write_recent_game() const {
+  const Table table(rules_, Opening{.moves = interval_.latest_game}, {});
+  const std::vector<std::string> names(rules_->info().seats(), "self-play");
+  write_file(folder_.recent_game(), to_pdn(table.record(names)));
 }
 
 void Trainer::save() {

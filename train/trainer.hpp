@@ -41,6 +41,7 @@ class Trainer {
     Losses loss_sums{};
     int64_t decisive_games = 0;
     int64_t plies = 0;
+    std::vector<int> latest_game{};
   };
 
   void open(std::optional<Budget> budget);
@@ -52,6 +53,7 @@ class Trainer {
   Model model() const;
   EvaluatorSource network() const;
   void report(const std::optional<MatchResult>& probe);
+  void write_recent_game() const;
   void save();
   void publish() const;
   bool is_published() const;

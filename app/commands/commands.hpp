@@ -13,6 +13,7 @@ Command moves_command();
 Command pdn_command();
 Command perft_command();
 Command play_command();
+Command serve_command();
 Command tablebase_command();
 Command tournament_command();
 Command train_command();

@@ -87,6 +87,11 @@ class Checkers {
   static std::string move_text(const Position& /*position*/, const Move& move) {
     return text_of(move);
   }
+  static std::vector<std::string> route(const Position& /*position*/, const Move& move) {
+    std::vector<std::string> squares;
+    for (const int square : path_of(move)) squares.push_back(std::to_string(square));
+    return squares;
+  }
   static std::vector<int> matching(const Position& /*position*/, const Moves& moves,
                                    std::string_view text) {
     return matching_moves(moves, text);

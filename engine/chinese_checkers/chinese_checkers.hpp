@@ -70,6 +70,8 @@ class ChineseCheckers {
   std::string position_text(const Position& position) const;
   Position parse_position(std::string_view text) const;
   static std::string move_text(const Position& position, Move move);
+  /// The shortest chain of hops, or the step. Empty for a pass.
+  static std::vector<std::string> route(const Position& position, Move move);
   static std::vector<int> matching(const Position& position, const Moves& moves,
                                    std::string_view text);
   std::string diagram(const Position& position, int seat) const;

@@ -84,6 +84,29 @@ std::string ChineseCheckers::move_text(const Position& /*position*/, Move move) 
   return move.from == move.to ? "pass" : hole_name(move.from) + "-" + hole_name(move.to);
 }
 
+std::vector<std::string> ChineseCheckers::route(const Position& position, Move move) {
+  if (move.from == move.to) return {};
+  // Searching back from the end leaves each hole pointing at the next of the chain.
+  std::array<std::optional<Hole>, kHoles> next{};
+  std::vector<Hole> reached{move.to};
+  for (size_t index = 0; index < reached.size(); ++index) {
+    for (int direction = 0; direction < 6; ++direction) {
+      const Hole over = kStar.neighbour[reached[index]][direction];
+      const Hole hole = kStar.neighbour[over][direction];
+      if (hole == kOffBoard || next[hole] || !position.holds(over)) continue;
+      if (position.holds(hole) && hole != move.from) continue;
+      next[hole] = reached[index];
+      reached.push_back(hole);
+    }
+  }
+  std::vector<std::string> names{hole_name(move.from)};
+  for (Hole hole = move.from; hole != move.to;) {
+    hole = next[hole].value_or(move.to);
+    names.push_back(hole_name(hole));
+  }
+  return names;
+}
+
 /// Only the two ends of a chain count, so the holes between may be given or not.
 std::vector<int> ChineseCheckers::matching(const Position& /*position*/, const Moves& moves,
                                            std::string_view text) {

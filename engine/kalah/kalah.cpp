@@ -106,6 +106,16 @@ std::string Kalah::move_text(const Position& position, Move pit) {
   return fmt::format("{}{}", kSeatLetters[position.mover], pit + 1);
 }
 
+std::vector<std::string> Kalah::route(const Position& position, Move pit) {
+  std::vector<std::string> holes;
+  for (int step = 0; step <= position.own[pit]; ++step) {
+    const int hole = (pit + step) % (2 * kPits + 1);
+    holes.emplace_back(1, kSeatLetters[hole <= kStore ? position.mover : 1 - position.mover]);
+    if (hole != kStore) holes.back() += std::to_string(hole % (kStore + 1) + 1);
+  }
+  return holes;
+}
+
 std::vector<int> Kalah::matching(const Position& position, const Moves& moves,
                                  std::string_view text) {
   const std::string typed = lowercase(trim(text));

@@ -116,6 +116,8 @@ class Kalah {
   static std::string position_text(const Position& position);
   Position parse_position(std::string_view text) const;
   static std::string move_text(const Position& position, Move pit);
+  /// The pit, and then each hole that gets a stone. A store is its side's letter.
+  static std::vector<std::string> route(const Position& position, Move pit);
   static std::vector<int> matching(const Position& position, const Moves& moves,
                                    std::string_view text);
   static std::string diagram(const Position& position, int seat);

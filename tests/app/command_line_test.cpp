@@ -55,8 +55,8 @@ class CommandLine : public testing::Test {
 };
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
-  for (const char* command : {"train", "eval", "match", "tournament", "play", "analyze", "moves",
-                              "perft", "pdn", "hub", "tablebase", "bench"}) {
+  for (const char* command : {"train", "eval", "match", "tournament", "play", "serve", "analyze",
+                              "moves", "perft", "pdn", "hub", "tablebase", "bench"}) {
     const Run help = run(fmt::format("{} --help", command));
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr(fmt::format("kingmaker {} ", command)));

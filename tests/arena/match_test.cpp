@@ -150,6 +150,27 @@ TEST(Table, TheRefereeDecidesAfterTwentyPliesOfKings) {
   EXPECT_ERROR(TableRules{.referee = true}.require_fit(*make_rules("kalah")), "does not apply");
 }
 
+TEST(Table, TouchMoveBindsTheFirstPieceThatCanMove) {
+  Table table(checkers(), Opening{}, {.touch_move = TouchMove::kRefused});
+  for (const char* square : {"1", "22", "11", "9"}) table.touch(square);
+  EXPECT_ERROR(table.play(table.board().parse_move("9-13"), 0), "the piece on 11");
+  table.play(table.board().parse_move("11-15"), 0);
+  EXPECT_EQ(table.touched(), "");
+
+  Table strict(checkers(), Opening{}, {.touch_move = TouchMove::kLoses});
+  strict.touch("11");
+  strict.play(strict.board().parse_move("9-13"), 0);
+  EXPECT_TRUE(strict.outcome().lost_by(0));
+}
+
+TEST(Table, ACaptureMadeForALatePlayerKeepsToTheTouchedPiece) {
+  Table table(checkers(), Opening{"B:W6,8:B1,4"},
+              {.move_seconds = 1, .timeout_loses_turn = true, .touch_move = TouchMove::kRefused});
+  table.touch("4");
+  table.time_out(/*person=*/true);
+  EXPECT_EQ(table.last_move(), "4x11");
+}
+
 TEST(Table, EnginesAgreeDrawsOnlyByOption) {
   const Entrant peaceful{"peaceful", [] { return make_policy_player(blank_network()); }};
   for (const bool offers : {false, true}) {

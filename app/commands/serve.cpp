@@ -1,0 +1,87 @@
+#include <csignal>
+#include <cstdio>
+
+#include "app/commands/commands.hpp"
+#include "app/console.hpp"
+#include "app/json_output.hpp"
+#include "app/tables.hpp"
+#include "app/web/server.hpp"
+#include "engine/catalog.hpp"
+
+namespace kingmaker {
+namespace {
+
+constexpr int kUsualPort = 8642;
+constexpr int kUsualSearches = 32;
+
+std::vector<Path> paths_of(const Arguments& arguments) {
+  if (!arguments.has("PATH")) return {"runs"};
+  std::vector<Path> paths;
+  for (const std::string& path : arguments.list("PATH")) {
+    if (!std::filesystem::is_directory(path)) load_model(path);  // throws with the cause
+    paths.emplace_back(path);
+  }
+  return paths;
+}
+
+/// The run or model that was named first, if one was.
+std::string opponent_of(const Arguments& arguments, const web::Library& library) {
+  const std::vector<web::Source> sources = library.sources();
+  const bool named =
+      arguments.has("PATH") && !sources.empty() && sources[0].path == arguments.list("PATH")[0];
+  return named ? sources[0].id : "shipped";
+}
+
+std::string url_of(const std::string& address, int port) {
+  if (address == "0.0.0.0" || address == "::") return fmt::format("http://localhost:{}/", port);
+  const bool bracketed = address.find(':') != std::string::npos;
+  return fmt::format("http://{}:{}/", bracketed ? "[" + address + "]" : address, port);
+}
+
+int run(const Arguments& arguments) {
+  const std::string address = arguments.text("--host", "127.0.0.1");
+  if (address.empty()) throw UsageError("--host needs an address");
+  const web::Library library(paths_of(arguments));
+  const auto port = static_cast<int>(arguments.integer("--port", kUsualPort, 0, UINT16_MAX));
+  const web::ServerOptions options{
+      .address = address,
+      .ports = arguments.has("--port") ? std::vector{port} : std::vector{port, 0},
+      .hosts = {address, arguments.list("--allow-host")},
+      .searches = static_cast<int>(arguments.integer("--searches", kUsualSearches, 1, 256)),
+      .library = library,
+      .opponent = opponent_of(arguments, library)};
+  rules_with_tables(*make_rules("checkers"), TableRequest::kAutomaticPieces);  // off any clock
+  std::signal(SIGPIPE, SIG_IGN);
+  const auto announce = [&](int bound) {
+    if (!options.hosts.loopback_only())
+      print_warning("there is no password: whoever can reach this address can use the server");
+    if (arguments.json()) {
+      print_json({{"url", url_of(address, bound)}, {"port", bound}});
+    } else {
+      fmt::print("Open {} in a browser. Ctrl-C stops the server.\n", url_of(address, bound));
+    }
+    std::fflush(stdout);
+  };
+  web::serve(options, announce, interruption());
+  return 0;
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {"serve",
+          "Play, analyse and watch training in a browser",
+          {"", "runs/checkers --port 9000"},
+          {{{"PATH", "PATH", "Run folders, model files or folders of runs to offer (default: runs)",
+             Option::kRepeated},
+            {"--port", "N", "0 is any free port (default: 8642, or any if that is taken)"},
+            {"--host", "ADDRESS",
+             "Where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)"},
+            {"--allow-host", "NAME", "Another name by which browsers reach this machine",
+             Option::kRepeated},
+            {"--searches", "N", "How many searches may run at once (default: 32)"},
+            json_option()}},
+          run};
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,120 @@
+import { reports } from '../api.js';
+import { element, field, menu, styled } from '../dom.js';
+import { causeOf, compact, percent, shareOf } from '../format.js';
+
+const SECONDS = 8;
+const LINE_PLIES = 10;
+const PRIORS_DRAWN = 4;
+
+/**
+ * Each seat's chance of a win, with the draw between two seats and after more.
+ * @param {Chances} chances
+ * @param {string[]} seats
+ */
+function chancesBar(chances, seats) {
+  const parts = seats.map((name, seat) => ({ name, share: chances.win[seat], kind: `seat-${seat}` }));
+  parts.splice(seats.length === 2 ? 1 : seats.length, 0, { name: 'Draw', share: chances.draw, kind: 'drawn' });
+  return [
+    element('div', { class: 'bar', 'aria-hidden': 'true' },
+      ...parts.map(({ share, kind }) => styled(element('span', { class: kind }), { share }))),
+    element('div', { class: 'legend' }, ...parts.filter(({ kind }) => seats.length === 2 || kind !== 'drawn')
+      .map(({ name, share }) => element('span', {}, `${name} `, element('b', {}, percent(share))))),
+  ];
+}
+
+/**
+ * @param {NonNullable<Analysis['tablebase']>} verdict
+ * @param {string[]} seats
+ */
+function verdictText({ winner, plies }, seats) {
+  if (winner === null) return 'Tablebase: a draw.';
+  return `Tablebase: ${seats[winner]} wins. The next capture or move of a man is ${plies} ${plies === 1 ? 'ply' : 'plies'} away.`;
+}
+
+/** What an engine makes of the position on the board. */
+export class EnginePanel {
+  engine = element('select');
+  #on = element('input', { type: 'checkbox', checked: true });
+  #chances = element('div', { class: 'chances', role: 'group', 'aria-label': 'Chances' });
+  #lines = element('ol', { class: 'lines', 'aria-label': 'Best lines' });
+  #detail = element('p', { class: 'aside' });
+  #search = new AbortController();
+  #board;
+
+  /**
+   * @param {import('../board/board.js').Board} board
+   * @param {(move: string) => unknown} play
+   * @param {() => unknown} changed
+   */
+  constructor(board, play, changed) {
+    this.#board = board;
+    this.engine.setAttribute('aria-label', 'Analysing engine');
+    const settings = element('div', { class: 'settings' }, field('Engine', this.#on), this.engine);
+    settings.addEventListener('change', changed);
+    this.#lines.addEventListener('click', ({ target }) => {
+      const move = target instanceof Element && target.closest('button')?.value;
+      if (move) play(move);
+    });
+    this.node = element('div', { class: 'engine' }, settings, this.#chances, this.#lines, this.#detail);
+  }
+
+  /**
+   * @param {string[][]} engines
+   * @param {string} usual
+   */
+  offer(engines, usual) {
+    const kept = engines.some(([id]) => id === this.engine.value && id.includes(':'));
+    menu(engines.filter(([id]) => id !== 'random' && id !== 'greedy'), kept ? this.engine.value : usual, this.engine);
+  }
+
+  stop() {
+    this.#search.abort();
+  }
+
+  /**
+   * @param {Game} game
+   * @param {State} state
+   */
+  async examine(game, state) {
+    this.stop();
+    const { signal } = (this.#search = new AbortController());
+    this.node.dataset.game = state.game;
+    this.#board.arrows([]);
+    this.#lines.inert = true;
+    if (!this.#on.checked || state.legal.length === 0) {
+      return [this.#chances, this.#lines, this.#detail].forEach((node) => node.replaceChildren());
+    }
+    try {
+      const question = { ...game, player: this.engine.value, seconds: SECONDS };
+      for await (const analysis of reports('analyse', question, signal)) this.#show(analysis, state);
+    } catch (error) {
+      if (!signal.aborted) this.#detail.replaceChildren(causeOf(error));
+    }
+  }
+
+  /**
+   * @param {Analysis} analysis
+   * @param {State} state
+   */
+  #show({ lines, priors, tablebase }, { seats, mover }) {
+    const [best] = lines;
+    const focused = [...this.#lines.children].findIndex((row) => row.contains(document.activeElement));
+    this.#chances.replaceChildren(...(best.value ? chancesBar(best.value, seats) : []));
+    this.#lines.inert = false;
+    this.#lines.replaceChildren(...lines.map(({ move, line, value }) => element('li', {},
+      element('button', { type: 'button', value: move, title: `Play ${move}. The figure is ${seats[mover]}’s expected score.` },
+        element('b', {}, value ? percent(shareOf(value, mover)) : ''), line.slice(0, LINE_PLIES).join(' ')))));
+    this.#lines.children[focused]?.querySelector('button')?.focus();
+    const likeliest = priors.toSorted((a, b) => b.prior - a.prior).slice(0, PRIORS_DRAWN)
+      .filter(({ prior }, rank) => rank === 0 || prior >= 0.05);
+    this.#detail.replaceChildren(
+      tablebase ? element('strong', {}, verdictText(tablebase, seats)) : '',
+      element('span', { class: 'key search' }, `Search: ${best.move}, depth ${best.depth}, ${compact(best.nodes)} nodes`),
+      likeliest.length === 0 ? '' : element('span', { class: 'key prior' },
+        `Network: ${likeliest.map(({ move, prior }) => `${move} ${percent(prior)}`).join(', ')}`));
+    this.#board.arrows([
+      ...likeliest.map(({ route, prior }) => /** @type {Arrow} */ ({ route, kind: 'prior', weight: prior })),
+      { route: best.route, kind: 'search', weight: 1 },
+    ]);
+  }
+}

@@ -1,0 +1,41 @@
+// Numbers and results as people read them.
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** @param {number} count */
+export const compact = (count) =>
+  count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {unknown} error */
+export const causeOf = (error) => capitalised(error instanceof Error ? error.message : `${error}`);
+
+/**
+ * "4:05" or "1:02:03"
+ * @param {number} seconds
+ */
+export function clockText(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  const padded = (/** @type {number} */ part) => `${Math.floor(part) % 60}`.padStart(2, '0');
+  const minutes = whole < 3600 ? Math.floor(whole / 60) : `${Math.floor(whole / 3600)}:${padded(whole / 60)}`;
+  return `${minutes}:${padded(whole)}`;
+}
+
+/**
+ * A seat's expected share of the point.
+ * @param {Chances} chances
+ * @param {number} seat
+ */
+export const shareOf = (chances, seat) => chances.win[seat] + chances.draw / chances.win.length;
+
+/** @param {State} state */
+export function standingText(state) {
+  if (state.result === '*') {
+    return `${state.seats[state.mover]} to move${state.must_capture ? ', and must capture' : ''}`;
+  }
+  const verdict = state.winner === null ? 'Drawn' : `${state.seats[state.winner]} wins`;
+  return state.ending === 'played out' ? verdict : `${verdict}: ${state.ending}`;
+}

@@ -1,0 +1,129 @@
+import { conclusion, Refusal, stateOf } from '../api.js';
+import { animates, pause } from '../dom.js';
+import { causeOf } from '../format.js';
+import { remember } from '../memory.js';
+import { HUMAN } from '../players.js';
+
+/** An instant answer is hard to follow. */
+const ENGINE_MILLISECONDS = 350;
+
+/**
+ * @typedef {object} Stage
+ * @property {(state: State, slide: boolean) => Promise<void>} show
+ * @property {(state: State) => void} touched
+ * @property {(text: string) => void} explain
+ * @property {(cause: string) => void} stall An engine could not move.
+ */
+
+/** Runs a game: puts each action to the server, keeps it if it stands, and starts the next turn. */
+export class Director {
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #turn = new AbortController();
+  #stage;
+
+  /**
+   * @param {import('./series.js').Series} series
+   * @param {State} state
+   * @param {Stage} stage
+   */
+  constructor(series, state, stage) {
+    this.series = series;
+    this.state = state;
+    this.#stage = stage;
+  }
+
+  /** Aborted when the turn ends. */
+  get signal() {
+    return this.#turn.signal;
+  }
+
+  stop() {
+    this.#turn.abort();
+  }
+
+  keep() {
+    remember('play', this.series.kept);
+  }
+
+  /** Shows the state, and sets off the clock or the engine. */
+  async proceed(slide = false) {
+    this.stop();
+    const { signal } = (this.#turn = new AbortController());
+    const { series, state } = this;
+    this.keep();
+    const shown = this.#stage.show(state, slide);
+    if (state.result !== '*') return;
+    if (series.at(state.mover).player !== HUMAN) {
+      if (!series.kept.paused) await this.#engineTurn(shown, signal);
+    } else if (state.allowance !== null) {
+      const left = Math.min(1000 * (state.allowance - series.elapsed), 2 ** 31 - 1);
+      const flag = setTimeout(() => this.act({ timeout: true }), left);
+      signal.addEventListener('abort', () => clearTimeout(flag));
+    }
+  }
+
+  /** @param {Action} action */
+  act(action, slide = true) {
+    return this.#revise(() => [...this.series.kept.actions, action], slide, action.touch !== undefined);
+  }
+
+  undo() {
+    return this.#revise(() => this.series.undone(this.state), false, false);
+  }
+
+  /**
+   * Changes wait for one another, and one that was meant for a turn that has ended is dropped.
+   * @param {() => Action[] | undefined} revised
+   * @param {boolean} slide
+   * @param {boolean} sameTurn
+   */
+  #revise(revised, slide, sameTurn) {
+    const { signal } = this;
+    this.#queue = this.#queue.then(async () => {
+      const actions = revised();
+      if (signal.aborted || !actions) return;
+      try {
+        const state = await stateOf(this.series.game, actions);
+        if (signal.aborted) return;
+        this.state = state;
+      } catch (error) {
+        this.#stage.show(this.state, false);
+        return this.#stage.stall(causeOf(error).replace(/^Action \d+: /, ''));
+      }
+      this.series.kept.actions = actions;
+      if (sameTurn) {
+        this.keep();
+        return this.#stage.touched(this.state);
+      }
+      this.series.kept.turnStarted = Date.now();
+      this.proceed(slide);
+    });
+    return this.#queue;
+  }
+
+  /**
+   * @param {Promise<void>} shown
+   * @param {AbortSignal} signal
+   */
+  async #engineTurn(shown, signal) {
+    const participant = this.series.at(this.state.mover);
+    const { player, level } = participant;
+    try {
+      /** @type {[Thought, unknown]} */
+      const [{ move, seconds }] = await Promise.all([
+        conclusion('move', { ...this.series.game, player, level }, signal),
+        shown.then(() => animates() && pause(ENGINE_MILLISECONDS)),
+      ]);
+      if (!signal.aborted) await this.act({ move, seconds, engine: true });
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof Refusal && error.status === 404 && player.includes('/'))) {
+        return this.#stage.stall(causeOf(error));
+      }
+      participant.player = player.slice(0, player.lastIndexOf('/'));
+      this.proceed();
+      this.#stage.explain('The run has thinned out that checkpoint, so its latest model plays on.');
+    }
+  }
+}

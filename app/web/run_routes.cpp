@@ -1,0 +1,104 @@
+#include <chrono>
+
+#include "app/web/levels.hpp"
+#include "app/web/posted_game.hpp"
+#include "app/web/record_json.hpp"
+#include "app/web/routes.hpp"
+#include "engine/catalog.hpp"
+#include "engine/text.hpp"
+#include "train/config.hpp"
+
+namespace kingmaker::web {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxMetricsBytes = 256 << 20;
+constexpr size_t kPlottedRows = 300;
+
+Settings settings_of(const RunFolder& run) {
+  Settings settings;
+  apply_assignments(read_config(run.config()), settings);
+  return settings;
+}
+
+SharedRules rules_of(const Source& source) {
+  if (!source.is_run()) {
+    const Model model = load_model(source.path);
+    return make_rules(model.game, model.rules);
+  }
+  const Settings settings = settings_of(RunFolder(source.path));
+  return make_rules(settings.game, settings.rules);
+}
+
+Json source_json(const Source& source) {
+  Json entry{{"id", source.id}, {"name", source.name}};
+  try {
+    entry.update(variant_json(rules_of(source)->info()));
+  } catch (const Error& error) {
+    entry["error"] = error.what();
+  }
+  return entry;
+}
+
+/// Evenly spaced rows, with the last and every one that has a score. A line that the trainer is
+/// still writing is left out.
+Json metrics_of(const RunFolder& run) {
+  Json rows = Json::array();
+  if (!fs::exists(run.metrics())) return rows;
+  const std::string text = read_file(run.metrics(), kMaxMetricsBytes);
+  const std::vector<std::string_view> lines = split(trim(text), '\n');
+  const size_t stride = 1 + lines.size() / kPlottedRows;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const bool scored = lines[index].find("\"score\"") != std::string_view::npos;
+    if (index % stride != 0 && index + 1 < lines.size() && !scored) continue;
+    Json row = Json::parse(lines[index], nullptr, /*allow_exceptions=*/false);
+    if (row.contains("seconds")) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+Json seconds_since_written(const Path& path) {
+  std::error_code missing;
+  const auto written = fs::last_write_time(path, missing);
+  if (missing) return nullptr;
+  return std::chrono::duration<double>(fs::file_time_type::clock::now() - written).count();
+}
+
+Json recent_game(const RunFolder& run) {
+  try {
+    return record_json(read_file(run.recent_game(), kMaxJsonBytes), 1);
+  } catch (const Error&) {
+    return nullptr;  // none yet, and no reason to withhold the curves
+  }
+}
+
+}  // namespace
+
+Json catalog(const Library& library) {
+  Json list{{"version", version()}};
+  for (const Level& level : levels())
+    list["levels"].push_back({{"id", level.id}, {"name", level.name}});
+  list["built_in"] = built_in_players();
+  list["shipped"] = shipped_labels();
+  list["runs"] = list["models"] = Json::array();
+  for (const Source& source : library.sources())
+    list[source.is_run() ? "runs" : "models"].push_back(source_json(source));
+  return list;
+}
+
+Json run_progress(const Library& library, const Request& request) {
+  const std::string id = request.parameter("id");
+  const RunFolder run = library.run(id);
+  Json checkpoints = Json::array();
+  for (const auto& [steps, path] : run.numbered_checkpoints())
+    checkpoints.push_back({{"id", checkpoint_id(id, path)}, {"steps", steps}});
+  return {{"id", id},
+          {"probe_depth", settings_of(run).probe.depth},
+          {"idle_seconds", seconds_since_written(run.metrics())},
+          {"checkpoints", checkpoints},
+          {"recent_game", recent_game(run)},
+          {"metrics", metrics_of(run)}};
+}
+
+}  // namespace kingmaker::web

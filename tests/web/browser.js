@@ -1,0 +1,106 @@
+// A server, a headless Chromium, and the things a person does on the page.
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { chromium } from 'playwright-core';
+import { startServer } from './server.js';
+
+export const server = await startServer();
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+after(() => Promise.all([browser.close(), server.stop()]));
+
+export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+
+export class Tab {
+  constructor(page) {
+    this.page = page;
+    this.view = page.locator('main > section:not([hidden])');
+    this.board = this.view.locator('.board');
+    this.status = this.view.locator('.status');
+    this.remark = this.view.locator('.remark');
+    this.dialog = page.getByRole('dialog');
+  }
+
+  static async open(context, view = '') {
+    const tab = new Tab(await context.newPage());
+    await tab.page.goto(`${server.url}#${view}`);
+    return tab;
+  }
+
+  cell(name) { return this.board.locator(`[data-cell="${name}"]`); }
+  press(name) { return this.page.getByRole('button', { name, exact: true }).click(); }
+  marked(kind) { return this.board.locator(`.${kind}`).evaluateAll((cells) => cells.map((cell) => cell.dataset.cell).sort()); }
+  moves() { return this.view.locator('button.move').allTextContents(); }
+  shows(locator, text) { return locator.filter({ hasText: text }).first().waitFor(); }
+  ready() { return this.board.and(this.page.locator('[data-open="true"]')).waitFor(); }
+  async reaches(turns) { await this.view.locator(`[data-turns="${turns}"][aria-current]`).waitFor(); }
+
+  async pick(...cells) {
+    await this.ready();
+    for (const name of cells) await this.cell(name).click();
+  }
+
+  async drag(from, to) {
+    await this.ready();
+    await this.cell(from).dragTo(this.cell(to));
+  }
+
+  /** Fills in the open dialog, by the labels of its fields, and starts the game. */
+  async agree(fields) {
+    await this.dialog.locator('details').evaluate((details) => (details.open = true));
+    for (const [label, value] of Object.entries(fields)) {
+      const control = this.dialog.getByLabel(label, { exact: true });
+      if (value === true) await control.check();
+      else if (await control.evaluate((node) => node.tagName === 'SELECT')) await control.selectOption(value);
+      else await control.fill(value);
+      await this.dialog.locator('button.primary:enabled').waitFor();
+    }
+    await this.press('Start');
+    await this.dialog.waitFor({ state: 'detached' });
+  }
+
+  async newGame(fields) {
+    await this.ready();
+    await this.press('New game');
+    await this.agree(fields);
+  }
+
+  async load(text) {
+    await this.page.getByRole('link', { name: 'Analyse' }).click();
+    await this.press('Load');
+    await this.dialog.getByLabel('Paste FEN or PDN').fill(text);
+    await this.press('Load text');
+    await this.dialog.waitFor({ state: 'detached' });
+  }
+
+  async playFrom(fen, fields) {
+    await this.load(fen);
+    await this.press('Play on');
+    await this.agree(fields);
+    await this.page.getByRole('button', { name: 'New game' }).waitFor();
+  }
+
+  async saved() {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.press('Save PDN')]);
+    return (await (await download.createReadStream()).toArray()).join('');
+  }
+}
+
+/** A test on a fresh tab. It fails if the page logs an error, shows one, or asks another server. */
+export function pageTest(name, act, { view, allowed = /$^/, ...options } = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({ reducedMotion: 'reduce', viewport: { width: 1280, height: 800 }, ...options });
+    const errors = [];
+    context.setDefaultTimeout(60_000);
+    context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    context.on('weberror', (error) => errors.push(`${error.error()}`));
+    context.on('request', (request) => request.url().includes(server.url.slice(0, -1)) || errors.push(request.url()));
+    try {
+      const tab = await Tab.open(context, view);
+      await act(tab, context);
+      errors.push(...await tab.page.locator('.notice span').allTextContents());
+    } finally {
+      await context.close();
+      assert.deepEqual(errors.filter((error) => !allowed.test(error)), []);
+    }
+  });
+}
