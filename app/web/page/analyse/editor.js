@@ -86,7 +86,7 @@ export class Editor {
     const tools = toolsFor(state);
     this.#tool = tools[0];
     this.#seats = state.seats;
-    this.#tools.replaceChildren(element('legend', {}, 'Pick one, then places on the board'), ...tools.map((tool, index) => {
+    this.#tools.replaceChildren(element('legend', {}, 'Choose, then click the board'), ...tools.map((tool, index) => {
       const radio = element('input', { type: 'radio', name: 'tool', checked: index === 0 });
       radio.addEventListener('change', () => (this.#tool = tool));
       return element('label', { class: 'check' }, radio, tool.name);

@@ -11,8 +11,8 @@ export function drawArrow({ route, kind, weight }, layout) {
   if (layout.look.picks(route).length === 1) {
     // A move that is one pick, as in Kalah, is pointed at from the edge.
     const { x, y } = points[0];
-    const beside = x + (kind === 'prior' ? 0.3 : -0.3);
-    points.splice(0, Infinity, ...[1.15, 0.3].map((out) => ({ name: '', x: beside, y: y + Math.sign(y) * out })));
+    const beside = x + (kind === 'prior' ? 0.37 : -0.37);
+    points.splice(0, Infinity, ...[1.15, 0.25].map((out) => ({ name: '', x: beside, y: y + Math.sign(y) * out })));
   }
   const [before, tip] = points.slice(-2);
   const length = Math.hypot(tip.x - before.x, tip.y - before.y);
