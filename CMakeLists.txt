@@ -4,6 +4,7 @@ project(kingmaker VERSION 0.1.0 LANGUAGES CXX
 
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"
        ${PROJECT_IS_TOP_LEVEL})
+option(KINGMAKER_MPI "Train on several machines, if MPI is installed" ON)
 option(KINGMAKER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -23,6 +24,7 @@ add_subdirectory(nn)
 add_subdirectory(selfplay)
 add_subdirectory(arena)
 if(KINGMAKER_TRAINER)
+  add_subdirectory(interchange)
   add_subdirectory(train)
   add_subdirectory(app)
 endif()

@@ -13,6 +13,8 @@ dependencies:
   - gmock
   - gtest
   - libhwy
+  - libonnx
+  - libprotobuf
   - ninja
   - nlohmann_json
   - tbb-devel

@@ -57,6 +57,11 @@ int Arguments::threads() const {
 Option json_option() { return {"--json", "", "Print one JSON object"}; }
 Option seed_option() { return {"--seed", "N", "Seed of the random choices"}; }
 Option threads_option() { return {"--threads", "N", "Threads to use (default: every core)"}; }
+Option device_option() {
+  return {"--device", "auto|cpu|cuda[:N]",
+          "Where LibTorch computes (default: a GPU, if the network gains by one)"};
+}
+
 Option fen_option() { return {"--fen", "POSITION", "Begin from this position"}; }
 
 std::vector<Option> game_options() {

@@ -48,6 +48,7 @@ struct Command {
 Option json_option();
 Option seed_option();
 Option threads_option();
+Option device_option();
 Option fen_option();
 std::vector<Option> game_options();
 

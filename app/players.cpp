@@ -68,21 +68,30 @@ std::string choice(const PlayerSpec& spec, const std::string& key,
   return value;
 }
 
+EvaluatorSource evaluators_of(const PlayerSpec& spec, const Model& model) {
+  const std::string evaluator = choice(spec, "evaluator", {"native", "torch"});
+  const std::string device = spec.options.contains("device") ? spec.options.at("device") : "auto";
+  if (evaluator.empty()) return network_for(model, device);
+  const Placement placement = choose_placement(device, "auto", model.architecture.residual());
+  if (evaluator == "torch") return torch_network(model, placement);
+  if (!placement.on_cpu()) throw UsageError("evaluator=native runs only on the CPU");
+  return native_network(model);
+}
+
 Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback) {
   const Model model = spec.model ? *spec.model : shipped_model(rules->info());
   require_fit(model, rules->info());
-  const EvaluatorSource network = choice(spec, "evaluator", {"native", "torch"}) == "torch"
-                                      ? torch_network(model)
-                                      : native_network(model);
+  const EvaluatorSource network = evaluators_of(spec, model);
   std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
   if (search.empty()) {
     search = spec.options.contains("sims") || rules->info().seats() > 2 ? "mcts" : "alphabeta";
   }
   if (search == "policy") {
-    require_known_keys("search=policy", spec.options, {"search", "evaluator"});
+    require_known_keys("search=policy", spec.options, {"search", "evaluator", "device"});
     return {spec.text, [network] { return make_policy_player(network()); }};
   }
-  std::vector<std::string> keys{"search", "evaluator", "tablebase", "time", "nodes", "sims"};
+  std::vector<std::string> keys{"search", "evaluator", "device", "tablebase",
+                                "time",   "nodes",     "sims"};
   if (search == "alphabeta") {
     keys.back() = "depth";
     keys.insert(keys.end(), {"hash", "threads"});
@@ -194,6 +203,10 @@ Model load_model_or_run(const Path& path) {
   if (!std::filesystem::exists(run.model()))
     throw Error("{} is not a run folder: it has no model", path.string());
   return load_model(run.model());
+}
+
+Model model_named(const std::string& name, const GameInfo& game) {
+  return name == "shipped" ? shipped_model(game) : load_model_or_run(name);
 }
 
 RuleOptions rule_options(const Arguments& arguments) {

@@ -40,6 +40,9 @@ std::vector<std::string> shipped_labels();
 /// Loads a model file, or the latest model of a run folder.
 Model load_model_or_run(const Path& path);
 
+/// The same, or for "shipped" the model of `game`.
+Model model_named(const std::string& name, const GameInfo& game);
+
 /// Describes the PLAYER syntax, for --help.
 std::string player_help();
 

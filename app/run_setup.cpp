@@ -7,7 +7,8 @@
 #include "engine/catalog.hpp"
 #include "engine/error.hpp"
 #include "train/config.hpp"
-#include "train/run_folder.hpp"
+#include "train/sample_folder.hpp"
+#include "train/trainer.hpp"
 
 namespace kingmaker {
 namespace {
@@ -27,8 +28,14 @@ Assignments flag_assignments(const Arguments& arguments) {
                                                                     {"--time", "run.time"},
                                                                     {"--games", "run.games"},
                                                                     {"--seed", "run.seed"},
+                                                                    {"--device", "run.device"},
                                                                     {"--threads", "run.threads"}}) {
     if (arguments.has(flag)) assignments.push_back({key, arguments.text(flag), flag});
+  }
+  if (arguments.has("--data")) {
+    const Path folder =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.text("--data")) / "");
+    assignments.push_back({"learner.data", folder.string(), "--data"});
   }
   for (const auto& [key, value] : rule_options(arguments))
     assignments.push_back({std::string(kRulesPrefix) + key, value, "--rules"});
@@ -58,7 +65,40 @@ bool gives_length(const Assignments& assignments) {
   return assigns(assignments, "run.time") || assigns(assignments, "run.games");
 }
 
+/// The game that --init or --data implies.
+Settings implied_settings(const Arguments& arguments, const std::optional<Model>& initial) {
+  Settings implied;
+  if (initial) {
+    std::tie(implied.game, implied.rules) = std::tie(initial->game, initial->rules);
+  } else if (arguments.has("--data")) {
+    const GameInfo game = SampleFolder(arguments.text("--data")).rules()->info();
+    std::tie(implied.game, implied.rules) = std::tie(game.name, game.options);
+  }
+  return implied;
+}
+
+/// The recipe that made a model, since its network may suit no other. What belongs to that run and
+/// its machine is left behind.
+Settings recipe_of(const Model& model) {
+  Settings settings = default_settings(make_rules(model.game, model.rules)->info());
+  Assignments recipe = parse_config(model.config, "the model's settings");
+  std::erase_if(recipe, [](const Assignment& each) {
+    return (each.key.starts_with("run.") && each.key != "run.recipe_cores") ||
+           each.key == "learner.data";
+  });
+  apply_assignments(recipe, settings);
+  settings.network = model.architecture;
+  settings.guided_games = 0;  // that is for a network that knows nothing
+  return settings;
+}
+
 }  // namespace
+
+Settings selfplay_settings(const Model& model, const Arguments& arguments) {
+  Settings settings = recipe_of(model);
+  apply_assignments(flag_assignments(arguments), settings);
+  return settings;
+}
 
 Settings default_settings(const GameInfo& game) {
   Settings settings;
@@ -71,22 +111,28 @@ Settings default_settings(const GameInfo& game) {
   return settings;
 }
 
-RunSetup set_up_run(const Arguments& arguments) {
+RunSetup set_up_run(const Arguments& arguments, int cores) {
   const Assignments from_file =
       arguments.has("CONFIG") ? config_named(arguments.text("CONFIG")) : Assignments();
   const Assignments from_flags = flag_assignments(arguments);
   if (assigns(from_flags, "run.time") && assigns(from_flags, "run.games")) {
     throw UsageError("give the run a time or a number of games, not both");
   }
-  const auto over = [&](Settings settings) {
+  const auto over = [&](Settings settings, int scale_to = 0) {
     for (const Assignments* given : {&from_file, &from_flags}) {
+      if (given == &from_flags) settings = scaled_to_cores(std::move(settings), scale_to);
       if (assigns(*given, "run.time")) settings.games = 0;
       apply_assignments(*given, settings);
     }
     return settings;
   };
 
-  RunSetup setup{nullptr, over({}), arguments.text("--out"), std::nullopt};
+  std::optional<Model> initial;
+  if (arguments.has("--init"))
+    initial =
+        model_named(arguments.text("--init"), make_rules(over({}).game, over({}).rules)->info());
+  RunSetup setup{nullptr, over(implied_settings(arguments, initial)), arguments.text("--out"),
+                 std::nullopt};
   if (setup.folder.empty() || !RunFolder(setup.folder).holds_run())
     check_rules(setup.settings.game, from_file);
   if (setup.folder.empty())
@@ -94,8 +140,18 @@ RunSetup set_up_run(const Arguments& arguments) {
   const RunFolder run(setup.folder);
   if (!run.holds_run()) {
     setup.rules = make_rules(setup.settings.game, setup.settings.rules);
-    setup.settings = over(default_settings(setup.rules->info()));
+    if (initial) require_fit(*initial, setup.rules->info());
+    const Settings recipe = initial ? recipe_of(*initial) : default_settings(setup.rules->info());
+    const bool scales = over(recipe).recipe_cores > 0 && over(recipe).learner.data.empty();
+    setup.settings = over(recipe, !scales ? 0 : cores > 0 ? cores : threads_for(setup.settings));
+    setup.initial = std::move(initial);
     return setup;
+  }
+  if (initial) {
+    throw UsageError(
+        "--init starts a new run, and {} holds one: choose another folder with --out, or resume it "
+        "without --init",
+        setup.folder.string());
   }
 
   Settings saved;

@@ -38,6 +38,11 @@ class Evaluator {
   /// Fills in the value and the logits of each query.
   virtual void evaluate(std::span<Query> batch) = 0;
 
+  /// The same in two parts, so that the caller can work while a GPU does. One batch may be out at a
+  /// time, and its answers are there after collect().
+  virtual void submit(std::span<Query> batch) { evaluate(batch); }
+  virtual void collect() {}
+
   /// The log-odds of one query, and its logits but not its value, which may be quicker.
   virtual float evaluate_odds(Query& query) {
     evaluate({&query, 1});

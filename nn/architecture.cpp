@@ -6,6 +6,8 @@
 
 #include "engine/error.hpp"
 #include "engine/outcome.hpp"
+#include "engine/text.hpp"
+#include "nn/planes.hpp"
 
 namespace kingmaker {
 namespace {
@@ -17,7 +19,40 @@ void require_between(std::string_view what, int value, int low, int high) {
 
 float range_for(int inputs) { return 1 / std::sqrt(static_cast<float>(inputs)); }
 
+/// There is no normalisation, so a position's answer never depends on its batch. Instead each block
+/// starts close to doing nothing.
+std::vector<Parameter> residual_parameters(const Architecture& sizes, const Encoding& encoding) {
+  require_between("the number of blocks", sizes.blocks, 1, Architecture::kMaxBlocks);
+  require_between("the number of channels", sizes.channels, 1, Architecture::kMaxChannels);
+  const Planes planes(encoding);
+  const int channels = sizes.channels;
+  std::vector<Parameter> parameters;
+  const auto layer = [&](const std::string& name, const std::vector<int64_t>& shape, float gain) {
+    Parameter weight{name + ".weight", shape, 0};
+    weight.initial_range = gain * range_for(static_cast<int>(weight.size() / shape[0]));
+    parameters.push_back(weight);
+    parameters.push_back({name + ".bias", {shape[0]}, 0});
+  };
+  constexpr float kBeforeRelu = 2.4F;  // about the square root of 6, which keeps the variance
+  layer("stem", {channels, planes.inputs, 3, 3}, kBeforeRelu);
+  for (int block = 0; block < sizes.blocks; ++block) {
+    layer(block_layer(block, "first"), {channels, channels, 3, 3}, kBeforeRelu);
+    layer(block_layer(block, "pool"), {channels, channels}, 1);
+    layer(block_layer(block, "second"), {channels, channels, 3, 3}, range_for(sizes.blocks));
+  }
+  layer("policy", {planes.outputs, channels, 1, 1}, 1);
+  layer("narrow", {Architecture::kValueChannels, channels, 1, 1}, 1);
+  layer("hidden", {sizes.hidden, Architecture::kValueChannels * planes.cells() + channels},
+        kBeforeRelu);
+  layer("value", {encoding.outcomes(), sizes.hidden}, 1);
+  return parameters;
+}
+
 }  // namespace
+
+std::string block_layer(int block, std::string_view layer) {
+  return fmt::format("block{}.{}", block, layer);
+}
 
 int64_t Parameter::size() const {
   return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
@@ -32,6 +67,9 @@ std::vector<Parameter> parameters_of(const Architecture& architecture, const Enc
   require_between("the number of features", encoding.features, 1, kMaxFeatures);
   require_between("the number of policy outputs", encoding.policy_outputs, 1, UINT16_MAX);
   require_between("the number of policy factors", encoding.policy_factors, 1, 2);
+  if (architecture.residual()) return residual_parameters(architecture, encoding);
+  if (architecture.kind != "mlp")
+    throw Error("its architecture '{}' is unknown", excerpt(architecture.kind));
   if (width % Architecture::kWidthStep != 0) {
     throw UsageError("the network's width must be a multiple of {}, not {}",
                      Architecture::kWidthStep, width);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/encoding.hpp"
@@ -14,9 +15,18 @@ struct Architecture {
   static constexpr int kMaxWidth = 4096;
   static constexpr int kMaxHidden = 256;
 
-  int width = 256;  ///< Of the first layer, from which the policy is read.
-  int hidden = 32;  ///< Of the two layers that lead to the value.
+  static constexpr int kMaxBlocks = 40;
+  static constexpr int kMaxChannels = 512;
+  /// What a residual network's trunk is narrowed to for the value.
+  static constexpr int kValueChannels = 4;
 
+  std::string kind = "mlp";  ///< Or "resnet".
+  int width = 256;           ///< Of an MLP's first layer, from which the policy is read.
+  int hidden = 32;           ///< Of the layers that lead to the value.
+  int blocks = 4;            ///< Of a residual network.
+  int channels = 64;
+
+  bool residual() const { return kind == "resnet"; }
   bool operator==(const Architecture&) const = default;
 };
 
@@ -28,6 +38,9 @@ struct Parameter {
 
   int64_t size() const;
 };
+
+/// "block0.first"
+std::string block_layer(int block, std::string_view layer);
 
 /// Every tensor of a network. Throws if the sizes are out of range.
 std::vector<Parameter> parameters_of(const Architecture& architecture, const Encoding& encoding);

@@ -6,6 +6,7 @@
 #include "engine/error.hpp"
 #include "engine/random.hpp"
 #include "engine/text.hpp"
+#include "nn/planes.hpp"
 
 namespace kingmaker {
 namespace {
@@ -63,27 +64,39 @@ void require_fit(const Model& model, const GameInfo& game) {
     return std::array{encoding.seats, encoding.features, encoding.policy_outputs,
                       encoding.policy_factors};
   };
-  if (sizes(model.encoding) != sizes(game.encoding)) {
+  if (sizes(model.encoding) != sizes(game.encoding) ||
+      (model.architecture.residual() && model.encoding.grid != game.encoding.grid)) {
     throw Error("the model's inputs and outputs are not those of {}", game.name);
   }
 }
 
 std::string encode_model(const Model& model) {
-  const Metadata metadata{{"game", model.game},
-                          {"rules", options_text(model.rules)},
-                          {"architecture", "mlp"},
-                          {"width", std::to_string(model.architecture.width)},
-                          {"hidden", std::to_string(model.architecture.hidden)},
-                          {"seats", std::to_string(model.encoding.seats)},
-                          {"features", std::to_string(model.encoding.features)},
-                          {"policy_outputs", std::to_string(model.encoding.policy_outputs)},
-                          {"policy_factors", std::to_string(model.encoding.policy_factors)},
-                          {"games", std::to_string(model.trained.games)},
-                          {"positions", std::to_string(model.trained.positions)},
-                          {"steps", std::to_string(model.trained.steps)},
-                          {"seconds", fmt::format("{:.3f}", model.trained.seconds)},
-                          {"seed", std::to_string(model.seed)},
-                          {"config", model.config}};
+  const Architecture& sizes = model.architecture;
+  Metadata metadata{{"game", model.game},
+                    {"rules", options_text(model.rules)},
+                    {"architecture", sizes.kind},
+                    {"hidden", std::to_string(sizes.hidden)},
+                    {"seats", std::to_string(model.encoding.seats)},
+                    {"features", std::to_string(model.encoding.features)},
+                    {"policy_outputs", std::to_string(model.encoding.policy_outputs)},
+                    {"policy_factors", std::to_string(model.encoding.policy_factors)},
+                    {"games", std::to_string(model.trained.games)},
+                    {"positions", std::to_string(model.trained.positions)},
+                    {"steps", std::to_string(model.trained.steps)},
+                    {"seconds", fmt::format("{:.3f}", model.trained.seconds)},
+                    {"seed", std::to_string(model.seed)},
+                    {"config", model.config}};
+  if (sizes.residual()) {
+    const Grid& grid = model.encoding.grid;
+    metadata.insert({{"blocks", std::to_string(sizes.blocks)},
+                     {"channels", std::to_string(sizes.channels)},
+                     {"rows", std::to_string(grid.rows)},
+                     {"columns", std::to_string(grid.columns)},
+                     {"feature_cells", cells_text(grid.features)},
+                     {"policy_cells", cells_text(grid.policy)}});
+  } else {
+    metadata["width"] = std::to_string(sizes.width);
+  }
   return encode_safetensors({metadata, model.tensors}, kModelFormat);
 }
 
@@ -95,18 +108,23 @@ Model decode_model(std::string_view bytes) {
   const auto size = [&](const std::string& key) {
     return static_cast<int>(integer_between(key, file.entry(key), 0, INT32_MAX));
   };
-  if (file.entry("architecture") != "mlp") {
-    throw Error("its architecture '{}' is unknown", excerpt(file.entry("architecture")));
-  }
   Model model{file.entry("game"),
               parse_options(file.entry("rules")),
               {size("seats"), size("features"), size("policy_outputs"), size("policy_factors")},
-              {size("width"), size("hidden")},
+              {.kind = file.entry("architecture"), .hidden = size("hidden")},
               std::move(file.tensors),
               {count("games"), count("positions"), count("steps"),
                to_real(file.entry("seconds")).value_or(0)},
               static_cast<uint64_t>(count("seed")),
               file.entry("config")};
+  if (model.architecture.residual()) {
+    model.architecture.blocks = size("blocks");
+    model.architecture.channels = size("channels");
+    model.encoding.grid = {size("rows"), size("columns"), parse_cells(file.entry("feature_cells")),
+                           parse_cells(file.entry("policy_cells"))};
+  } else if (model.architecture.kind == "mlp") {
+    model.architecture.width = size("width");
+  }
   require_whole(model);
   return model;
 }

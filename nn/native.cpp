@@ -59,6 +59,7 @@ float quantise(const float* weights, size_t count, size_t stride, Place place) {
 }
 
 PackedWeights pack(const Model& model) {
+  if (model.architecture.residual()) throw UsageError("a residual network runs only on LibTorch");
   PackedWeights net{model.encoding, rounded_up(model.architecture.width, PackedWeights::kWidthStep),
                     rounded_up(model.architecture.hidden, PackedWeights::kHiddenStep)};
   const size_t width = model.architecture.width;

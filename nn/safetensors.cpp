@@ -82,19 +82,29 @@ std::string encode_safetensors(const TensorFile& file, FileFormat format) {
   metadata["format"] = format.name;
   metadata["version"] = std::to_string(format.version);
   metadata["checksum"] = checksum_of(metadata, file.tensors);
+  std::vector<ArrayView> arrays;
+  for (const auto& [name, tensor] : file.tensors)
+    arrays.emplace_back(name, tensor.shape, tensor.values);
+  return encode_safetensors(metadata, arrays);
+}
+
+std::string encode_safetensors(const Metadata& metadata, const std::vector<ArrayView>& arrays) {
   Json header{{"__metadata__", metadata}};
   size_t offset = 0;
-  for (const auto& [name, tensor] : file.tensors) {
-    const size_t end = offset + bytes_of(tensor).size();
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
+  for (const ArrayView& array : arrays) {
+    const size_t end = offset + array.bytes.size();
+    header[array.name] = {{"dtype", fmt::format("{}{}", array.kind, 8 * array.item_bytes)},
+                          {"shape", array.shape},
+                          {"data_offsets", {offset, end}}};
     offset = end;
   }
-  std::string text = header.dump();
+  std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t length = text.size();
   std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
+  bytes.reserve(bytes.size() + text.size() + offset);
   bytes += text;
-  for (const auto& entry : file.tensors) bytes += bytes_of(entry.second);
+  for (const ArrayView& array : arrays) bytes += array.bytes;
   return bytes;
 }
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace kingmaker {
@@ -13,6 +15,25 @@ struct FloatTensor {
   std::vector<int64_t> shape;
   std::vector<float> values;
   bool operator==(const FloatTensor&) const = default;
+};
+
+/// Numbers of any type, which must outlive this.
+struct ArrayView {
+  template <class T>
+  ArrayView(std::string name, std::vector<int64_t> shape, const std::vector<T>& values)
+      : name(std::move(name)),
+        shape(std::move(shape)),
+        kind(std::is_floating_point_v<T> ? 'F'
+             : std::is_signed_v<T>       ? 'I'
+                                         : 'U'),
+        item_bytes(sizeof(T)),
+        bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)) {}
+
+  std::string name;
+  std::vector<int64_t> shape;
+  char kind;  ///< Float, Integer or Unsigned.
+  int item_bytes;
+  std::string_view bytes;
 };
 
 using Tensors = std::map<std::string, FloatTensor>;
@@ -35,6 +56,8 @@ struct FileFormat {
 constexpr size_t kMaxTensorFileBytes = size_t{2} << 30;
 
 std::string encode_safetensors(const TensorFile& file, FileFormat format);
+/// For other programs to read: no format is added, and no checksum.
+std::string encode_safetensors(const Metadata& metadata, const std::vector<ArrayView>& arrays);
 /// Throws unless the bytes are whole and of this format, in this version or an older one.
 TensorFile decode_safetensors(std::string_view bytes, FileFormat format);
 

@@ -6,14 +6,19 @@
 namespace kingmaker {
 namespace {
 
-/// One thread's games in flight.
+/// One thread's games in flight. Where they make batches there are two groups of them, and one is
+/// searched while the other is evaluated.
 class Worker {
  public:
-  Worker(const Rules& rules, const EpisodeSettings& settings, int games) : queries_(games) {
-    for (int slot = 0; slot < games; ++slot) episodes_.emplace_back(rules, settings);
+  Worker(const Rules& rules, const EpisodeSettings& settings, int batch)
+      : batch_(batch), queries_(batch > 1 ? 2 * batch : 1) {
+    for (size_t slot = 0; slot < queries_.size(); ++slot) episodes_.emplace_back(rules, settings);
   }
 
-  void drop_evaluator() { evaluator_.reset(); }
+  void drop_evaluator() {
+    if (evaluator_) evaluator_->collect();
+    evaluator_.reset();
+  }
 
   /// Plays until one game ends. Any game that it starts is seeded from `seed`.
   std::optional<FinishedGame> finish_one(const EvaluatorSource& network, uint64_t seed,
@@ -26,8 +31,8 @@ class Worker {
         vacant_ = true;
         return episodes_[next_].finish();
       }
-      if (++next_ == episodes_.size()) {
-        evaluator_->evaluate(queries_);
+      if (++next_ % batch_ == 0) evaluate(std::span(queries_).subspan(next_ - batch_, batch_));
+      if (next_ == episodes_.size()) {
         next_ = 0;
       } else if (next_ == started_) {
         episodes_[next_].start(substream(seed, started_++), guidance);
@@ -37,6 +42,13 @@ class Worker {
   }
 
  private:
+  void evaluate(std::span<Query> group) {
+    if (batch_ == 1) return evaluator_->evaluate(group);
+    evaluator_->collect();
+    evaluator_->submit(group);
+  }
+
+  size_t batch_;
   std::vector<Episode> episodes_;
   std::vector<Query> queries_;
   std::unique_ptr<Evaluator> evaluator_;
@@ -46,6 +58,14 @@ class Worker {
 };
 
 }  // namespace
+
+void Harvest::add(const Harvest& more) {
+  samples.append(more.samples);
+  games += more.games;
+  decisive_games += more.decisive_games;
+  plies += more.plies;
+  if (more.longest_game.size() > longest_game.size()) longest_game = more.longest_game;
+}
 
 struct SelfPlay::Workers : tbb::enumerable_thread_specific<Worker> {
   using enumerable_thread_specific::enumerable_thread_specific;
@@ -69,16 +89,14 @@ std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games,
       },
       tbb::simple_partitioner());
   Harvest harvest;
-  for (const std::optional<FinishedGame>& game : finished) {
+  for (std::optional<FinishedGame>& game : finished) {
     if (!game) {
       workers_->clear();
       return std::nullopt;
     }
-    harvest.samples.append(game->samples);
-    ++harvest.games;
-    harvest.decisive_games += game->decisive ? 1 : 0;
-    harvest.plies += static_cast<int64_t>(game->moves.size());
-    if (game->moves.size() > harvest.longest_game.size()) harvest.longest_game = game->moves;
+    const int64_t plies = std::ssize(game->moves);
+    harvest.add(
+        {std::move(game->samples), 1, game->decisive ? 1 : 0, plies, std::move(game->moves)});
   }
   harvest.samples.shrink_to_fit();
   return harvest;

@@ -16,13 +16,15 @@ struct Harvest {
   int64_t decisive_games = 0;
   int64_t plies = 0;
   std::vector<int> longest_game;  ///< Its moves from the start. Most games stop before their end.
+
+  void add(const Harvest& more);
 };
 
 /// Plays games on every thread of the current TBB arena. A thread shares nothing with the others
 /// but the weights, which it only reads.
 class SelfPlay {
  public:
-  /// Each thread interleaves `games_in_flight` games, and so evaluates batches of that size.
+  /// Each thread evaluates batches of `games_in_flight` positions, one from each of so many games.
   SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight);
   ~SelfPlay();
 

@@ -30,9 +30,13 @@ endfunction()
 kingmaker_tests(core_tests SOURCES engine/*.cpp nn/*.cpp selfplay/*.cpp arena/*.cpp
                 LIBRARIES kingmaker::selfplay kingmaker::arena)
 if(KINGMAKER_TRAINER)
-  kingmaker_tests(trainer_tests SOURCES train/*.cpp app/*.cpp
+  kingmaker_tests(trainer_tests SOURCES train/*.cpp cluster/*.cpp app/*.cpp
                   LIBRARIES kingmaker::train nlohmann_json::nlohmann_json)
   add_dependencies(trainer_tests kingmaker)
+  add_test(NAME Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/mpi_test.sh $<TARGET_FILE:kingmaker>
+                   "$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
+  set_tests_properties(Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   kingmaker_web_test(api)
   kingmaker_web_test(play browser)
   kingmaker_web_test(analyse browser)

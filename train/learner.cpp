@@ -19,10 +19,10 @@ class FlushDenormals {
   ~FlushDenormals() { at::globalContext().setFlushDenormal(false); }
 };
 
-torch::Tensor cross_entropy(const torch::Tensor& logits, const std::vector<float>& targets) {
+torch::Tensor cross_entropy(const torch::Tensor& logits, const torch::Tensor& targets) {
   // LibTorch's softmax vectorises badly along short rows, so turn them into columns.
   const torch::Tensor logs = logits.t().log_softmax(0);
-  return -(logs * view_of(targets, logits.sizes()).t()).sum();
+  return -(logs * targets.t()).sum();
 }
 
 }  // namespace
@@ -32,8 +32,12 @@ torch::Tensor cross_entropy(const torch::Tensor& logits, const std::vector<float
 class Learner::Optimiser {
  public:
   Optimiser(const Model& model, const LearnerState& state, const LearnerSettings& settings,
-            int slices)
-      : network_(model), settings_(settings), slices_(slices) {
+            int slices, const Placement& placement)
+      : network_(model, placement),
+        settings_(settings),
+        sparse_(settings.kernels == "sparse" && !model.architecture.residual() &&
+                placement.on_cpu() && !placement.mixed),
+        slices_(slices) {
     network_.weights().copy_(network_.flatten(state.weights));
     const auto restored = [&](const Tensors& saved) {
       return saved.empty() ? torch::zeros_like(network_.weights()) : network_.flatten(saved);
@@ -43,23 +47,20 @@ class Learner::Optimiser {
   }
 
   Losses step(const Feed& feed, int64_t steps_taken, double rate) {
-    // Isolated, so that this thread does not take up a game of self-play while it waits.
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(0, static_cast<int>(slices_.size()),
-                        [&](int index) { with_plain_errors([&] { differentiate(feed, index); }); });
-    });
+    share_out([&](int index) { differentiate(feed, index); });
+    share_out([&](int index) { sum_gradients(index); });
     Losses losses;
-    torch::Tensor gradient;
+    double gradient_square = 0;
     for (const Slice& slice : slices_) {
-      gradient = gradient.defined() ? gradient.add_(slice.gradient) : slice.gradient;
       losses.value += slice.losses.value;
       losses.policy += slice.losses.policy;
+      gradient_square += slice.gradient_square;
     }
-    if (!std::isfinite(losses.value + losses.policy + gradient.dot(gradient).item<double>())) {
+    if (!std::isfinite(losses.value + losses.policy + gradient_square)) {
       throw Error("the loss is not finite at step {}; resume with a lower learner.rate",
                   steps_taken + 1);
     }
-    descend(gradient, static_cast<double>(steps_taken + 1), rate);
+    share_out([&](int index) { descend(index, static_cast<double>(steps_taken + 1), rate); });
     return losses;
   }
 
@@ -73,49 +74,82 @@ class Learner::Optimiser {
     Batch batch;
     torch::Tensor gradient;
     Losses losses;
+    double gradient_square = 0;  // of this slice's part of the summed gradient
   };
 
+  /// Isolated, so that this thread does not take up a game of self-play while it waits.
+  void share_out(const std::function<void(int)>& work) const {
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(0, static_cast<int>(slices_.size()), [&](int index) {
+        const FlushDenormals flush;
+        with_plain_errors([&] { work(index); });
+      });
+    });
+  }
+
+  /// A slice differentiates some of the samples, and then sums and updates some of the weights.
+  torch::Tensor part_of(const torch::Tensor& flat, int index) const {
+    constexpr int64_t kAlignment = 64;
+    const int64_t length = (flat.numel() / std::ssize(slices_) / kAlignment + 1) * kAlignment;
+    return flat.slice(0, index * length, (index + 1) * length);
+  }
+
+  /// The sum ends up in the first slice's gradient.
+  void sum_gradients(int index) {
+    const torch::Tensor sum = part_of(slices_[0].gradient, index);
+    for (size_t other = 1; other < slices_.size(); ++other)
+      sum.add_(part_of(slices_[other].gradient, index));
+    slices_[index].gradient_square = sum.dot(sum).item<double>();
+  }
+
   void differentiate(const Feed& feed, int index) {
-    const FlushDenormals flush;
     Slice& slice = slices_[index];
     feed(index, (settings_.batch + index) / static_cast<int>(slices_.size()), slice.batch);
     const auto loss = [&](const Network::Output& output) {
-      const torch::Tensor value = cross_entropy(output.value_logits, slice.batch.value_targets);
-      const torch::Tensor policy = cross_entropy(output.move_logits, slice.batch.policy_targets);
+      const torch::Tensor value =
+          cross_entropy(output.value_logits,
+                        network_.placed(slice.batch.value_targets, output.value_logits.sizes()));
+      const torch::Tensor policy =
+          cross_entropy(output.move_logits,
+                        network_.placed(slice.batch.policy_targets, output.move_logits.sizes()));
       slice.losses = {value.item<double>() / settings_.batch,
                       policy.item<double>() / settings_.batch};
       return value.add(policy, settings_.policy_weight) / settings_.batch;
     };
-    slice.gradient = settings_.kernels == "sparse" ? network_.sparse_gradient(slice.batch, loss)
-                                                   : network_.dense_gradient(slice.batch, loss);
+    slice.gradient = sparse_ ? network_.sparse_gradient(slice.batch, loss)
+                             : network_.dense_gradient(slice.batch, loss);
   }
 
-  void descend(const torch::Tensor& gradient, double step, double rate) {
+  void descend(int index, double step, double rate) {
     constexpr double kFirstDecay = 0.9;
     constexpr double kSecondDecay = 0.999;
     constexpr double kEpsilon = 1e-8;
-    const FlushDenormals flush;
+    const torch::Tensor gradient = part_of(slices_[0].gradient, index);
+    const torch::Tensor first = part_of(first_moments_, index);
+    const torch::Tensor second = part_of(second_moments_, index);
     const double first_bias = 1 - std::pow(kFirstDecay, step);
     const double second_bias = std::sqrt(1 - std::pow(kSecondDecay, step));
-    first_moments_.mul_(kFirstDecay).add_(gradient, 1 - kFirstDecay);
-    second_moments_.mul_(kSecondDecay).addcmul_(gradient, gradient, 1 - kSecondDecay);
-    network_.weights()
+    first.mul_(kFirstDecay).add_(gradient, 1 - kFirstDecay);
+    second.mul_(kSecondDecay).addcmul_(gradient, gradient, 1 - kSecondDecay);
+    part_of(network_.weights(), index)
         .mul_(1 - rate * settings_.weight_decay)
-        .addcdiv_(first_moments_, second_moments_.sqrt().add_(kEpsilon * second_bias),
+        .addcdiv_(first, second.sqrt().add_(kEpsilon * second_bias),
                   -rate * second_bias / first_bias);
   }
 
   Network network_;
   LearnerSettings settings_;
+  bool sparse_;
   std::vector<Slice> slices_;
   torch::Tensor first_moments_;
   torch::Tensor second_moments_;
 };
 
 Learner::Learner(const Model& model, const LearnerState& state, const LearnerSettings& settings,
-                 int slices)
-    : optimiser_(with_plain_errors(
-          [&] { return std::make_unique<Optimiser>(model, state, settings, slices); })) {}
+                 int slices, const Placement& placement)
+    : optimiser_(with_plain_errors([&] {
+        return std::make_unique<Optimiser>(model, state, settings, slices, placement);
+      })) {}
 
 Learner::~Learner() = default;
 

@@ -6,6 +6,7 @@
 
 #include "nn/batch.hpp"
 #include "nn/model.hpp"
+#include "nn/torch/device.hpp"
 #include "train/settings.hpp"
 
 namespace kingmaker {
@@ -32,7 +33,7 @@ class Learner {
   /// `model` gives the shape and `state` the numbers. Each step is cut into `slices`, which the
   /// threads of the current TBB arena share; the result does not depend on which does which.
   Learner(const Model& model, const LearnerState& state, const LearnerSettings& settings,
-          int slices);
+          int slices, const Placement& placement = {});
   ~Learner();
 
   /// Takes the step after `steps_taken`. Throws, with the weights untouched, if the loss or its

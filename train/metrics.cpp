@@ -13,19 +13,24 @@ constexpr size_t kMaxMetricsBytes = size_t{1} << 30;
 
 double rounded(double number, double scale) { return std::round(number * scale) / scale; }
 
-}  // namespace
-
-void append_metrics(const Path& path, const Metrics& metrics) {
+nlohmann::ordered_json line_of(const Metrics& metrics) {
   nlohmann::ordered_json line{{"version", kMetricsVersion},
                               {"seconds", rounded(metrics.totals.seconds, 1e3)},
                               {"games", metrics.totals.games},
                               {"positions", metrics.totals.positions},
                               {"steps", metrics.totals.steps},
                               {"positions_per_s", rounded(metrics.positions_per_second, 1)},
+                              {"samples_per_s", rounded(metrics.samples_per_second, 1)},
                               {"learning_rate", metrics.learning_rate},
-                              {"draw_rate", rounded(1 - metrics.decisive_share, 1e4)},
-                              {"game_plies", rounded(metrics.game_plies, 10)},
                               {"window_positions", metrics.window_positions}};
+  if (metrics.game_plies > 0) {
+    line["draw_rate"] = rounded(1 - metrics.decisive_share, 1e4);
+    line["game_plies"] = rounded(metrics.game_plies, 10);
+  }
+  if (metrics.lag) {
+    line["staleness"] = metrics.lag->rounds;
+    line["dropped_games"] = metrics.lag->dropped_games;
+  }
   if (metrics.losses) {
     line["value_loss"] = rounded(metrics.losses->value, 1e5);
     line["policy_loss"] = rounded(metrics.losses->policy, 1e5);
@@ -36,7 +41,22 @@ void append_metrics(const Path& path, const Metrics& metrics) {
     line["score_high"] = rounded(metrics.probe->high, 1e4);
     line["score_games"] = metrics.probe_games;
   }
-  append_to_file(path, line.dump() + "\n");
+  return line;
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics) {
+  std::vector<std::pair<std::string, double>> numbers;
+  const nlohmann::ordered_json line = line_of(metrics);
+  for (const auto& entry : line.items()) {
+    if (entry.key() != "version") numbers.emplace_back(entry.key(), entry.value().get<double>());
+  }
+  return numbers;
+}
+
+void append_metrics(const Path& path, const Metrics& metrics) {
+  append_to_file(path, line_of(metrics).dump() + "\n");
 }
 
 void rewind_metrics(const Path& path, const Totals& totals) {
@@ -45,7 +65,8 @@ void rewind_metrics(const Path& path, const Totals& totals) {
   std::string kept;
   for (const std::string_view line : split(text, '\n')) {
     const auto parsed = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
-    if (parsed.contains("games") && parsed["games"] <= totals.games)
+    if (parsed.contains("games") && parsed["games"] <= totals.games &&
+        parsed.value("steps", int64_t{0}) <= totals.steps)
       kept.append(line).push_back('\n');
   }
   if (kept != text) write_file(path, kept);

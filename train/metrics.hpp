@@ -5,6 +5,7 @@
 #include "arena/statistics.hpp"
 #include "engine/files.hpp"
 #include "train/learner.hpp"
+#include "train/supply.hpp"
 
 namespace kingmaker {
 
@@ -22,7 +23,13 @@ struct Metrics {
   /// Games against the baseline, if there were any since the previous report.
   std::optional<Estimate> probe{};
   int probe_games = 0;
+  double samples_per_second = 0;  ///< That the learner took.
+  /// Present if the games came from other processes.
+  std::optional<Lag> lag{};
 };
+
+/// The numbers of a line of metrics.jsonl, by their keys.
+std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics);
 
 /// Adds one line to metrics.jsonl.
 void append_metrics(const Path& path, const Metrics& metrics);

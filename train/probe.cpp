@@ -18,9 +18,12 @@ constexpr double kShareOnTheWay = 0.65;
 Probe::Probe(SharedRules rules, const ProbeSettings& settings)
     : rules_(std::move(rules)), settings_(settings) {}
 
-std::optional<MatchResult> Probe::measure_if_due(const EvaluatorSource& network, double seconds,
-                                                 const std::atomic<bool>& stop) {
-  if (spent_ + last_cost_ > kShareOnTheWay * settings_.share * seconds) return std::nullopt;
+bool Probe::due(double seconds) const {
+  return spent_ + last_cost_ <= kShareOnTheWay * settings_.share * seconds;
+}
+
+std::optional<MatchResult> Probe::measure(const EvaluatorSource& network, double seconds,
+                                          const std::atomic<bool>& stop) {
   return play(network, kGamesOnTheWay / rules_->info().seats(), settings_.share * seconds - spent_,
               stop);
 }

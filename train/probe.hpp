@@ -14,10 +14,11 @@ class Probe {
  public:
   Probe(SharedRules rules, const ProbeSettings& settings);
 
-  /// Plays a short match if the run, which has trained for `seconds` since it was opened, has
-  /// earned the time for one.
-  std::optional<MatchResult> measure_if_due(const EvaluatorSource& network, double seconds,
-                                            const std::atomic<bool>& stop);
+  /// Whether the run, which has trained for `seconds` since it was opened, has earned the time for
+  /// a short match.
+  bool due(double seconds) const;
+  std::optional<MatchResult> measure(const EvaluatorSource& network, double seconds,
+                                     const std::atomic<bool>& stop);
   /// Plays as many games as the rest of the share allows.
   std::optional<MatchResult> measure_finally(const EvaluatorSource& network, double seconds,
                                              const std::atomic<bool>& stop);

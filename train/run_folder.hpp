@@ -17,6 +17,7 @@ class RunFolder {
   Path metrics() const { return root_ / "metrics.jsonl"; }
   Path model() const { return root_ / "model.safetensors"; }
   Path recent_game() const { return root_ / "recent.pdn"; }
+  Path events_folder() const { return root_ / "tensorboard"; }
   Path checkpoint_folder() const { return root_ / "checkpoints"; }
   Path checkpoint(int64_t steps) const;
   Path resume_folder() const { return root_ / "resume"; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
+#include <utility>
 
 #include "engine/error.hpp"
 #include "engine/text.hpp"
@@ -21,22 +23,36 @@ std::vector<Declaration> declarations(Settings& s) {
       {"run.seed", &s.seed, 0, 1e15, "Seeds the first weights, the games and the batches.", kFixed},
       {"run.threads", &s.threads, 0, 4096,
        "Threads to use; 0 is every core that the process may use."},
+      {"run.recipe_cores", &s.recipe_cores, 0, 1e6,
+       "The cores that these settings are for. On more, a new run scales its rounds, batch, "
+       "simulations and reuse; 0 never does."},
+      {"run.device", Choice{&s.device, {}}, 0, 0,
+       "Where LibTorch computes: cpu, cuda or cuda:N. auto takes a GPU if self-play is batched."},
+      {"run.precision", Choice{&s.precision, {"auto", "float32", "bfloat16"}}, 0, 0,
+       "What the layers compute in; weights stay float32. auto is bfloat16 on a GPU that has it."},
       {"run.checkpoint_interval", Duration{&s.checkpoint_seconds}, 0.01, 86400,
        "The longest time between checkpoints. They come sooner in the first minute."},
       {"run.checkpoints_kept", &s.checkpoints_kept, 4, 10'000,
        "Beyond this many, checkpoints are thinned where they lie closest. The newest and the best "
        "stay."},
 
+      {"network.kind", Choice{&s.network.kind, {"mlp", "resnet"}}, 0, 0,
+       "A small network for the CPU, or a residual convolutional one.", kFixed},
+      {"network.blocks", &s.network.blocks, 1, Architecture::kMaxBlocks,
+       "A resnet's residual blocks.", kFixed},
+      {"network.channels", &s.network.channels, 4, Architecture::kMaxChannels,
+       "A resnet's channels.", kFixed},
       {"network.width", &s.network.width, Architecture::kWidthStep, Architecture::kMaxWidth,
-       "Units in the first layer, a multiple of 64. Play is fastest at multiples of 128.", kFixed},
+       "Units in an mlp's first layer, a multiple of 64. Play is fastest at multiples of 128.",
+       kFixed},
       {"network.hidden", &s.network.hidden, 4, Architecture::kMaxHidden,
-       "Units in each of the two layers that lead to the value.", kFixed},
+       "Units in the layers that lead to the value.", kFixed},
 
       {"selfplay.evaluator", Choice{&s.evaluator, {"native", "torch"}}, 0, 0,
-       "What runs the network in self-play: our vector kernels, or batched LibTorch."},
+       "What runs an mlp in self-play: our vector kernels, or batched LibTorch."},
       {"selfplay.games_in_flight", &s.games_in_flight, 1, 16'384,
-       "Games that each thread interleaves to fill a batch for LibTorch. The native kernels use "
-       "1."},
+       "The positions in a batch for LibTorch, each from another game. A thread has two batches in "
+       "turn."},
       {"selfplay.round_games", &s.round_games, 1, 16'384,
        "Games between updates of the network that plays."},
       {"selfplay.opening_plies", &s.episode.opening_plies, 0, 200,
@@ -84,6 +100,8 @@ std::vector<Declaration> declarations(Settings& s) {
        "The weight of the policy loss, where that of the value loss is 1."},
       {"learner.reuse", &s.learner.reuse, 0.01, 1000,
        "How often each position is learned from, on average."},
+      {"learner.data", Choice{&s.learner.data, {}}, 0, 0,
+       "A folder of saved samples to learn from, in place of self-play.", kFixed},
 
       {"probe.depth", &s.probe.depth, 1, 20,
        "The depth of the baseline that progress is measured against."},
@@ -91,7 +109,29 @@ std::vector<Declaration> declarations(Settings& s) {
        "The network's simulations in those games."},
       {"probe.share", &s.probe.share, 0, 0.5,
        "The share of the run's time spent on them; 0 for none."},
+
+      {"cluster.max_staleness", &s.max_staleness, 3, 10'000,
+       "Under MPI, games are dropped if their network is more than this many rounds old."},
   };
+}
+
+/// With k times the cores, each sample costs k^(1/3) times as much to make and is learned from
+/// k^(1/6) times as often. A batch of k^(2/3) times the size then has a slice for every core that
+/// the learner needs, and the run takes somewhat more steps than before.
+Settings scaled_to_cores(Settings settings, int cores) {
+  if (settings.recipe_cores == 0 || cores < 2 * settings.recipe_cores) return settings;
+  const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
+  const auto scaled = [&](double value, double power, double step, double most) {
+    return std::clamp(std::round(value * std::pow(k, power) / step) * step, std::min(value, most),
+                      most);
+  };
+  uint64_t& simulations = settings.episode.search.simulations;
+  simulations =
+      static_cast<uint64_t>(scaled(static_cast<double>(simulations), 1.0 / 3, 1, 100'000));
+  settings.round_games = static_cast<int>(scaled(settings.round_games, 1, 1, 16'384));
+  settings.learner.batch = static_cast<int>(scaled(settings.learner.batch, 2.0 / 3, 128, 262'144));
+  settings.learner.reuse = scaled(settings.learner.reuse, 1.0 / 6, 0.25, 1000);
+  return settings;
 }
 
 void Declaration::assign(std::string_view text) const {
@@ -105,7 +145,7 @@ void Declaration::assign(std::string_view text) const {
   std::visit(
       [&]<class Target>(const Target& to) {
         if constexpr (std::is_same_v<Target, Choice>) {
-          if (std::ranges::count(to.allowed, text) == 0) refuse();
+          if (!to.allowed.empty() && std::ranges::count(to.allowed, text) == 0) refuse();
           *to.value = text;
         } else if constexpr (std::is_same_v<Target, Duration>) {
           *to.seconds = checked(parse_duration(text));
@@ -122,7 +162,9 @@ std::string Declaration::text() const {
   return std::visit(
       []<class Target>(const Target& from) {
         if constexpr (std::is_same_v<Target, Choice>) {
-          return fmt::format("\"{}\"", *from.value);
+          // A JSON string is a TOML string.
+          return nlohmann::json(*from.value)
+              .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
         } else if constexpr (std::is_same_v<Target, Duration>) {
           return fmt::format("\"{}\"", duration_text(*from.seconds));
         } else {
@@ -133,7 +175,8 @@ std::string Declaration::text() const {
 }
 
 std::string Declaration::range_text() const {
-  if (const auto* choice = std::get_if<Choice>(&target)) return join(choice->allowed, " or ");
+  if (const auto* choice = std::get_if<Choice>(&target))
+    return choice->allowed.empty() ? "text" : join(choice->allowed, " or ");
   if (std::holds_alternative<Duration>(target)) {
     return fmt::format("a duration from {} to {}", duration_text(low), duration_text(high));
   }

@@ -25,6 +25,7 @@ struct LearnerSettings {
   double weight_decay = 0.02;
   double policy_weight = 0.15;
   double reuse = 3;
+  std::string data{};
 };
 
 struct ProbeSettings {
@@ -42,6 +43,9 @@ struct Settings {
   int64_t games = 0;
   int64_t seed = 1;
   int threads = 0;
+  int recipe_cores = 2;
+  std::string device = "auto";
+  std::string precision = "auto";
   double checkpoint_seconds = 60;
   int checkpoints_kept = 24;
 
@@ -54,7 +58,14 @@ struct Settings {
   ReplaySettings replay;
   LearnerSettings learner;
   ProbeSettings probe;
+  int max_staleness = 8;
+
+  /// Whether self-play evaluates in batches, on LibTorch.
+  bool batched() const { return evaluator == "torch" || network.residual(); }
 };
+
+/// The recipe for a number of cores, if that is at least twice what it was made for.
+Settings scaled_to_cores(Settings settings, int cores);
 
 /// The one declaration of a setting. Reading, checking, saving and the reference page follow it.
 struct Declaration {
@@ -63,7 +74,7 @@ struct Declaration {
   };
   struct Choice {
     std::string* value;
-    std::vector<std::string> allowed;
+    std::vector<std::string> allowed;  ///< Empty for any text.
   };
 
   std::string key;

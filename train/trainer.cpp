@@ -9,9 +9,8 @@
 #include "arena/pdn/writer.hpp"
 #include "arena/table.hpp"
 #include "engine/error.hpp"
-#include "nn/native.hpp"
-#include "nn/torch/evaluator.hpp"
 #include "train/config.hpp"
+#include "train/sample_folder.hpp"
 
 namespace kingmaker {
 namespace {
@@ -20,18 +19,19 @@ namespace {
 constexpr uint64_t kGameSeeds = 1;
 constexpr uint64_t kBatchSeeds = 2;
 
-int games_in_flight(const Settings& settings) {
-  return settings.evaluator == "torch" ? settings.games_in_flight : 1;
-}
-
 /// Returns the settings with the game's defaults filled in, unless they cannot fit in memory.
 Settings checked(Settings settings, const GameInfo& game) {
   settings.game = game.name;
   settings.rules = game.options;
-  const double activations =
-      24.0 * settings.learner.batch * (settings.network.width + game.encoding.features);
+  const Architecture& network = settings.network;
+  const Grid& grid = game.encoding.grid;
+  const double units = network.residual()
+                           ? (network.blocks + 1.0) * network.channels * grid.rows * grid.columns
+                           : network.width;
+  const double activations = 24.0 * settings.learner.batch * (units + game.encoding.features);
   const double trees = 1000.0 * static_cast<double>(settings.episode.search.simulations) *
-                       games_in_flight(settings) * threads_for(settings);
+                       (settings.batched() ? 2 * settings.games_in_flight : 1) *
+                       threads_for(settings);
   const double needed = settings.replay.megabytes * 0x1p20 + activations + trees;
   const double present =
       static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
@@ -41,7 +41,37 @@ Settings checked(Settings settings, const GameInfo& game) {
         "replay.megabytes, learner.batch or selfplay.games_in_flight",
         needed / 1e9, present / 1e9);
   }
+  if (!settings.learner.data.empty() && settings.games > 0)
+    throw UsageError("a run on saved samples plays no games, so give it a time");
   return settings;
+}
+
+std::optional<ReplayWindow> saved_samples(const Settings& settings, const GameInfo& game) {
+  if (settings.learner.data.empty()) return std::nullopt;
+  ReplayWindow window;
+  size_t bytes = 0;
+  SampleFolder(settings.learner.data).read(game, [&](Samples samples) {
+    if ((bytes += samples.bytes()) >> 20 >= static_cast<size_t>(settings.replay.megabytes)) {
+      throw UsageError("the samples in {} take more than replay.megabytes, which is {}",
+                       settings.learner.data, settings.replay.megabytes);
+    }
+    window.add(std::move(samples));
+  });
+  return window;
+}
+
+Model first_model(const GameInfo& game, const Settings& settings, const Model* initial) {
+  Model model = untrained_model(game, settings.network, settings.seed);
+  if (initial == nullptr) return model;
+  require_fit(*initial, game);
+  for (auto& [name, tensor] : model.tensors) {
+    if (initial->tensors.size() != model.tensors.size() || !initial->tensors.contains(name) ||
+        initial->tensors.at(name).shape != tensor.shape) {
+      throw UsageError("the settings under [network] are not those of the initial model");
+    }
+    tensor = initial->tensors.at(name);
+  }
+  return model;
 }
 
 }  // namespace
@@ -51,16 +81,19 @@ int threads_for(const Settings& settings) {
 }
 
 int slices_for(const Settings& settings, int threads) {
-  constexpr int kLeastRows = 512;  // below this, the fixed cost of a slice outweighs its help
-  return std::clamp(settings.learner.batch / kLeastRows, 1, threads);
+  // Below this, the fixed cost of a slice outweighs its help.
+  const int least_rows = settings.network.residual() ? 64 : 512;
+  return std::clamp(settings.learner.batch / least_rows, 1, threads);
 }
 
 Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
-                 std::optional<Budget> budget, TrainingObserver observer)
+                 std::optional<Budget> budget, TrainingObserver observer, const Model* initial)
     : rules_(std::move(rules)),
       settings_(checked(std::move(settings), rules_->info())),
       observer_(std::move(observer)),
-      blank_(untrained_model(rules_->info(), settings_.network, settings_.seed)),
+      placement_(placement_of(settings_)),
+      data_(saved_samples(settings_, rules_->info())),
+      blank_(first_model(rules_->info(), settings_, initial)),
       folder_(folder),
       lock_(folder_.lock()),
       store_(folder_, rules_->info()) {
@@ -70,6 +103,8 @@ Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
 }
 
 void Trainer::open(std::optional<Budget> budget) {
+  if (data_ && budget && budget->in_games)
+    throw UsageError("a run on saved samples plays no games, so give it a time");
   if (folder_.holds_run()) {
     Settings saved;
     apply_assignments(read_config(folder_.config()), saved);
@@ -91,44 +126,53 @@ void Trainer::open(std::optional<Budget> budget) {
   }
   write_file(folder_.config(), config_text(settings_, /*comments=*/true));
   rewind_metrics(folder_.metrics(), state_.totals);
+  events_.emplace(folder_.events_folder(), totals().steps);
+  if (data_) state_.totals.positions = data_->size();
   save();
 }
 
 void Trainer::train(const std::atomic<bool>& stop) {
+  LocalSupply supply(rules_, settings_, placement_);
+  train(supply, stop);
+}
+
+void Trainer::train(Supply& supply, const std::atomic<bool>& stop) {
   if (finished()) return;
-  tbb::task_arena(threads_for(settings_)).execute([&] { run_rounds(stop); });
+  tbb::task_arena(threads_for(settings_)).execute([&] { run_rounds(supply, stop); });
   save();
 }
 
 /// In each round the learner trains on the window while self-play, with the weights of the round
 /// before, plays new games for it. A thread that runs out of one kind of work takes up the other.
-void Trainer::run_rounds(const std::atomic<bool>& stop) {
+void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
   const Stopwatch clock;
   const double earlier_seconds = totals().seconds;
-  SelfPlay selfplay(rules_, settings_.episode, games_in_flight(settings_));
   Learner learner(model(), state_.learner, settings_.learner,
-                  slices_for(settings_, threads_for(settings_)));
+                  placement_.on_cpu() ? slices_for(settings_, threads_for(settings_)) : 1,
+                  placement_);
   Probe probe(rules_, settings_.probe);
   interval_ = {totals()};
   for (double saved_at = earlier_seconds;;) {
-    const EvaluatorSource player = network();
     const uint64_t seed = substream(substream(settings_.seed, kGameSeeds), totals().games);
-    const int steps =
-        window_.size() > 0 ? static_cast<int>(state_.samples_owed / settings_.learner.batch) : 0;
-    std::optional<Harvest> harvest;
+    const int steps = steps_for_round();
+    std::optional<Delivery> games;
     std::optional<Losses> losses;
     tbb::parallel_invoke(
-        [&] { harvest = selfplay.play(player, games_for_round(), seed, stop, guidance()); },
+        [&] {
+          games = data_ ? Delivery()
+                        : supply.gather(model(), {games_for_round(), seed, guidance()}, stop);
+        },
         [&] { losses = learn(learner, steps, stop); });
-    if (!harvest || !losses) return;
-    absorb(std::move(*harvest), steps, *losses, learner.state());
+    if (!games || !losses) return;
+    absorb(std::move(*games), steps, *losses, learner.state());
 
     state_.totals.seconds = earlier_seconds + clock.seconds();
     if (finished()) {
       final_probe_ = probe.measure_finally(network(), clock.seconds(), stop);
       return report(final_probe_);
     }
-    report(probe.measure_if_due(player, clock.seconds(), stop));
+    report(probe.due(clock.seconds()) ? probe.measure(network(), clock.seconds(), stop)
+                                      : std::nullopt);
     // Strength changes fastest at first, so the first checkpoints come at doubling times.
     if (totals().seconds - saved_at >=
         std::min(settings_.checkpoint_seconds, std::max(saved_at, 2.0))) {
@@ -146,7 +190,7 @@ std::optional<Losses> Trainer::learn(Learner& learner, int steps,
     if (stop) return std::nullopt;
     const uint64_t seed = substream(substream(settings_.seed, kBatchSeeds), at.steps);
     const auto feed = [&](int slice, int rows, Batch& batch) {
-      window_.draw(blank_.encoding, rows, Random(substream(seed, slice)), batch);
+      lessons().draw(blank_.encoding, rows, Random(substream(seed, slice)), batch);
     };
     const Losses losses =
         learner.step(feed, at.steps, settings_.learner.rate * plan().rate_factor(at));
@@ -156,22 +200,31 @@ std::optional<Losses> Trainer::learn(Learner& learner, int steps,
   return sums;
 }
 
-void Trainer::absorb(Harvest harvest, int steps, const Losses& loss_sums, LearnerState learned) {
+void Trainer::absorb(Delivery delivery, int steps, const Losses& loss_sums, LearnerState learned) {
+  Harvest& harvest = delivery.harvest;
   const int positions = harvest.samples.size();
   state_.learner = std::move(learned);
   state_.totals.games += harvest.games;
   state_.totals.positions += positions;
   state_.totals.steps += steps;
-  state_.samples_owed +=
-      positions * settings_.learner.reuse - static_cast<double>(steps) * settings_.learner.batch;
   interval_.loss_sums.value += loss_sums.value;
   interval_.loss_sums.policy += loss_sums.policy;
+  if (data_) return;
+  state_.samples_owed +=
+      positions * settings_.learner.reuse - static_cast<double>(steps) * settings_.learner.batch;
+  if (delivery.lag) interval_.lag = interval_.lag.value_or(Lag()).merged(*delivery.lag);
   interval_.decisive_games += harvest.decisive_games;
   interval_.plies += harvest.plies;
   interval_.latest_game = std::move(harvest.longest_game);
   window_.add(std::move(harvest.samples));
   window_.trim(settings_.replay, totals().positions);
   store_.spill(window_);
+}
+
+int Trainer::steps_for_round() const {
+  constexpr int kStepsOnSavedSamples = 32;
+  if (data_) return kStepsOnSavedSamples;
+  return window_.size() > 0 ? static_cast<int>(state_.samples_owed / settings_.learner.batch) : 0;
 }
 
 int Trainer::games_for_round() const {
@@ -192,7 +245,7 @@ Model Trainer::model() const {
 }
 
 EvaluatorSource Trainer::network() const {
-  return settings_.evaluator == "torch" ? torch_network(model()) : native_network(model());
+  return selfplay_network(model(), settings_, placement_);
 }
 
 /// Reports every second, or more rarely as a long run goes on, and whenever there is a score.
@@ -208,17 +261,20 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
       .seconds_left = plan().left(totals()) * (plan().budget.in_games ? seconds / games : 1),
       .positions_per_second = static_cast<double>(totals().positions - start.positions) / seconds,
       .learning_rate = settings_.learner.rate * plan().rate_factor(totals()),
-      .decisive_share = static_cast<double>(interval_.decisive_games) / games,
-      .game_plies = static_cast<double>(interval_.plies) / games,
-      .window_positions = window_.size()};
+      .decisive_share = static_cast<double>(interval_.decisive_games) / std::max(games, 1.0),
+      .game_plies = static_cast<double>(interval_.plies) / std::max(games, 1.0),
+      .window_positions = lessons().size(),
+      .samples_per_second = steps * settings_.learner.batch / seconds,
+      .lag = interval_.lag};
   if (steps > 0)
     metrics.losses = {interval_.loss_sums.value / steps, interval_.loss_sums.policy / steps};
   if (probe) {
     metrics.probe = probe->score();
     metrics.probe_games = probe->games;
   }
-  write_recent_game();
+  if (!data_) write_recent_game();
   append_metrics(folder_.metrics(), metrics);
+  if (events_) events_->add(totals().steps, numbers_of(metrics));
   observer_.on_progress(metrics);
   interval_ = {totals()};
 }

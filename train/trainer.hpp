@@ -5,10 +5,11 @@
 #include <optional>
 
 #include "engine/stopwatch.hpp"
-#include "selfplay/selfplay.hpp"
+#include "interchange/tensorboard.hpp"
 #include "train/metrics.hpp"
 #include "train/probe.hpp"
 #include "train/resume_store.hpp"
+#include "train/supply.hpp"
 
 namespace kingmaker {
 
@@ -20,15 +21,19 @@ struct TrainingObserver {
 /// One run: its folder, held under lock, and the loop that trains it.
 class Trainer {
  public:
-  /// Opens the run in `folder`, or starts one. `budget` revises the plan of an existing run.
+  /// Opens the run in `folder`, or starts one, from the weights of `initial` if there is one.
+  /// `budget` revises the plan of an existing run.
   Trainer(SharedRules rules, Settings settings, const Path& folder, std::optional<Budget> budget,
-          TrainingObserver observer = {});
+          TrainingObserver observer = {}, const Model* initial = nullptr);
 
   /// Trains until the plan is finished or `stop` is raised, and saves. The round in progress is
   /// then dropped, so that a stopped run goes on exactly as an unbroken one would.
   void train(const std::atomic<bool>& stop);
+  /// The same on games from elsewhere.
+  void train(Supply& supply, const std::atomic<bool>& stop);
 
   const Totals& totals() const { return state_.totals; }
+  const Placement& placement() const { return placement_; }
   const Plan& plan() const { return state_.plan; }
   bool finished() const { return plan().finished(totals()); }
   /// How the finished network fared against the baseline.
@@ -42,12 +47,15 @@ class Trainer {
     int64_t decisive_games = 0;
     int64_t plies = 0;
     std::vector<int> latest_game{};
+    std::optional<Lag> lag{};
   };
 
   void open(std::optional<Budget> budget);
-  void run_rounds(const std::atomic<bool>& stop);
+  void run_rounds(Supply& supply, const std::atomic<bool>& stop);
   std::optional<Losses> learn(Learner& learner, int steps, const std::atomic<bool>& stop) const;
-  void absorb(Harvest harvest, int steps, const Losses& loss_sums, LearnerState learned);
+  void absorb(Delivery delivery, int steps, const Losses& loss_sums, LearnerState learned);
+  const ReplayWindow& lessons() const { return data_ ? *data_ : window_; }
+  int steps_for_round() const;
   int games_for_round() const;
   double guidance() const;
   Model model() const;
@@ -61,10 +69,13 @@ class Trainer {
   SharedRules rules_;
   Settings settings_;
   TrainingObserver observer_;
-  Model blank_;  // the model's description, without weights
+  Placement placement_;
+  std::optional<ReplayWindow> data_;  // saved samples, which take the place of self-play
+  Model blank_;                       // the model's description, without weights
   RunFolder folder_;
   Descriptor lock_;
   ResumeStore store_;
+  std::optional<EventFile> events_;
 
   RunState state_;
   ReplayWindow window_;

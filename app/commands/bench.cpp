@@ -10,9 +10,7 @@
 #include "arena/openings.hpp"
 #include "nn/native.hpp"
 #include "nn/torch/evaluator.hpp"
-#include "selfplay/selfplay.hpp"
-#include "train/learner.hpp"
-#include "train/replay.hpp"
+#include "train/trainer.hpp"
 
 namespace kingmaker {
 namespace {
@@ -32,6 +30,32 @@ double rate_of(int threads, double seconds, Work work) {
     return best;
   });
 }
+
+struct Tally {
+  int64_t batches = 0;
+  int64_t rows = 0;
+};
+
+class Counted final : public Evaluator {
+ public:
+  Counted(std::unique_ptr<Evaluator> network, Tally& tally)
+      : network_(std::move(network)), tally_(&tally) {}
+
+  void evaluate(std::span<Query> batch) override {
+    submit(batch);
+    collect();
+  }
+  void submit(std::span<Query> batch) override {
+    ++tally_->batches;
+    tally_->rows += std::ssize(batch);
+    network_->submit(batch);
+  }
+  void collect() override { network_->collect(); }
+
+ private:
+  std::unique_ptr<Evaluator> network_;
+  Tally* tally_;
+};
 
 class Bench {
  public:
@@ -75,38 +99,70 @@ class Bench {
     });
   }
 
-  double selfplay(int threads) {
-    SelfPlay selfplay(rules_, settings_.episode, 1);
-    const EvaluatorSource network = native_network(model_);
-    const std::atomic<bool> never = false;
-    return rate_of(threads, 1.5, [&] {
-      Harvest harvest =
-          selfplay
-              .play(network, settings_.round_games * threads / 2 + 1, window_.end_round(), never)
-              .value_or(Harvest());
-      const int positions = harvest.samples.size();
-      window_.add(std::move(harvest.samples));
-      return positions;
+  double bare_evaluations(int batch) const {
+    const auto forward = bare_forward(model_, placement_, batch);
+    return rate_of(1, 1.5, [&] {
+      forward();
+      return batch;
     });
   }
 
+  /// Self-play on one thread in batches: its evaluations a second, and how full the batches are.
+  std::pair<double, double> batched_selfplay() const {
+    Tally tally;
+    const EvaluatorSource network = torch_network(model_, placement_);
+    const EvaluatorSource counted = [&] { return std::make_unique<Counted>(network(), tally); };
+    SelfPlay selfplay(rules_, settings_.episode, settings_.games_in_flight);
+    const std::atomic<bool> never = false;
+    const double rate = rate_of(1, 1.5, [&] {
+      const int64_t before = tally.rows;
+      selfplay.play(counted, settings_.round_games, before, never);
+      return tally.rows - before;
+    });
+    return {rate, static_cast<double>(tally.rows) /
+                      static_cast<double>(tally.batches * settings_.games_in_flight)};
+  }
+
+  double selfplay(int threads) {
+    LocalSupply supply(rules_, settings_, placement_);
+    const std::atomic<bool> never = false;
+    const auto play = [&](int games) {
+      Harvest harvest =
+          supply.gather(model_, {games, static_cast<uint64_t>(window_.end_round())}, never)
+              .value_or(Delivery())
+              .harvest;
+      const int positions = harvest.samples.size();
+      window_.add(std::move(harvest.samples));
+      return positions;
+    };
+    // Games that began together end together, so a steady rate takes a whole turnover to measure.
+    const int games =
+        settings_.batched() ? 2 * settings_.games_in_flight : settings_.round_games / 2;
+    return rate_of(threads, 1.5, [&] { return play(games * threads + 1); });
+  }
+
   /// On the samples that selfplay() has made.
-  double learning() const {
-    Learner learner(model_, {model_.tensors}, settings_.learner, 1);
+  double learning(int threads) const {
+    const int slices = placement_.on_cpu() ? slices_for(settings_, threads) : 1;
+    Learner learner(model_, {model_.tensors}, settings_.learner, slices, placement_);
     int64_t step = 0;
-    return rate_of(1, 1, [&] {
-      learner.step([&](int, int rows,
-                       Batch& batch) { window_.draw(model_.encoding, rows, Random(step), batch); },
-                   step, 1e-5);
+    return rate_of(threads, 1.5, [&] {
+      const auto feed = [&](int slice, int rows, Batch& batch) {
+        window_.draw(model_.encoding, rows, Random(substream(step, slice)), batch);
+      };
+      learner.step(feed, step, 1e-5);
       ++step;
       return settings_.learner.batch;
     });
   }
 
+  const Placement& placement() const { return placement_; }
+
  private:
   SharedRules rules_;
   Model model_;
   Settings settings_;
+  Placement placement_ = placement_of(settings_);
   ReplayWindow window_;
 };
 
@@ -115,14 +171,17 @@ int run(const Arguments& arguments) {
   if (!given.empty() && !given[0].model)
     throw UsageError("'{}' is not a run folder or model file", given[0].text);
   const SharedRules rules = choose_rules(arguments, given);
-  const Settings settings = default_settings(rules->info());
   const Model model = given.empty()
-                          ? untrained_model(rules->info(), settings.network, arguments.seed())
+                          ? untrained_model(rules->info(), default_settings(rules->info()).network,
+                                            arguments.seed())
                           : *given[0].model;
   require_fit(model, rules->info());
+  const Settings settings = selfplay_settings(model, arguments);
   Bench bench(rules, model, settings);
+  const int threads = arguments.threads();
 
-  Json json{{"simd", vector_targets()[0]}, {"threads", arguments.threads()}};
+  Json json{
+      {"simd", vector_targets()[0]}, {"threads", threads}, {"device", bench.placement().device}};
   const auto note = [&](const std::string& key, const std::string& what, double rate) {
     json[key] = rate;
     fmt::print(arguments.json() ? stderr : stdout, "{:>8}  {}\n",
@@ -134,23 +193,36 @@ int run(const Arguments& arguments) {
       rules->info().label(), vector_targets()[0]));
   note("perft_leaves_per_s", "perft leaves", bench.perft());
   note("baseline_nodes_per_s", "baseline nodes", bench.nodes(*rules->baseline({})));
-  if (rules->info().seats() == 2) {
-    note("alphabeta_nodes_per_s", "alpha-beta nodes on the network",
-         bench.nodes(*rules->alpha_beta(native_network(model), {})));
+  json["native_evals_per_s"] = nullptr;
+  if (!model.architecture.residual()) {
+    if (rules->info().seats() == 2) {
+      note("alphabeta_nodes_per_s", "alpha-beta nodes on the network",
+           bench.nodes(*rules->alpha_beta(native_network(model), {})));
+    }
+    note("native_evals_per_s", "native evaluations", bench.evaluations(native_network(model), 1));
   }
-  note("native_evals_per_s", "native evaluations", bench.evaluations(native_network(model), 1));
   std::pair<double, size_t> best_batch;
   for (const size_t batch : {32, 64, 128, 256, 512, 1024, 4096}) {
-    best_batch = std::max(best_batch, {bench.evaluations(torch_network(model), batch), batch});
+    best_batch = std::max(
+        best_batch, {bench.evaluations(torch_network(model, bench.placement()), batch), batch});
   }
   json["torch_best_batch"] = best_batch.second;
   note("torch_evals_per_s",
        fmt::format("LibTorch evaluations, at its best batch of {}", best_batch.second),
        best_batch.first);
-  const double alone = note("selfplay_positions_per_s", "self-play positions", bench.selfplay(1));
-  note("selfplay_scaling", fmt::format("times that on {} threads", arguments.threads()),
-       bench.selfplay(arguments.threads()) / alone);
-  note("train_samples_per_s", "training samples", bench.learning());
+  if (settings.batched()) {
+    note("bare_evals_per_s",
+         fmt::format("evaluations of a bare loop, in batches of {}", settings.games_in_flight),
+         bench.bare_evaluations(settings.games_in_flight));
+    const auto [rate, fill] = bench.batched_selfplay();
+    note("selfplay_evals_per_s", "evaluations in self-play", rate);
+    note("batch_fill", "is how full its batches are", fill);
+  }
+  const std::string on_all = fmt::format("times that on {} threads", threads);
+  const double playing = note("selfplay_positions_per_s", "self-play positions", bench.selfplay(1));
+  note("selfplay_scaling", on_all, bench.selfplay(threads) / playing);
+  const double learning = note("train_samples_per_s", "training samples", bench.learning(1));
+  note("train_scaling", on_all, bench.learning(threads) / learning);
   if (arguments.json()) print_json(json);
   return 0;
 }
@@ -163,6 +235,7 @@ Command bench_command() {
           {"", "runs/checkers --json"},
           {{{"MODEL", "PATH",
              "A run folder or model file (default: an untrained network of the default size)"},
+            device_option(),
             threads_option(),
             seed_option(),
             json_option()},

@@ -7,12 +7,14 @@ namespace kingmaker {
 Command analyze_command();
 Command bench_command();
 Command eval_command();
+Command export_command();
 Command hub_command();
 Command match_command();
 Command moves_command();
 Command pdn_command();
 Command perft_command();
 Command play_command();
+Command selfplay_command();
 Command serve_command();
 Command tablebase_command();
 Command tournament_command();

@@ -10,7 +10,7 @@
 #include "arena/rating/ladder.hpp"
 #include "arena/rating/results_file.hpp"
 #include "engine/catalog.hpp"
-#include "nn/native.hpp"
+#include "nn/torch/evaluator.hpp"
 #include "train/run_folder.hpp"
 
 namespace kingmaker {
@@ -45,7 +45,7 @@ std::vector<Checkpoint> checkpoints_of(const std::string& source) {
 
 class Evaluation {
  public:
-  explicit Evaluation(const std::vector<std::string>& sources) {
+  Evaluation(const std::vector<std::string>& sources, const std::string& device) {
     for (const std::string& source : sources) {
       std::ranges::move(checkpoints_of(source), std::back_inserter(checkpoints_));
       if (std::filesystem::is_directory(source)) runs_.push_back(source);
@@ -56,7 +56,7 @@ class Evaluation {
     for (const Checkpoint& checkpoint : checkpoints_) {
       require_fit(checkpoint.model, game());
       const Entrant entrant =
-          candidate_entrant(rules_, checkpoint.key(), native_network(checkpoint.model));
+          candidate_entrant(rules_, checkpoint.key(), network_for(checkpoint.model, device));
       if (entrants_.emplace(entrant.name, entrant).second) candidates_.push_back(entrant.name);
     }
     for (const std::string& run : runs_) recall(results_path(RunFolder(run).ratings_folder()));
@@ -213,7 +213,7 @@ std::string output_stem(const Arguments& arguments) {
 int run(const Arguments& arguments) {
   if (!arguments.has("RUN")) throw UsageError("name a run folder or a model file");
   const auto margin = static_cast<double>(arguments.integer("--margin", 45, 5, 1000));
-  Evaluation evaluation(arguments.list("RUN"));
+  Evaluation evaluation(arguments.list("RUN"), arguments.text("--device", "auto"));
   const std::string stem = output_stem(arguments);
   if (!evaluation.play(margin)) print_note("Interrupted. The same command goes on from here.");
   const std::vector<Rating> ratings = evaluation.ratings();
@@ -262,6 +262,7 @@ Command eval_command() {
           {{{"RUN", "PATH", "Run folders or model files of one game", Option::kRepeated},
             {"--margin", "ELO", "Play until each 95% interval is within this (default: 45)"},
             {"--out", "DIR", "Where the CSV and SVG go (default: the first run's ratings folder)"},
+            device_option(),
             threads_option(),
             json_option()}},
           run};

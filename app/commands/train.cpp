@@ -1,9 +1,13 @@
+#include <tbb/task_arena.h>
+
 #include <csignal>
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/json_output.hpp"
 #include "app/run_setup.hpp"
+#include "train/cluster/mpi_link.hpp"
+#include "train/cluster/ranks.hpp"
 #include "train/config.hpp"
 #include "train/trainer.hpp"
 
@@ -28,6 +32,8 @@ class TrainingView {
         "{:>8}{:>8}{:>8}{:>13}{:>12}{:>13}", clock_text(metrics.totals.seconds),
         clock_text(metrics.seconds_left), count_text(static_cast<double>(metrics.totals.games)),
         count_text(metrics.positions_per_second), loss(&Losses::value), loss(&Losses::policy));
+    if (metrics.lag && metrics.lag->dropped_games > 0 && !std::exchange(warned_, true))
+      print_warning("a slow rank's games were dropped as stale; see cluster.max_staleness");
     if (!metrics.probe) return line_.show(row);
     line_.keep(fmt::format("{}  {:3.0f}% of {} games", row, 100 * metrics.probe->mean,
                            metrics.probe_games));
@@ -37,11 +43,23 @@ class TrainingView {
   int opponent_depth_;
   ProgressLine line_{15};
   bool headed_ = false;
+  bool warned_ = false;
 };
 
 std::string length_text(const Plan& plan, const Totals& totals) {
   return plan.budget.in_games ? fmt::format("{:.0f} games", plan.left(totals))
                               : clock_text(plan.left(totals));
+}
+
+std::string hardware_text(const Trainer& trainer, const Settings& settings, const Link* link) {
+  const int threads = threads_for(settings);
+  const Placement& placement = trainer.placement();
+  return fmt::format(
+      "{} thread{}{}{}{}", threads, threads == 1 ? "" : "s",
+      placement.on_cpu() ? "" : " and " + placement.device, placement.mixed ? " in bfloat16" : "",
+      link != nullptr
+          ? fmt::format(", with {} more playing under MPI", link->cores() - link->threads())
+          : "");
 }
 
 std::string shell_word(const std::string& text) {
@@ -72,32 +90,34 @@ std::string closing_lines(const Trainer& trainer, const RunSetup& setup, bool wa
                     program_name(), folder);
 }
 
-int run(const Arguments& arguments) {
-  if (arguments.has("--list-settings")) {
-    fmt::print("{}", settings_table());
-    return 0;
-  }
+/// `link` is null outside MPI.
+void learn(const Arguments& arguments, Link* link) {
   const std::atomic<bool>& stop = interruption();
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee` that reads us, and we have yet to save
-  const RunSetup setup = set_up_run(arguments);
+  const RunSetup setup = set_up_run(arguments, link != nullptr ? link->cores() : 0);
+  if (link != nullptr && !setup.settings.learner.data.empty())
+    throw UsageError("a run on saved samples has no use for more ranks");
   std::optional<TrainingView> view(setup.settings.probe);
   Trainer trainer(setup.rules, setup.settings, setup.folder, setup.budget,
-                  {[&](const Metrics& metrics) { view->show(metrics); }, print_warning});
+                  {[&](const Metrics& metrics) { view->show(metrics); }, print_warning},
+                  setup.initial ? &*setup.initial : nullptr);
   const bool was_finished = trainer.finished();
   if (!was_finished) {
-    print_note(fmt::format("{} {} in {} for {} on {} threads. Ctrl-C saves and stops.",
+    print_note(fmt::format("{} {} in {} for {} on {}. Ctrl-C saves and stops.",
                            trainer.totals().games > 0 ? "Resuming" : "Training",
                            setup.rules->info().label(), setup.folder.string(),
                            length_text(trainer.plan(), trainer.totals()),
-                           threads_for(setup.settings)));
-    trainer.train(stop);
+                           hardware_text(trainer, setup.settings, link)));
+    if (link != nullptr) {
+      Dispatcher players(*link, setup.rules->info(), setup.settings.max_staleness);
+      trainer.train(players, stop);
+    } else {
+      trainer.train(stop);
+    }
   }
   view.reset();
   const std::string closing = closing_lines(trainer, setup, was_finished);
-  if (!arguments.json()) {
-    fmt::print("{}", closing);
-    return 0;
-  }
+  if (!arguments.json()) return fmt::print("{}", closing);
   print_note(closing);
   const Totals& totals = trainer.totals();
   Json json{{"games", totals.games},
@@ -108,6 +128,25 @@ int run(const Arguments& arguments) {
             {"finished", trainer.finished()}};
   if (const auto& probe = trainer.final_probe()) put_estimate(json, "score", probe->score());
   print_json(json);
+}
+
+int run(const Arguments& arguments) {
+  if (arguments.has("--list-settings")) {
+    fmt::print("{}", settings_table());
+    return 0;
+  }
+  const std::unique_ptr<Link> link =
+      join_mpi_job(arguments.has("--threads") ? arguments.threads() : 0);
+  if (!link) {
+    learn(arguments, nullptr);
+    return 0;
+  }
+  // A rank that fails or is stopped leaves without closing, and the launcher then ends the others.
+  tbb::task_arena(link->threads()).execute([&] {
+    if (link->rank() > 0) play_for_learner(*link);
+    if (link->rank() == 0) learn(arguments, link.get());
+  });
+  if (link->rank() > 0 || !interruption()) link->close();
   return 0;
 }
 
@@ -123,7 +162,10 @@ Command train_command() {
             {"--time", "TIME", "How long to train; on a finished run, how much longer"},
             {"--games", "N", "The same as a number of games"},
             {"--set", "KEY=VALUE", "Override a setting", Option::kRepeated},
+            {"--init", "MODEL", "Start a new run from this model's weights and recipe"},
+            {"--data", "DIR", "Learn from the samples of selfplay or of a run, and play no games"},
             {"--list-settings", "", "Describe every setting, and train nothing"},
+            device_option(),
             threads_option(),
             seed_option(),
             json_option()},

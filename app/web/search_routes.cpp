@@ -7,7 +7,7 @@
 #include "arena/annotate.hpp"
 #include "engine/search/fast_math.hpp"
 #include "engine/stopwatch.hpp"
-#include "nn/native.hpp"
+#include "nn/torch/evaluator.hpp"
 
 namespace kingmaker::web {
 namespace {
@@ -65,7 +65,7 @@ Json priors_json(const PlayerSpec& spec, const Board& board) {
   if (!is_network(spec)) return priors;
   Query query;
   board.describe(query);
-  native_network(spec.model ? *spec.model : shipped_model(board.info()))()->evaluate({&query, 1});
+  network_for(spec.model ? *spec.model : shipped_model(board.info()))()->evaluate({&query, 1});
   softmax({query.logits.data(), static_cast<size_t>(board.move_count())});
   for (int move = 0; move < board.move_count(); ++move) {
     priors.push_back(move_json(board, move));

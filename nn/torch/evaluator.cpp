@@ -1,7 +1,9 @@
 #include "nn/torch/evaluator.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "nn/native.hpp"
 #include "nn/torch/network.hpp"
 
 namespace kingmaker {
@@ -13,13 +15,33 @@ class TorchEvaluator final : public Evaluator {
       : network_(std::move(network)), encoding_(std::move(encoding)) {}
 
   void evaluate(std::span<Query> queries) override {
+    submit(queries);
+    collect();
+  }
+
+  void submit(std::span<Query> queries) override {
     gather(queries);
     with_plain_errors([&] {
       const c10::InferenceMode inference;
       const Network::Output output = network_->forward(batch_);
-      scatter(output.value_logits.softmax(1).contiguous(), output.move_logits.contiguous(),
-              queries);
+      answers_ = torch::cat({output.value_logits.softmax(1), output.move_logits}, 1);
     });
+    waiting_ = queries;
+  }
+
+  void collect() override {
+    if (waiting_.empty()) return;
+    const torch::Tensor answers = with_plain_errors([&] {
+      const c10::InferenceMode inference;
+      return answers_.cpu().contiguous();
+    });
+    const float* row = answers.data_ptr<float>();
+    for (Query& query : std::exchange(waiting_, {})) {
+      query.value = {.draw = row[encoding_.seats]};
+      std::copy_n(row, encoding_.seats, query.value.win.begin());
+      std::copy_n(row + encoding_.outcomes(), query.moves.size(), query.logits.begin());
+      row += encoding_.outcomes() + batch_.moves_per_row;
+    }
   }
 
  private:
@@ -40,30 +62,40 @@ class TorchEvaluator final : public Evaluator {
     }
   }
 
-  void scatter(const torch::Tensor& values, const torch::Tensor& logits,
-               std::span<Query> queries) const {
-    const float* value = values.data_ptr<float>();
-    const float* logit = logits.data_ptr<float>();
-    for (Query& query : queries) {
-      query.value = {.draw = value[encoding_.seats]};
-      std::copy_n(value, encoding_.seats, query.value.win.begin());
-      std::copy_n(logit, query.moves.size(), query.logits.begin());
-      value += encoding_.outcomes();
-      logit += batch_.moves_per_row;
-    }
-  }
-
   std::shared_ptr<const Network> network_;
   Encoding encoding_;
   Batch batch_;
+  std::span<Query> waiting_;
+  torch::Tensor answers_;  // on the device: each row's chances, and then its logits
 };
+
+std::shared_ptr<const Network> network_of(const Model& model, const Placement& placement) {
+  return with_plain_errors([&] { return std::make_shared<const Network>(model, placement); });
+}
 
 }  // namespace
 
-EvaluatorSource torch_network(const Model& model) {
-  return
-      [network = with_plain_errors([&] { return std::make_shared<const Network>(model); }),
-       encoding = model.encoding] { return std::make_unique<TorchEvaluator>(network, encoding); };
+EvaluatorSource torch_network(const Model& model, const Placement& placement) {
+  return [network = network_of(model, placement), encoding = model.encoding] {
+    return std::make_unique<TorchEvaluator>(network, encoding);
+  };
+}
+
+EvaluatorSource network_for(const Model& model, const std::string& device) {
+  const bool residual = model.architecture.residual();
+  const Placement placement = choose_placement(device, "auto", residual);
+  return residual || !placement.on_cpu() ? torch_network(model, placement) : native_network(model);
+}
+
+std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows) {
+  const auto network = network_of(model, placement);
+  const std::vector<float> ones(static_cast<size_t>(rows) * model.encoding.features, 1);
+  return [network, input = network->placed(ones, {rows, model.encoding.features}).clone()] {
+    with_plain_errors([&] {
+      const c10::InferenceMode inference;
+      return network->layers(input).value_logits.cpu();
+    });
+  };
 }
 
 }  // namespace kingmaker

@@ -23,10 +23,13 @@ void confine_torch_to_this_thread() {
   if (!std::exchange(confined, true)) at::init_num_threads();
 }
 
-Network::Network(const Model& model)
+Network::Network(const Model& model, const Placement& placement)
     : encoding_(model.encoding),
+      device_(placement.device),
+      precision_(placement.mixed ? torch::kBFloat16 : torch::kFloat32),
       layout_(parameters_of(model.architecture, model.encoding)),
       weights_(flatten(model.tensors)) {
+  if (model.architecture.residual()) resnet_.emplace(model, device_);
   for (const Parameter& entry : layout_) {
     parameters_.push_back(named_[entry.name] =
                               piece(weights_, entry.name).detach().requires_grad_());
@@ -41,20 +44,20 @@ torch::Tensor Network::piece(const torch::Tensor& flat, const std::string& name)
 }
 
 torch::Tensor Network::flatten(const Tensors& tensors) const {
-  std::vector<torch::Tensor> pieces;
-  pieces.reserve(layout_.size());
+  std::vector<float> flat;
   for (const Parameter& entry : layout_) {
     const auto found = tensors.find(entry.name);
     if (found == tensors.end() || found->second.shape != entry.shape) {
       throw Error("tensor '{}' does not fit the network", entry.name);
     }
-    pieces.push_back(view_of(found->second.values, {entry.size()}));
+    flat.insert(flat.end(), found->second.values.begin(), found->second.values.end());
   }
-  return torch::cat(pieces);
+  return placed(flat, {std::ssize(flat)}).clone();
 }
 
 Tensors Network::split(const torch::Tensor& flat) const {
-  const float* next = flat.data_ptr<float>();
+  const torch::Tensor here = flat.cpu();
+  const float* next = here.data_ptr<float>();
   Tensors tensors;
   for (const Parameter& entry : layout_) {
     tensors[entry.name] = {entry.shape, {next, next + entry.size()}};
@@ -64,26 +67,15 @@ Tensors Network::split(const torch::Tensor& flat) const {
 }
 
 torch::Tensor Network::dense_features(const Batch& batch) const {
-  torch::Tensor dense = torch::zeros({batch.rows, encoding_.features});
-  float* row = dense.data_ptr<float>();
+  torch::Tensor dense = torch::zeros({batch.rows, encoding_.features}, torch::kUInt8);
+  auto* row = dense.data_ptr<uint8_t>();
   const uint64_t* words = batch.features.data();
   for (int index = 0; index < batch.rows; ++index, row += encoding_.features) {
     for (int word = 0; word < encoding_.feature_words(); ++word) {
       for (const int feature : SetBits(*words++)) row[word * 64 + feature] = 1;
     }
   }
-  return dense;
-}
-
-torch::Tensor Network::logits_of_moves(const torch::Tensor& policy, const Batch& batch) const {
-  const int64_t width = batch.moves_per_row;
-  const int64_t factors = encoding_.policy_factors;
-  torch::Tensor logits =
-      policy.gather(1, view_of(batch.moves, {batch.rows, width * factors}).to(torch::kInt64));
-  if (factors > 1) logits = logits.view({batch.rows, width, factors}).sum(2);
-  const torch::Tensor padding =
-      torch::arange(width, torch::kInt32) >= view_of(batch.move_counts, {batch.rows, 1});
-  return logits.masked_fill(padding, kPaddingLogit);
+  return dense.to(device_);
 }
 
 torch::Tensor Network::value_logits(const torch::Tensor& first) const {
@@ -95,17 +87,32 @@ torch::Tensor Network::value_logits(const torch::Tensor& first) const {
                        parameter("value.bias"));
 }
 
-Network::Output Network::forward(const Batch& batch) const {
+Heads Network::layers(const torch::Tensor& features) const {
+  const torch::Tensor input = features.to(precision_);
+  if (resnet_)
+    return resnet_->forward(input, [&](const std::string& name) { return parameter(name); });
   // A product of two clipped sums detects a pair of patterns at once, which one sum cannot.
   const std::vector<torch::Tensor> halves =
-      torch::hardtanh(
-          torch::addmm(parameter("input.bias"), dense_features(batch), parameter("input.weight")),
-          0, 1)
+      torch::hardtanh(torch::addmm(parameter("input.bias"), input, parameter("input.weight")), 0, 1)
           .chunk(2, 1);
   const torch::Tensor first = halves[0] * halves[1];
   return {value_logits(first),
-          logits_of_moves(
-              torch::linear(first, parameter("policy.weight"), parameter("policy.bias")), batch)};
+          torch::linear(first, parameter("policy.weight"), parameter("policy.bias"))};
+}
+
+Network::Output Network::forward(const Batch& batch) const {
+  // A transfer waits for the work that is queued, so all come before the layers.
+  const torch::Tensor features = dense_features(batch);
+  const int64_t width = batch.moves_per_row;
+  const int64_t factors = encoding_.policy_factors;
+  const torch::Tensor moves = placed(batch.moves, {batch.rows, width * factors});
+  const torch::Tensor counts = placed(batch.move_counts, {batch.rows, 1});
+
+  const Heads heads = layers(features);
+  torch::Tensor logits = heads.policy.gather(1, moves.to(torch::kInt64)).to(torch::kFloat32);
+  if (factors > 1) logits = logits.view({batch.rows, width, factors}).sum(2);
+  const torch::Tensor padding = torch::arange(width, counts.options()) >= counts;
+  return {heads.value_logits.to(torch::kFloat32), logits.masked_fill(padding, kPaddingLogit)};
 }
 
 torch::Tensor Network::dense_gradient(const Batch& batch, const Loss& loss) const {

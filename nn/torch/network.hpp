@@ -5,12 +5,15 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/error.hpp"
 #include "nn/batch.hpp"
 #include "nn/model.hpp"
+#include "nn/torch/device.hpp"
+#include "nn/torch/resnet.hpp"
 
 namespace kingmaker {
 
@@ -22,15 +25,23 @@ class Network {
     torch::Tensor move_logits;   ///< [rows, moves_per_row], very low past a row's last move
   };
 
-  explicit Network(const Model& model);
+  Network(const Model& model, const Placement& placement);
 
-  /// Safe to call from several threads at once.
+  /// Safe to call from several threads at once. On a GPU it returns once the work is queued.
   Output forward(const Batch& batch) const;
+  /// The layers alone, on [rows, features] that are on the device.
+  Heads layers(const torch::Tensor& features) const;
+
+  /// Puts an array of a batch on the device in one transfer. On the CPU that is a view of it.
+  template <class T>
+  torch::Tensor placed(const std::vector<T>& values, torch::IntArrayRef shape) const {
+    return torch::from_blob(const_cast<T*>(values.data()), shape, torch::dtype<T>()).to(device_);
+  }
 
   using Loss = std::function<torch::Tensor(const Output&)>;
   /// The gradient of a loss on the batch, in the layout of weights(). Safe to call likewise.
   torch::Tensor dense_gradient(const Batch& batch, const Loss& loss) const;
-  /// The same, with the two wide layers on the kernels of sparse.hpp.
+  /// The same, with the two wide layers on the kernels of sparse.hpp. For a plain MLP on the CPU.
   torch::Tensor sparse_gradient(const Batch& batch, const Loss& loss) const;
 
   /// Every weight in one vector, so that an optimiser updates them all in a few operations.
@@ -41,24 +52,21 @@ class Network {
   torch::Tensor flatten(const Tensors& tensors) const;
 
  private:
-  const torch::Tensor& parameter(const std::string& name) const { return named_.at(name); }
+  /// In the precision that the layers compute in.
+  torch::Tensor parameter(const std::string& name) const { return named_.at(name).to(precision_); }
   torch::Tensor value_logits(const torch::Tensor& first) const;
   torch::Tensor piece(const torch::Tensor& flat, const std::string& name) const;
   torch::Tensor dense_features(const Batch& batch) const;
-  torch::Tensor logits_of_moves(const torch::Tensor& policy, const Batch& batch) const;
 
   Encoding encoding_;
+  torch::Device device_;
+  torch::ScalarType precision_;
+  std::optional<ResNet> resnet_;
   std::vector<Parameter> layout_;
   torch::Tensor weights_;
   std::vector<torch::Tensor> parameters_;  // the pieces of weights_, as leaves for autograd
   std::map<std::string, torch::Tensor> named_;
 };
-
-/// A tensor that views the memory of `values`, which must outlive it.
-template <class T>
-torch::Tensor view_of(const std::vector<T>& values, torch::IntArrayRef shape) {
-  return torch::from_blob(const_cast<T*>(values.data()), shape, torch::dtype<T>());
-}
 
 /// Keeps LibTorch and its BLAS to the calling thread: the cores are shared out through TBB.
 void confine_torch_to_this_thread();

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "nn/model.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {
@@ -54,9 +55,71 @@ class CommandLine : public testing::Test {
   Scratch folder;
 };
 
+TEST_F(CommandLine, TheStagesRunAlone) {
+  const json first = json_of("selfplay shipped --game kalah --games 40 --out samples");
+  const json second = json_of("selfplay shipped --game kalah --games 40 --out samples");
+  const int positions = first["positions"].get<int>() + second["positions"].get<int>();
+  EXPECT_NE(contents(folder / "samples/samples-00000001.zst"),
+            contents(folder / "samples/samples-00000002.zst"));
+  EXPECT_THAT(run("selfplay shipped --games 1 --out samples").err, HasSubstr("samples of kalah"));
+
+  const json learned = json_of("train --data samples --time 0.2s --set probe.share=0");
+  EXPECT_EQ(learned["games"], 0);
+  EXPECT_EQ(learned["positions"], positions);
+  EXPECT_GT(json_of("train --out runs/kalah --time 0.1s")["steps"], learned["steps"]);
+  EXPECT_THAT(run("train --data samples --games 5 --out other").err, HasSubstr("give it a time"));
+
+  // One round learns nothing, since there are no samples yet.
+  EXPECT_EQ(json_of("train --init runs/kalah --games 1 --set probe.share=0 --out next")["steps"],
+            0);
+  EXPECT_TRUE(load_model(folder / "next/model.safetensors").tensors ==
+              load_model(folder / "runs/kalah/model.safetensors").tensors);
+  EXPECT_THAT(run("train --init runs/kalah --out next").err, HasSubstr("starts a new run"));
+  EXPECT_THAT(run("train --init runs/kalah --set network.width=64 --out narrow").err,
+              HasSubstr("initial model"));
+  EXPECT_EQ(json_of("export samples --out s.npz --positions 100")["positions"], 100);
+  EXPECT_EQ(run("export next --out next/model.safetensors").status, 2);
+}
+
+TEST_F(CommandLine, EveryCommandThatTakesAModelTakesAResidualOne) {
+  for (const std::string game : {"--game chinese-checkers --players 4", "--game checkers"}) {
+    std::filesystem::remove_all(folder / "r");
+    json_of(
+        "train --out r --games 12 " + game +
+        " --set network.kind=resnet --set network.blocks=1 --set network.channels=4"
+        " --set search.simulations=2 --set selfplay.max_moves=10 --set selfplay.round_games=4"
+        " --set selfplay.games_in_flight=2 --set learner.batch=32 --set probe.share=0 --threads 1");
+    json_of("analyze --player r,sims=8", {"move"});
+    json_of("export r --out r.onnx", {"bytes"});
+  }
+  json_of("match r,nodes=20 r,search=policy --games 2", {"score"});
+  json_of("selfplay r --games 2 --out s", {"positions"});
+  EXPECT_THAT(run("hub r,nodes=10", "init\ngo think\n").out, HasSubstr("ready"));
+  EXPECT_THAT(run("play r,nodes=10", "11-15\nquit\n").out, HasSubstr("White plays"));
+  EXPECT_THAT(run("analyze --player r,evaluator=native").err, HasSubstr("only on LibTorch"));
+  EXPECT_THAT(run("train --game kalah --set network.kind=resnet").err, HasSubstr("on a grid"));
+}
+
+TEST_F(CommandLine, AMissingDeviceIsNamedBeforeAnythingIsWritten) {
+  const Run missing = run("train --device cuda:99");
+  EXPECT_EQ(missing.status, 1);
+  EXPECT_THAT(missing.err, HasSubstr("cuda:99 is missing"));
+  EXPECT_EQ(run("train --device tpu").status, 2);
+  EXPECT_FALSE(std::filesystem::exists(folder / "runs"));
+}
+
+TEST_F(CommandLine, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
+  json_of("train --threads 16 --games 1 --set learner.reuse=5 --set probe.share=0");
+  const std::string config = contents(folder / "runs/checkers/config.toml");
+  for (const char* line : {"round_games = 1024\n", "batch = 4096\n", "simulations = 64\n",
+                           "reuse = 5\n", "recipe_cores = 16\n"})
+    EXPECT_THAT(config, HasSubstr(line));
+}
+
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
-  for (const char* command : {"train", "eval", "match", "tournament", "play", "serve", "analyze",
-                              "moves", "perft", "pdn", "hub", "tablebase", "bench"}) {
+  for (const char* command :
+       {"train", "eval", "match", "tournament", "play", "serve", "analyze", "moves", "perft", "pdn",
+        "hub", "tablebase", "bench", "selfplay", "export"}) {
     const Run help = run(fmt::format("{} --help", command));
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr(fmt::format("kingmaker {} ", command)));

@@ -116,6 +116,31 @@ TEST(SelfPlay, InterleavedGamesFillEveryBatch) {
   }
 }
 
+TEST(SelfPlay, AnAnswerIsNotReadBeforeItIsCollected) {
+  // Until it is collected, a batch says that its movers have won.
+  class Late final : public BlankEvaluator {
+   public:
+    void submit(std::span<Query> batch) override {
+      EXPECT_TRUE(out_.empty());
+      for (Query& query : out_ = batch) query.value = Value::of(Outcome::win_for(0));
+    }
+    void collect() override { evaluate(std::exchange(out_, {})); }
+
+   private:
+    std::span<Query> out_;
+  };
+  const auto words_of = [](const EvaluatorSource& network) {
+    SelfPlay selfplay(make_rules("kalah"), kWholeGames, 4);
+    Harvest harvest;
+    for (const uint64_t round : {1, 2, 3})
+      harvest.add(selfplay.play(network, 5, round, kNever).value_or(Harvest()));
+    return harvest.samples.words();
+  };
+  tbb::task_arena(1).execute([&] {
+    EXPECT_EQ(words_of([] { return std::make_unique<Late>(); }), words_of(blank_network));
+  });
+}
+
 TEST(SelfPlay, AStoppedRoundYieldsNothing) {
   const std::atomic<bool> stop = true;
   EXPECT_FALSE(SelfPlay(make_rules("checkers"), kWholeGames, 1).play(blank_network, 4, 1, stop));

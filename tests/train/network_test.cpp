@@ -56,6 +56,33 @@ TEST(Network, NativeAndLibTorchAgreeOnSizesThatNeedPadding) {
   expect_agreement(model);
 }
 
+const Architecture kResNet{.kind = "resnet", .blocks = 2, .channels = 8};
+
+TEST(Network, AResidualOneSurvivesItsFileAndAnswersAlikeInAnyBatch) {
+  for (const SharedRules& rules :
+       {make_rules("checkers"), make_rules("chinese-checkers", {{"players", "4"}})}) {
+    const Model model = untrained_model(rules->info(), kResNet, 1);
+    const Model loaded = decode_model(encode_model(model));
+    require_fit(loaded, rules->info());
+    std::vector<Query> together = random_queries(*rules, 20);
+    std::vector<Query> alone = together;
+    torch_network(model)()->evaluate(together);
+    const auto network = network_for(loaded, "cpu")();
+    for (size_t row = 0; row < alone.size(); ++row) {
+      network->evaluate({&alone[row], 1});
+      EXPECT_NEAR(alone[row].value.draw, together[row].value.draw, 1e-5);
+      EXPECT_NEAR(alone[row].logits[0], together[row].logits[0], 1e-4);
+    }
+    EXPECT_NE(together[0].value.draw, together[19].value.draw);
+  }
+}
+
+TEST(Network, AGridThatDoesNotFitIsRefused) {
+  Model model = untrained_model(make_rules("checkers")->info(), kResNet, 1);
+  model.encoding.grid.policy[0].row = 8;
+  EXPECT_ERROR(decode_model(encode_model(model)), "grid does not fit");
+}
+
 class LearnerTest : public testing::Test {
  protected:
   void prepare(const std::string& game) {
@@ -109,6 +136,24 @@ TEST_F(LearnerTest, AdamWsFirstStepDecaysEachWeightAndMovesItByTheRate) {
     EXPECT_NEAR(state.weights.at("value.weight").values[index],
                 before[index] * 0.995 - 0.01 * gradient / (std::abs(gradient) + 1e-8), 1e-6);
   }
+}
+
+TEST_F(LearnerTest, AResidualNetworkLearnsInEitherPrecision) {
+  prepare("checkers");
+  model = untrained_model(make_rules("checkers")->info(), kResNet, 1);
+  std::vector<double> first_losses;
+  for (const char* precision : {"float32", "bfloat16"}) {
+    Learner learner(model, {model.tensors}, {.batch = 64}, 2,
+                    choose_placement("cpu", precision, false));
+    const Losses first = learner.step(feed(), 0, 0.003);
+    Losses last;
+    for (int step = 1; step < 40; ++step) last = learner.step(feed(), step, 0.003);
+    EXPECT_LT(last.value, first.value - 0.05) << precision;
+    EXPECT_LT(last.policy, first.policy) << precision;
+    first_losses.push_back(first.value);
+  }
+  EXPECT_NEAR(first_losses[0], first_losses[1], 0.02);
+  EXPECT_NE(first_losses[0], first_losses[1]);
 }
 
 TEST_F(LearnerTest, ALossThatIsNotFiniteLeavesTheWeightsAlone) {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+namespace kingmaker {
+
+struct Message {
+  int rank;
+  std::string bytes;
+};
+
+/// Messages between rank 0 and each of the others. Those from one rank arrive in order.
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  virtual int rank() const = 0;
+  virtual int ranks() const = 0;
+  /// This rank's threads, and those of all together.
+  virtual int threads() const = 0;
+  virtual int cores() const = 0;
+
+  /// Never waits.
+  virtual void send(Message message) = 0;
+  /// Nothing if none arrives within `seconds`.
+  virtual std::optional<Message> receive(double seconds) = 0;
+
+  /// Raised once the other end has closed.
+  virtual const std::atomic<bool>& closed() const = 0;
+  /// Ends the job in good order, and returns once the other end has done so too.
+  virtual void close() = 0;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "engine/rules.hpp"
+#include "selfplay/samples.hpp"
+#include "train/settings.hpp"
+
+namespace kingmaker {
+
+/// Saved samples: what `selfplay` wrote, or the replay window of a run.
+class SampleFolder {
+ public:
+  explicit SampleFolder(Path root) : root_(std::move(root)) {}
+
+  /// The game of the samples. Throws if there are none.
+  SharedRules rules() const;
+  /// Hands over each round, oldest first. Throws if there are none, or one is damaged.
+  void read(const GameInfo& game, const std::function<void(Samples)>& take) const;
+
+  /// Makes the folder ready for more samples, and keeps out other writers while the descriptor
+  /// lives. Throws if it holds a run, another game's samples or other files.
+  Descriptor open_for_writing(const Settings& settings) const;
+  /// The number that the next file will have.
+  int64_t next_number() const;
+  void add(const GameInfo& game, const Samples& samples) const;
+
+ private:
+  Path description() const { return root_ / "selfplay.toml"; }
+  std::vector<Path> shards() const;
+
+  Path root_;
+};
+
+}  // namespace kingmaker
