@@ -141,8 +141,9 @@ RunSetup set_up_run(const Arguments& arguments, int cores) {
   if (!run.holds_run()) {
     setup.rules = make_rules(setup.settings.game, setup.settings.rules);
     if (initial) require_fit(*initial, setup.rules->info());
-    const Settings recipe = initial ? recipe_of(*initial) : default_settings(setup.rules->info());
-    const bool scales = over(recipe).recipe_cores > 0 && over(recipe).learner.data.empty();
+    Settings recipe = initial ? recipe_of(*initial) : default_settings(setup.rules->info());
+    recipe.learner.data = setup.settings.learner.data;
+    const bool scales = over(recipe).recipe_cores > 0;
     setup.settings = over(recipe, !scales ? 0 : cores > 0 ? cores : threads_for(setup.settings));
     setup.initial = std::move(initial);
     return setup;

@@ -78,12 +78,15 @@ class Learner::Optimiser {
   };
 
   /// Isolated, so that this thread does not take up a game of self-play while it waits.
-  void share_out(const std::function<void(int)>& work) const {
+  void share_out(const std::function<void(int)>& work) {
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(0, static_cast<int>(slices_.size()), [&](int index) {
-        const FlushDenormals flush;
-        with_plain_errors([&] { work(index); });
-      });
+      tbb::parallel_for(
+          0, static_cast<int>(slices_.size()),
+          [&](int index) {
+            const FlushDenormals flush;
+            with_plain_errors([&] { work(index); });
+          },
+          affinity_);
     });
   }
 
@@ -141,6 +144,7 @@ class Learner::Optimiser {
   LearnerSettings settings_;
   bool sparse_;
   std::vector<Slice> slices_;
+  tbb::affinity_partitioner affinity_;  // keeps a slice on the core that has it in cache
   torch::Tensor first_moments_;
   torch::Tensor second_moments_;
 };

@@ -119,6 +119,14 @@ std::vector<Declaration> declarations(Settings& s) {
 /// k^(1/6) times as often. A batch of k^(2/3) times the size then has a slice for every core that
 /// the learner needs, and the run takes somewhat more steps than before.
 Settings scaled_to_cores(Settings settings, int cores) {
+  constexpr int kMostBatch = 262'144;
+  if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
+    // Every core learns, and each does so best on a batch of its own.
+    settings.learner.batch = static_cast<int>(
+        std::min<int64_t>(int64_t{settings.learner.batch} * std::max(cores, 1), kMostBatch));
+    if (cores > 0) settings.recipe_cores = 0;
+    return settings;
+  }
   if (settings.recipe_cores == 0 || cores < 2 * settings.recipe_cores) return settings;
   const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
   const auto scaled = [&](double value, double power, double step, double most) {
@@ -129,7 +137,8 @@ Settings scaled_to_cores(Settings settings, int cores) {
   simulations =
       static_cast<uint64_t>(scaled(static_cast<double>(simulations), 1.0 / 3, 1, 100'000));
   settings.round_games = static_cast<int>(scaled(settings.round_games, 1, 1, 16'384));
-  settings.learner.batch = static_cast<int>(scaled(settings.learner.batch, 2.0 / 3, 128, 262'144));
+  settings.learner.batch =
+      static_cast<int>(scaled(settings.learner.batch, 2.0 / 3, 128, kMostBatch));
   settings.learner.reuse = scaled(settings.learner.reuse, 1.0 / 6, 0.25, 1000);
   return settings;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/board_of.hpp"
+#include "engine/search/claims.hpp"
 #include "engine/search/judges.hpp"
 #include "engine/search/player.hpp"
 #include "engine/search/repetition.hpp"
@@ -22,8 +23,9 @@ class AlphaBeta {
  public:
   using Position = typename G::Position;
 
-  AlphaBeta(G game, Judge judge, TranspositionTable& table)
-      : game_(std::move(game)), judge_(std::move(judge)), table_(&table) {}
+  /// `claims` is null for a thread that searches alone.
+  AlphaBeta(G game, Judge judge, TranspositionTable& table, Claims* claims)
+      : game_(std::move(game)), judge_(std::move(judge)), table_(&table), claims_(claims) {}
 
   /// `limits` must outlive the search.
   void begin(const BoardOf<G>& board, const Limits& limits) {
@@ -160,11 +162,15 @@ class AlphaBeta {
     const int next_depth = moves.size() == 1 || (capture && depth <= 0) ? depth : depth - 1;
     Entry best{-kInfiniteScore, depth, kNoMove, TranspositionTable::kUpper};
     for (int tried = 0; tried < ranking.size(); ++tried) {
-      std::swap(ranking[tried],
-                *std::max_element(ranking.begin() + tried, ranking.end(),
-                                  [](Ranked a, Ranked b) { return a.merit < b.merit; }));
+      const bool shared = claims_ != nullptr && tried > 0 && depth >= Claims::kLeastDepth;
+      do {
+        std::swap(ranking[tried],
+                  *std::max_element(ranking.begin() + tried, ranking.end(),
+                                    [](Ranked a, Ranked b) { return a.merit < b.merit; }));
+      } while (shared && put_off(position, moves, ranking[tried]));
       const int move = ranking[tried].move;
       const Position child = game_.after(position, moves[move]);
+      if (shared) claims_->take(game_.key(child));
       int score = alpha + 1;
       if (tried > 0) {
         const bool reducible = depth > 0 && (!capture || Judge::kHasPolicy);
@@ -178,6 +184,7 @@ class AlphaBeta {
       if (score > alpha && (tried == 0 || (score < beta && beta - alpha > 1)) && !aborted_) {
         score = search_child(position, child, next_depth, alpha, beta, ply);
       }
+      if (shared) claims_->release(game_.key(child));
       if (aborted_) break;
       best.score = std::max(best.score, score);
       if (score <= alpha) continue;
@@ -192,6 +199,15 @@ class AlphaBeta {
       alpha = score;
     }
     return best;
+  }
+
+  /// Sends a move behind all others, once, if another thread is searching it.
+  bool put_off(const Position& position, const MoveList<G>& moves, Ranked& move) const {
+    constexpr int kLast = -(1 << 30);
+    if (move.merit == kLast || !claims_->taken(game_.key(game_.after(position, moves[move.move]))))
+      return false;
+    move.merit = kLast;
+    return true;
   }
 
   /// How much shallower a late move is tried first.
@@ -245,6 +261,7 @@ class AlphaBeta {
   G game_;
   Judge judge_;
   TranspositionTable* table_;
+  Claims* claims_;
   const Limits* limits_ = nullptr;
   Stopwatch clock_;
   Position root_{};

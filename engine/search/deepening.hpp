@@ -12,7 +12,7 @@
 namespace kingmaker {
 
 /// The alpha-beta player: searches one ply deeper each time until a limit is reached. Further
-/// threads run the same search and help only through the table that they share.
+/// threads run the same search, share out its moves by Claims, and pass on results by the table.
 template <Game G, class Judge>
 class Deepening final : public Player {
  public:
@@ -20,7 +20,8 @@ class Deepening final : public Player {
   Deepening(const G& game, const AlphaBetaSettings& settings, MakeJudge make_judge)
       : table_(settings.hash_megabytes) {
     for (int thread = 0; thread < settings.threads; ++thread) {
-      searches_.push_back(std::make_unique<Search>(game, make_judge(), table_));
+      searches_.push_back(std::make_unique<Search>(game, make_judge(), table_,
+                                                   settings.threads > 1 ? &claims_ : nullptr));
     }
   }
 
@@ -102,6 +103,7 @@ class Deepening final : public Player {
   }
 
   TranspositionTable table_;
+  Claims claims_;
   std::vector<std::unique_ptr<Search>> searches_;
 };
 
