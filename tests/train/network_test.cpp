@@ -35,7 +35,8 @@ void expect_agreement(const Model& model) {
                              rules->info().label(), target, mean_value, worst_value, worst_logit);
     EXPECT_LT(mean_value, 0.005);
     EXPECT_LT(worst_value, 0.05);
-    EXPECT_LT(worst_logit, 0.3);
+    // A logit sums one rounding error for each unit.
+    EXPECT_LT(worst_logit, 0.3 * std::sqrt(std::max(1.0, model.architecture.width / 256.0)));
   }
 }
 
