@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "app/assets.hpp"
+#include "app/console.hpp"
 #include "app/tables.hpp"
 #include "arena/hub/client.hpp"
 #include "arena/hub/process.hpp"
 #include "engine/catalog.hpp"
+#include "engine/memory.hpp"
 #include "engine/search/score.hpp"
 #include "engine/search/simple_players.hpp"
 #include "engine/search/table_player.hpp"
@@ -17,9 +19,6 @@
 
 namespace kingmaker {
 namespace {
-
-const std::vector<std::string> kKinds{"random",  "greedy", "rollout", "baseline",
-                                      "shipped", "hub",    "human"};
 
 /// Reads a player's options, having checked that it takes them all.
 class Reader {
@@ -50,8 +49,9 @@ class Reader {
   }
 
   AlphaBetaSettings alpha_beta() const {
-    return {static_cast<int>(integer("hash", AlphaBetaSettings().hash_megabytes, 65'536)),
-            static_cast<int>(integer("threads", 1, 1024))};
+    const int64_t megabytes = integer("hash", AlphaBetaSettings().hash_megabytes, 65'536);
+    require_memory(static_cast<double>(megabytes << 20), "lower hash");
+    return {static_cast<int>(megabytes), static_cast<int>(integer("threads", 1, 1024))};
   }
 
  private:
@@ -138,7 +138,7 @@ std::vector<std::string> fields_of(const std::string& text) {
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     const bool in_path =
-        fields.size() == 1 && std::ranges::count(kKinds, fields[0]) == 0 &&
+        fields.size() == 1 && std::ranges::count(kPlayerKinds, fields[0]) == 0 &&
         text.substr(at, text.find(',', at + 1) - at).find('=') == std::string::npos;
     if (fields.size() > 1 && (quote == 0 ? c == '"' || c == '\'' : c == quote))
       quote = quote == 0 ? c : '\0';
@@ -165,10 +165,10 @@ PlayerSpec PlayerSpec::parse(const std::string& text) {
                        excerpt(field));
     }
   }
-  if (std::ranges::count(kKinds, spec.kind) > 0) return spec;
+  if (std::ranges::count(kPlayerKinds, spec.kind) > 0) return spec;
   if (!std::filesystem::exists(spec.kind) && spec.kind.find_first_of("/.") == std::string::npos) {
     throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(spec.kind),
-                     join(kKinds, ", "));
+                     join(kPlayerKinds, ", "));
   }
   spec.model = std::make_shared<const Model>(load_model_or_run(spec.kind));
   return spec;
@@ -198,11 +198,8 @@ Model shipped_model(const GameInfo& game) {
 }
 
 Model load_model_or_run(const Path& path) {
-  if (!std::filesystem::is_directory(path)) return load_model(path);
-  const RunFolder run(path);
-  if (!std::filesystem::exists(run.model()))
-    throw Error("{} is not a run folder: it has no model", path.string());
-  return load_model(run.model());
+  return std::filesystem::is_directory(path) ? RunFolder(path).latest_model(print_warning)
+                                             : load_model(path);
 }
 
 Model model_named(const std::string& name, const GameInfo& game) {

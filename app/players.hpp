@@ -12,6 +12,10 @@
 
 namespace kingmaker {
 
+/// The players that are no run folder or model file.
+inline const std::vector<std::string> kPlayerKinds{"random",  "greedy", "rollout", "baseline",
+                                                   "shipped", "hub",    "human"};
+
 /// A PLAYER argument: KIND[,key=value]...
 struct PlayerSpec {
   std::string text;

@@ -12,7 +12,14 @@
 namespace kingmaker {
 namespace {
 
-constexpr size_t kMaxOpeningBytes = 64 << 20;
+constexpr size_t kMaxOpeningBytes = 16 << 20;
+constexpr size_t kMaxLineBytes = 1 << 16;
+constexpr size_t kMaxOpenings = 200'000;
+
+void add(Opening opening, std::vector<Opening>& openings) {
+  if (openings.size() == kMaxOpenings) throw Error("over the limit of {} openings", kMaxOpenings);
+  openings.push_back(std::move(opening));
+}
 
 Opening opening_of(const Board& board) {
   const std::string fen = board.rewound()->fen();
@@ -22,6 +29,7 @@ Opening opening_of(const Board& board) {
 
 /// Move numbers, results, comments and the quotes and commas of a spreadsheet are no part of it.
 Opening read_line(const Rules& rules, std::string line) {
+  if (line.size() > kMaxLineBytes) throw Error("over the limit of {} bytes a line", kMaxLineBytes);
   std::ranges::replace(line, '"', ' ');
   for (size_t open = 0; (open = line.find('{', open)) != std::string::npos;) {
     const size_t close = line.find('}', open);
@@ -54,15 +62,16 @@ Opening read_line(const Rules& rules, std::string line) {
   return opening_of(*board);
 }
 
-std::vector<Opening> read_lines(const Rules& rules, std::string_view text) {
+std::vector<Opening> read_lines(const Rules& rules, const std::string& text) {
   std::vector<Opening> openings;
   int number = 0;
-  for (std::string_view line : split(text, '\n')) {
+  std::istringstream stream(text);
+  for (std::string whole; std::getline(stream, whole);) {
     ++number;
-    line = trim(line.substr(0, line.find('#')));
+    const std::string_view line = trim(std::string_view(whole).substr(0, whole.find('#')));
     if (line.empty()) continue;
     try {
-      openings.push_back(read_line(rules, std::string(line)));
+      add(read_line(rules, std::string(line)), openings);
     } catch (const Error& error) {
       throw Error("line {}: {}", number, error.what());
     }
@@ -81,27 +90,38 @@ std::vector<Opening> read_games(const SharedRules& rules, const std::string& tex
     if (replay.board->outcome().finished()) {
       throw Error("game {}, line {}: the game is already over", record->number, record->line);
     }
-    openings.push_back(opening_of(*replay.board));
+    add(opening_of(*replay.board), openings);
   }
   return openings;
 }
 
+bool has_tags(const std::string& text) {
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    if (trim(line).starts_with('[')) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
+std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view bytes,
+                                    bool surely_pdn) {
+  const std::string text = to_utf8(bytes);
+  std::vector<Opening> openings =
+      surely_pdn || has_tags(text) ? read_games(rules, text) : read_lines(*rules, text);
+  if (openings.empty()) throw Error("it holds no openings");
+  std::unordered_set<uint64_t> seen;
+  std::erase_if(openings, [&](const Opening& opening) {
+    return !seen.insert(opening.board(*rules)->key()).second;
+  });
+  return openings;
+}
+
 std::vector<Opening> read_openings(const SharedRules& rules, const Path& path) {
-  const std::string text = to_utf8(read_file(path, kMaxOpeningBytes));
-  const bool is_pdn = lowercase(path.extension().string()) == ".pdn" ||
-                      std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
-                        return line.starts_with('[');
-                      });
+  const std::string bytes = read_file(path, kMaxOpeningBytes);
   try {
-    std::vector<Opening> openings = is_pdn ? read_games(rules, text) : read_lines(*rules, text);
-    if (openings.empty()) throw Error("it holds no openings");
-    std::unordered_set<uint64_t> seen;
-    std::erase_if(openings, [&](const Opening& opening) {
-      return !seen.insert(opening.board(*rules)->key()).second;
-    });
-    return openings;
+    return parse_openings(rules, bytes, lowercase(path.extension().string()) == ".pdn");
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }

@@ -60,8 +60,12 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::write(std::string_view bytes) {
-  buffer_ += bytes;
-  if (buffer_.size() >= kBlockBytes) flush();
+  if (buffer_.size() + bytes.size() < kBlockBytes) {
+    buffer_ += bytes;
+    return;
+  }
+  flush();
+  if (!file_.write(bytes)) fail("write", path_);
 }
 
 void PendingFile::flush() {

@@ -22,6 +22,9 @@ class RulesOf : public Rules {
   const GameInfo& info() const override { return *info_; }
 
   std::unique_ptr<Board> board(std::string_view fen) const override {
+    constexpr size_t kMaxFenBytes = 4096;
+    if (fen.size() > kMaxFenBytes)
+      throw Error("a position may have {} bytes, not {}", kMaxFenBytes, fen.size());
     return std::make_unique<BoardOf<G>>(game_, info_,
                                         fen.empty() ? game_.start() : game_.parse_position(fen));
   }

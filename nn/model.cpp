@@ -132,9 +132,10 @@ Model decode_model(std::string_view bytes) {
 void save_model(const Model& model, const Path& path) { write_file(path, encode_model(model)); }
 
 Model load_model(const Path& path) {
-  const std::string bytes = read_file(path, kMaxTensorFileBytes);
   try {
-    return decode_model(bytes);
+    return decode_model(read_tensor_file(path));
+  } catch (const NewerFormat& error) {
+    throw NewerFormat("cannot load the model {}: {}", path.string(), error.what());
   } catch (const Error& error) {
     throw Error("cannot load the model {}: {}", path.string(), error.what());
   }

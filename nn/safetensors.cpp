@@ -2,10 +2,11 @@
 
 #include <bit>
 #include <cstring>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "engine/error.hpp"
-#include "engine/files.hpp"
+#include "engine/json_limits.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker {
@@ -15,6 +16,17 @@ static_assert(std::endian::native == std::endian::little);
 
 using Json = nlohmann::json;
 constexpr size_t kMaxHeaderBytes = 4 << 20;
+/// The largest network has 0.8 GB, and its saved state three times that.
+constexpr size_t kMaxFileBytes = size_t{3} << 30;
+
+size_t header_length(std::string_view start) {
+  uint64_t length = 0;
+  if (start.size() <= sizeof length) throw Error("it is empty or cut short");
+  std::memcpy(&length, start.data(), sizeof length);
+  if (length > kMaxHeaderBytes || start[sizeof length] != '{')
+    throw Error("it is not a safetensors file");
+  return length;
+}
 
 std::string_view bytes_of(const FloatTensor& tensor) {
   return {reinterpret_cast<const char*>(tensor.values.data()),
@@ -51,10 +63,8 @@ FloatTensor read_tensor(const std::string& name, const Json& entry, std::string_
 }
 
 TensorFile read_contents(std::string_view text, std::string_view data, FileFormat format) {
-  const Json header = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-    if (depth > 4) throw Error("its header is nested too deeply");
-    return true;
-  });
+  require_json_limits(text);
+  const Json header = Json::parse(text);
   TensorFile file{header.value("__metadata__", Metadata{}), {}};
   if (!file.metadata.contains("format") || file.entry("format") != format.name) {
     throw Error("it is a safetensors file, but not a {}", format.name);
@@ -108,12 +118,20 @@ std::string encode_safetensors(const Metadata& metadata, const std::vector<Array
   return bytes;
 }
 
+std::string read_tensor_file(const Path& path) {
+  std::string start(sizeof(uint64_t) + 1, '\0');
+  std::error_code unreadable;
+  // A pipe can be read only once.
+  if (!std::filesystem::is_fifo(path, unreadable) &&
+      std::ifstream(path).read(start.data(), std::ssize(start))) {
+    header_length(start);
+  }
+  return read_file(path, kMaxFileBytes);
+}
+
 TensorFile decode_safetensors(std::string_view bytes, FileFormat format) {
-  uint64_t length = 0;
-  if (bytes.size() <= sizeof length) throw Error("it is empty or cut short");
-  std::memcpy(&length, bytes.data(), sizeof length);
-  bytes.remove_prefix(sizeof length);
-  if (length > kMaxHeaderBytes || bytes[0] != '{') throw Error("it is not a safetensors file");
+  const size_t length = header_length(bytes);
+  bytes.remove_prefix(sizeof(uint64_t));
   if (length > bytes.size()) throw Error("it is cut short");
   try {
     TensorFile file = read_contents(bytes.substr(0, length), bytes.substr(length), format);

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/files.hpp"
+
 namespace kingmaker {
 
 struct FloatTensor {
@@ -53,7 +55,8 @@ struct FileFormat {
   int version;
 };
 
-constexpr size_t kMaxTensorFileBytes = size_t{2} << 30;
+/// The bytes of a file. One of another kind is refused by its start, before it is read whole.
+std::string read_tensor_file(const Path& path);
 
 std::string encode_safetensors(const TensorFile& file, FileFormat format);
 /// For other programs to read: no format is added, and no checksum.

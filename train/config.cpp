@@ -13,7 +13,8 @@ namespace {
 
 constexpr int kConfigVersion = 1;
 constexpr size_t kMaxConfigBytes = 1 << 20;
-constexpr size_t kMaxLineBytes = 2000;  // also bounds nesting by dotted keys, which toml++ does not
+constexpr size_t kMaxLineBytes = 2000;
+constexpr int64_t kMaxDots = 5000;  // bounds nesting by dotted keys, which toml++ does not
 
 void collect(const toml::table& table, const std::string& prefix, std::string_view name,
              Assignments& found) {
@@ -72,9 +73,13 @@ void apply_one(const Assignment& assignment, const std::vector<Declaration>& dec
 Assignments parse_config(std::string_view toml, std::string_view name) {
   const std::string text = to_utf8(toml);
   int number = 0;
+  int64_t dots = 0;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
-    if (line.size() > kMaxLineBytes && line[0] != '#') {
+    if (line.starts_with('#')) continue;
+    if ((dots += std::ranges::count(line, '.')) > kMaxDots)
+      throw UsageError("{} line {}: over the limit of {} dots a file", name, number, kMaxDots);
+    if (line.size() > kMaxLineBytes) {
       throw UsageError("{} line {}: over the limit of {} bytes a line", name, number,
                        kMaxLineBytes);
     }

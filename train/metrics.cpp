@@ -2,14 +2,14 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
-
-#include "engine/text.hpp"
+#include <sstream>
 
 namespace kingmaker {
 namespace {
 
 constexpr int kMetricsVersion = 1;
-constexpr size_t kMaxMetricsBytes = size_t{1} << 30;
+constexpr size_t kMaxMetricsBytes = size_t{2} << 30;  // a year's run writes 1 GB
+constexpr size_t kMaxRowBytes = 2000;
 
 double rounded(double number, double scale) { return std::round(number * scale) / scale; }
 
@@ -59,17 +59,29 @@ void append_metrics(const Path& path, const Metrics& metrics) {
   append_to_file(path, line_of(metrics).dump() + "\n");
 }
 
+std::vector<std::string> read_metrics(const Path& path) {
+  std::vector<std::string> rows;
+  if (!std::filesystem::exists(path)) return rows;
+  std::istringstream lines(read_file(path, kMaxMetricsBytes));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.size() > kMaxRowBytes || !line.starts_with('{')) continue;
+    const auto row = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+    const auto has = [&](const char* key) { return row.contains(key) && row[key].is_number(); };
+    if (!has("version")) continue;
+    require_format_version(path.string(), std::max(row.value("version", 1), 1), kMetricsVersion);
+    if (has("seconds") && has("games") && has("steps")) rows.push_back(std::move(line));
+  }
+  return rows;
+}
+
 void rewind_metrics(const Path& path, const Totals& totals) {
   if (!std::filesystem::exists(path)) return;
-  const std::string text = read_file(path, kMaxMetricsBytes);
   std::string kept;
-  for (const std::string_view line : split(text, '\n')) {
-    const auto parsed = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
-    if (parsed.contains("games") && parsed["games"] <= totals.games &&
-        parsed.value("steps", int64_t{0}) <= totals.steps)
-      kept.append(line).push_back('\n');
+  for (const std::string& line : read_metrics(path)) {
+    const auto row = nlohmann::json::parse(line);
+    if (row["games"] <= totals.games && row["steps"] <= totals.steps) kept += line + '\n';
   }
-  if (kept != text) write_file(path, kept);
+  if (kept.size() != std::filesystem::file_size(path)) write_file(path, kept);
 }
 
 }  // namespace kingmaker

@@ -34,6 +34,9 @@ std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics);
 /// Adds one line to metrics.jsonl.
 void append_metrics(const Path& path, const Metrics& metrics);
 
+/// The rows of metrics.jsonl, each a JSON object. A line that is torn or damaged is left out.
+std::vector<std::string> read_metrics(const Path& path);
+
 /// Drops what was written after the state that a run resumes from, and any torn line.
 void rewind_metrics(const Path& path, const Totals& totals);
 

@@ -30,7 +30,7 @@ std::optional<RunState> ResumeStore::load(ReplayWindow& window, const Warn& warn
   std::ranges::reverse(files);
   for (const auto& [serial, path] : files) {
     try {
-      RunState state = decode_state(read_file(path, kMaxTensorFileBytes));
+      RunState state = decode_state(read_tensor_file(path));
       window = read_window(state, warn);
       if (window.first_round() != state.first_round) {
         std::erase_if(state.shards,

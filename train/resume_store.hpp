@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -9,8 +8,6 @@
 #include "train/run_state.hpp"
 
 namespace kingmaker {
-
-using Warn = std::function<void(const std::string&)>;
 
 /// Keeps a run's last two states, and the shards of samples that they refer to. A state is written
 /// after its shards, so a run that is killed at any point has a whole state to go back to.

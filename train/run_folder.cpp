@@ -61,6 +61,22 @@ std::vector<Path> RunFolder::checkpoints() const {
   return paths;
 }
 
+Model RunFolder::latest_model(const Warn& warn) const {
+  std::vector<Path> paths = checkpoints();
+  if (fs::exists(model())) paths.push_back(model());
+  if (paths.empty()) throw Error("{} is not a run folder: it has no model", root_.string());
+  for (; paths.size() > 1; paths.pop_back()) {
+    try {
+      return load_model(paths.back());
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const Error& error) {
+      warn(fmt::format("{}; going back to {}", error.what(), paths[paths.size() - 2].string()));
+    }
+  }
+  return load_model(paths.back());
+}
+
 Descriptor RunFolder::lock() const {
   make_folder(root_);
   for (const auto& entry : fs::directory_iterator(root_)) {

@@ -1,12 +1,17 @@
 // Where things lie in a run folder. Anyone may read one while it trains.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/files.hpp"
+#include "nn/model.hpp"
 
 namespace kingmaker {
+
+using Warn = std::function<void(const std::string&)>;
 
 class RunFolder {
  public:
@@ -30,6 +35,9 @@ class RunFolder {
   std::vector<Path> checkpoints() const;
   /// The same, each with its steps.
   std::vector<std::pair<int64_t, Path>> numbered_checkpoints() const;
+
+  /// The model, or with a warning the newest checkpoint that is whole. Throws if there is none.
+  Model latest_model(const Warn& warn) const;
 
   /// Takes the lock that keeps out a second trainer, for as long as the descriptor lives. Creates
   /// the folder if need be, and throws if it holds anything but a run.

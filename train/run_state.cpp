@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/error.hpp"
+#include "engine/json_limits.hpp"
 
 namespace kingmaker {
 
@@ -35,6 +36,7 @@ std::string encode_state(const RunState& state) {
 RunState decode_state(std::string_view bytes) {
   TensorFile file = decode_safetensors(bytes, kStateFormat);
   RunState state;
+  require_json_limits(file.entry("progress"));
   try {
     nlohmann::json::parse(file.entry("progress")).get_to(state);
   } catch (const nlohmann::json::exception&) {

@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 
@@ -30,7 +31,10 @@ std::string compress(std::string_view plain) {
 
 std::string decompress(std::string_view packed) {
   const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > kMaxShardBytes) throw Error("it is not a file of samples");  // zstd's error codes too
+  // Samples shrink about threefold. zstd's error codes are too large as well.
+  constexpr size_t kMaxRatio = 1000;
+  if (size > std::min(kMaxShardBytes, kMaxRatio * packed.size()))
+    throw Error("it is not a file of samples");
   std::string plain(size, '\0');
   const size_t written = ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size());
   if (ZSTD_isError(written) != 0) throw Error("it is damaged: {}", ZSTD_getErrorName(written));

@@ -2,7 +2,6 @@
 
 #include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -23,24 +22,7 @@ constexpr uint64_t kBatchSeeds = 2;
 Settings checked(Settings settings, const GameInfo& game) {
   settings.game = game.name;
   settings.rules = game.options;
-  const Architecture& network = settings.network;
-  const Grid& grid = game.encoding.grid;
-  const double units = network.residual()
-                           ? (network.blocks + 1.0) * network.channels * grid.rows * grid.columns
-                           : network.width;
-  const double activations = 24.0 * settings.learner.batch * (units + game.encoding.features);
-  const double trees = 1000.0 * static_cast<double>(settings.episode.search.simulations) *
-                       (settings.batched() ? 2 * settings.games_in_flight : 1) *
-                       threads_for(settings);
-  const double needed = settings.replay.megabytes * 0x1p20 + activations + trees;
-  const double present =
-      static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
-  if (needed > present) {
-    throw UsageError(
-        "these settings need about {:.1f} GB and this machine has {:.1f} GB: lower "
-        "replay.megabytes, learner.batch or selfplay.games_in_flight",
-        needed / 1e9, present / 1e9);
-  }
+  require_room(settings, game);
   if (!settings.learner.data.empty() && settings.games > 0)
     throw UsageError("a run on saved samples plays no games, so give it a time");
   return settings;
@@ -76,16 +58,6 @@ Model first_model(const GameInfo& game, const Settings& settings, const Model* i
 
 }  // namespace
 
-int threads_for(const Settings& settings) {
-  return settings.threads > 0 ? settings.threads : tbb::this_task_arena::max_concurrency();
-}
-
-int slices_for(const Settings& settings, int threads) {
-  // Below this, the fixed cost of a slice outweighs its help.
-  const int least_rows = settings.network.residual() ? 64 : 512;
-  return std::clamp(settings.learner.batch / least_rows, 1, threads);
-}
-
 Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
                  std::optional<Budget> budget, TrainingObserver observer, const Model* initial)
     : rules_(std::move(rules)),
@@ -119,9 +91,10 @@ void Trainer::open(std::optional<Budget> budget) {
   } else {
     state_.plan.budget = budget.value_or(budget_of(settings_));
   }
+  // A trainer that was killed may have saved its last state and not yet the model from it.
+  const bool published = is_published();
   if (finished()) {
-    // A trainer that was killed may have saved its last state and not yet the model from it.
-    if (!is_published()) publish();
+    if (!published) publish();
     return;
   }
   write_file(folder_.config(), config_text(settings_, /*comments=*/true));
@@ -153,6 +126,7 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
   Probe probe(rules_, settings_.probe);
   interval_ = {totals()};
   for (double saved_at = earlier_seconds;;) {
+    const Stopwatch round;
     const uint64_t seed = substream(substream(settings_.seed, kGameSeeds), totals().games);
     const int steps = steps_for_round();
     std::optional<Delivery> games;
@@ -174,7 +148,8 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
     report(probe.due(clock.seconds()) ? probe.measure(network(), clock.seconds(), stop)
                                       : std::nullopt);
     // Strength changes fastest at first, so the first checkpoints come at doubling times.
-    if (totals().seconds - saved_at >=
+    // A save comes before the round that would overrun the interval.
+    if (totals().seconds + round.seconds() - saved_at >=
         std::min(settings_.checkpoint_seconds, std::max(saved_at, 2.0))) {
       save();
       saved_at = totals().seconds;
@@ -291,11 +266,18 @@ void Trainer::save() {
 }
 
 bool Trainer::is_published() const {
-  try {
-    return load_model(folder_.model()).tensors == state_.learner.weights;
-  } catch (const Error&) {
-    return false;
-  }
+  const auto is_current = [&](const Path& path) {
+    try {
+      return std::filesystem::exists(path) && load_model(path).tensors == state_.learner.weights;
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const Error& error) {
+      observer_.on_warning(fmt::format("{}; writing it again from the saved state", error.what()));
+      return false;
+    }
+  };
+  const bool has_checkpoint = totals().steps == 0 || is_current(folder_.checkpoint(totals().steps));
+  return is_current(folder_.model()) && has_checkpoint;
 }
 
 void Trainer::publish() const {

@@ -8,6 +8,7 @@
 #include "interchange/tensorboard.hpp"
 #include "train/metrics.hpp"
 #include "train/probe.hpp"
+#include "train/resources.hpp"
 #include "train/resume_store.hpp"
 #include "train/supply.hpp"
 
@@ -82,10 +83,5 @@ class Trainer {
   Interval interval_;
   std::optional<MatchResult> final_probe_;
 };
-
-/// The threads that `run.threads` stands for.
-int threads_for(const Settings& settings);
-/// How many slices a learner's step is cut into on that many threads.
-int slices_for(const Settings& settings, int threads);
 
 }  // namespace kingmaker

@@ -3,23 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/json_limits.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker::web {
 
 Json Request::json() const {
-  // Looking up a key takes as long as there are keys.
-  constexpr int kMaxKeys = 2000;
-  std::array<int, kMaxJsonDepth + 2> keys{};
-  const auto within_limits = [&](int depth, Json::parse_event_t event, const Json& /*value*/) {
-    if (depth > kMaxJsonDepth) throw UsageError("JSON may be nested {} deep", kMaxJsonDepth);
-    if (event == Json::parse_event_t::object_start) keys[depth + 1] = 0;
-    if (event == Json::parse_event_t::key && ++keys[depth] > kMaxKeys)
-      throw UsageError("a JSON object may have {} keys", kMaxKeys);
-    return true;
-  };
+  require_json_limits(body);
   try {
-    return Json::parse(body, within_limits);
+    return Json::parse(body);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw UsageError("the body is not JSON: {}", excerpt(message.substr(message.find("] ") + 2)));

@@ -15,7 +15,6 @@ namespace kingmaker::web {
 
 constexpr size_t kMaxJsonBytes = 1 << 20;
 constexpr size_t kMaxPdnBytes = 32 << 20;
-constexpr int kMaxJsonDepth = 8;
 constexpr double kMaxThinkSeconds = 30;
 
 enum Status : int {

@@ -5,15 +5,14 @@
 #include "app/web/record_json.hpp"
 #include "app/web/routes.hpp"
 #include "engine/catalog.hpp"
-#include "engine/text.hpp"
 #include "train/config.hpp"
+#include "train/metrics.hpp"
 
 namespace kingmaker::web {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxMetricsBytes = 256 << 20;
 constexpr size_t kPlottedRows = 300;
 
 Settings settings_of(const RunFolder& run) {
@@ -41,19 +40,15 @@ Json source_json(const Source& source) {
   return entry;
 }
 
-/// Evenly spaced rows, with the last and every one that has a score. A line that the trainer is
-/// still writing is left out.
+/// Evenly spaced rows, with the last and every one that has a score.
 Json metrics_of(const RunFolder& run) {
   Json rows = Json::array();
-  if (!fs::exists(run.metrics())) return rows;
-  const std::string text = read_file(run.metrics(), kMaxMetricsBytes);
-  const std::vector<std::string_view> lines = split(trim(text), '\n');
+  const std::vector<std::string> lines = read_metrics(run.metrics());
   const size_t stride = 1 + lines.size() / kPlottedRows;
   for (size_t index = 0; index < lines.size(); ++index) {
     const bool scored = lines[index].find("\"score\"") != std::string_view::npos;
     if (index % stride != 0 && index + 1 < lines.size() && !scored) continue;
-    Json row = Json::parse(lines[index], nullptr, /*allow_exceptions=*/false);
-    if (row.contains("seconds")) rows.push_back(std::move(row));
+    rows.push_back(Json::parse(lines[index]));
   }
   return rows;
 }

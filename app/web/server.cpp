@@ -1,11 +1,10 @@
-// The one file that knows HTTP.
+// Puts the routes on HTTP.
 #include "app/web/server.hpp"
-
-#include <httplib.h>
 
 #include <future>
 
 #include "app/assets.hpp"
+#include "app/web/bounded_server.hpp"
 #include "app/web/routes.hpp"
 #include "app/web/workload.hpp"
 #include "engine/text.hpp"
@@ -232,7 +231,7 @@ class Server {
   Workload workload_;
   std::map<std::string, Route> routes_;
   int socket_ = -1;
-  httplib::Server http_;
+  BoundedServer http_;
 };
 
 }  // namespace

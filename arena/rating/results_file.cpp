@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/rating/ladder.hpp"
+#include "engine/json_limits.hpp"
 
 namespace kingmaker {
 namespace {
@@ -19,8 +20,10 @@ Path results_path(const Path& folder) {
 Results load_results(const Path& path) {
   Results results;
   if (!std::filesystem::exists(path)) return results;
+  const std::string text = read_file(path, kMaxResultsBytes);
   try {
-    const auto file = nlohmann::json::parse(read_file(path, kMaxResultsBytes));
+    require_json_limits(text);
+    const auto file = nlohmann::json::parse(text);
     require_format_version(path.string(), file.at("version").get<int64_t>(), kResultsVersion);
     for (const auto& entry : file.at("pairings")) {
       const SetSums sums{entry.at("sets").get<int>(), entry.at("sum").get<double>(),
@@ -31,6 +34,8 @@ Results load_results(const Path& path) {
       results[{entry.at("player").get<std::string>(), entry.at("opponent").get<std::string>()}] =
           sums;
     }
+  } catch (const UsageError& error) {
+    throw Error("{} is damaged: {}", path.string(), error.what());
   } catch (const nlohmann::json::exception&) {
     throw Error("{} is damaged", path.string());
   }

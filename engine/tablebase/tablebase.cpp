@@ -3,14 +3,18 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
+#include <fstream>
+
 #include "engine/error.hpp"
 #include "engine/tablebase/solver.hpp"
+#include "engine/text.hpp"
 
 namespace kingmaker::checkers {
 namespace {
 
 /// It is in the file's name too, so releases with different formats share a cache in peace.
 constexpr int kTableVersion = 1;
+constexpr std::string_view kMagic = "kingmaker-tablebase";
 constexpr size_t kHeaderBytes = 64;
 
 std::string_view bytes_of(const TableEntry* entries, size_t count) {
@@ -19,8 +23,8 @@ std::string_view bytes_of(const TableEntry* entries, size_t count) {
 
 std::string header_for(int pieces, std::string_view entries) {
   return fmt::format("{:<{}}\n",
-                     fmt::format("kingmaker-tablebase {} checkers {} crc32:{:08x}", kTableVersion,
-                                 pieces, checksum(entries)),
+                     fmt::format("{} {} checkers {} crc32:{:08x}", kMagic, kTableVersion, pieces,
+                                 checksum(entries)),
                      kHeaderBytes - 1);
 }
 
@@ -36,6 +40,16 @@ std::shared_ptr<const TableEntry> map_file(const Path& path, const TableIndex& i
   const std::string_view bytes(static_cast<const char*>(start), size);
   if (!bytes.starts_with(header_for(index.pieces(), bytes.substr(kHeaderBytes)))) return nullptr;
   return {mapping, static_cast<const TableEntry*>(start) + kHeaderBytes};
+}
+
+/// A later release's file must not be taken for a damaged one, and replaced.
+void require_own_version(const Path& path) {
+  std::string header(kHeaderBytes, ' ');
+  std::ifstream(path).read(header.data(), kHeaderBytes);
+  const std::vector<std::string_view> fields = words(header);
+  if (fields.size() < 2 || fields[0] != kMagic) return;
+  require_format_version(path.string(), std::max<int64_t>(to_integer(fields[1]).value_or(1), 1),
+                         kTableVersion);
 }
 
 int checked_pieces(int pieces) {
@@ -54,6 +68,7 @@ Tablebase::Tablebase(const TableRequest& request) : index_(checked_pieces(reques
   if (entries_) return;
   std::error_code unreadable;
   if (std::filesystem::exists(path, unreadable)) {
+    require_own_version(path);
     request.on_warning(fmt::format("{} is damaged, and is being built again", path.string()));
   } else if (request.pieces > TableRequest::kAutomaticPieces && !request.build_large) {
     throw Error("there are no {0}-piece tables yet: make them with 'tablebase build --pieces {0}'",

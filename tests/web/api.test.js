@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, mkdirSync, rmSync, writeFileSync, appendFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -18,6 +19,7 @@ for (const [what, status, cause, ...asked] of [
   ['a body that is no object', 400, /must be a JSON object/, 'game', '[]'],
   ['deep nesting', 400, /nested 8 deep/, 'game', '['.repeat(100000)],
   ['too many keys', 400, /2000 keys/, 'game', { rules: Object.fromEntries([...Array(3000).keys()].map((n) => [n, 1])) }],
+  ['a long list of objects', 413, /5000 actions/, 'game', { actions: Array(300000).fill({}) }],
   ['an unknown key', 400, /no key 'moves'/, 'game', { moves: [] }],
   ['a wrong type', 400, /'fen' must be a JSON string/, 'game', { fen: 5 }],
   ['an unknown game', 400, /chess/, 'game', { game: 'chess' }],
@@ -70,6 +72,17 @@ test('our own Origin is let in, and the page may load nothing from elsewhere', a
   assert.equal(status, 200);
   assert.match(headers['content-security-policy'], /default-src 'self'/);
   assert.match(server.url, /^http:\/\/127\.0\.0\.1:/);
+});
+
+test('a head that never ends is cut off', async () => {
+  const socket = connect(server.port, '127.0.0.1').on('error', () => {}).resume();
+  const block = `X-Filler: ${'x'.repeat(1000)}\r\n`.repeat(1000);
+  socket.write('GET / HTTP/1.1\r\n');
+  let megabytes = 0;
+  while (megabytes < 200 && !(await new Promise((resolve) => socket.write(block, resolve)))) megabytes += 1;
+  socket.destroy();
+  assert.ok(megabytes < 50, `it took ${megabytes} MB`);
+  assert.equal((await request('catalog')).status, 200);
 });
 
 test('a port that is taken is an error', () => {

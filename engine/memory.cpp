@@ -1,0 +1,37 @@
+#include "engine/memory.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "engine/error.hpp"
+
+namespace kingmaker {
+namespace {
+
+double usable_bytes() {
+  double bytes =
+      static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (double limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
+  }
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; ::getrlimit(resource, &limit) == 0)
+      bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+void require_memory(double bytes, std::string_view advice) {
+  const double usable = usable_bytes();
+  if (bytes <= usable) return;
+  throw UsageError("these settings need about {:.1f} GB of memory, and there are {:.1f} GB: {}",
+                   bytes / 1e9, usable / 1e9, advice);
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,47 @@
+#include "train/resources.hpp"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "engine/memory.hpp"
+
+namespace kingmaker {
+
+int threads_for(const Settings& settings) {
+  return settings.threads > 0 ? settings.threads : tbb::this_task_arena::max_concurrency();
+}
+
+int slices_for(const Settings& settings, int threads) {
+  // Below this, the fixed cost of a slice outweighs its help.
+  const int least_rows = settings.network.residual() ? 64 : 512;
+  return std::clamp(settings.learner.batch / least_rows, 1, threads);
+}
+
+void require_room(const Settings& settings, const GameInfo& game) {
+  const Architecture& network = settings.network;
+  const Grid& grid = game.encoding.grid;
+  const int threads = threads_for(settings);
+  const double units = network.residual()
+                           ? (network.blocks + 1.0) * network.channels * grid.rows * grid.columns
+                           : network.width;
+  double weights = 0;
+  for (const Parameter& parameter : parameters_of(network, game.encoding))
+    weights += static_cast<double>(parameter.size() * sizeof(float));
+  // The optimiser, the saved state and its bytes have three copies each, and a slice its gradient.
+  const int copies = 12 + slices_for(settings, threads);
+  const std::vector<std::pair<double, std::string_view>> needs{
+      {settings.replay.megabytes * 0x1p20, "lower replay.megabytes"},
+      {weights * copies, "choose a smaller network"},
+      {24.0 * settings.learner.batch * (units + game.encoding.features), "lower learner.batch"},
+      {1000.0 * static_cast<double>(settings.episode.search.simulations) * threads *
+           (settings.batched() ? 2 * settings.games_in_flight : 1),
+       "lower search.simulations or selfplay.games_in_flight"}};
+  double total = 0;
+  for (const auto& need : needs) total += need.first;
+  require_memory(total, std::ranges::max(needs).second);
+}
+
+}  // namespace kingmaker
