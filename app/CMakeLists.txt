@@ -11,4 +11,3 @@ target_link_libraries(kingmaker PRIVATE kingmaker::train CLI11::CLI11 TBB::tbb n
                                         httplib::httplib)
 set_target_properties(kingmaker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                            INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS kingmaker)

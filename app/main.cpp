@@ -17,13 +17,6 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 
-std::vector<Command> all_commands() {
-  return {train_command(), eval_command(),     match_command(),   tournament_command(),
-          play_command(),  serve_command(),    analyze_command(), moves_command(),
-          perft_command(), pdn_command(),      hub_command(),     tablebase_command(),
-          bench_command(), selfplay_command(), export_command()};
-}
-
 void declare(const Command& command, CLI::App& parser, Arguments& arguments) {
   CLI::App& sub = *parser.add_subcommand(command.name, command.summary);
   std::string examples = "Examples:";

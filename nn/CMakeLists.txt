@@ -1,6 +1,6 @@
 kingmaker_library(nn *.cpp)
 target_link_libraries(kingmaker_nn PUBLIC kingmaker::engine
-                      PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
+                      PRIVATE hwy::hwy $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # VNNI is opt-in. The kernels keep vectors in arrays, which those of unknown length cannot be.
 set(highway_targets HWY_WANT_AVX3_DL

@@ -7,6 +7,11 @@ add_executable(fake_engine support/fake_engine.cpp)
 kingmaker_configure(fake_engine)
 target_link_libraries(fake_engine PRIVATE kingmaker::arena)
 
+# Built here too, so that the warnings and the linter cover them.
+add_library(standalone OBJECT fuzz/fuzzer.cpp ../examples/pick_move/pick_move.cpp)
+kingmaker_configure(standalone)
+target_link_libraries(standalone PRIVATE kingmaker::nn)
+
 # The remaining arguments are what web/run checks for before it runs the file.
 function(kingmaker_web_test name)
   add_test(NAME Web.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/run tests/web/${name}.test.js ${ARGN})
@@ -30,13 +35,23 @@ endfunction()
 kingmaker_tests(core_tests SOURCES engine/*.cpp nn/*.cpp selfplay/*.cpp arena/*.cpp
                 LIBRARIES kingmaker::selfplay kingmaker::arena)
 if(KINGMAKER_TRAINER)
-  kingmaker_tests(trainer_tests SOURCES train/*.cpp cluster/*.cpp app/*.cpp
-                  LIBRARIES kingmaker::train nlohmann_json::nlohmann_json)
+  kingmaker_tests(trainer_tests SOURCES train/*.cpp cluster/*.cpp app/*.cpp faults/*.cpp formats/*.cpp
+                  LIBRARIES kingmaker::train nlohmann_json::nlohmann_json zstd::libzstd_shared)
+  target_sources(trainer_tests PRIVATE fuzz/parsers.cpp fuzz/parsers_test.cpp
+                                       ../app/web/posted_game.cpp ../app/web/request.cpp)
+  # Our own calls of these pass through faults/write_failure_test.cpp.
+  target_link_options(trainer_tests PRIVATE LINKER:--wrap=write,--wrap=fsync,--wrap=rename)
   add_dependencies(trainer_tests kingmaker)
   add_test(NAME Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/mpi_test.sh $<TARGET_FILE:kingmaker>
                    "$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
   set_tests_properties(Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  add_test(NAME Faults.ARunSurvivesKillsAtSeededMoments
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults/kill_test.sh $<TARGET_FILE:kingmaker> 10 1)
+  if(KINGMAKER_INSTALL)
+    add_test(NAME Install.TheProgramLibraryAndCompletionWorkFromAnyPrefix
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+  endif()
   kingmaker_web_test(api)
   kingmaker_web_test(play browser)
   kingmaker_web_test(analyse browser)

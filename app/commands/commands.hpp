@@ -4,8 +4,12 @@
 
 namespace kingmaker {
 
+/// In the order of --help.
+std::vector<Command> all_commands();
+
 Command analyze_command();
 Command bench_command();
+Command completion_command();
 Command eval_command();
 Command export_command();
 Command hub_command();

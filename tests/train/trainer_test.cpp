@@ -5,33 +5,11 @@
 #include "engine/rules_of.hpp"
 #include "engine/search/simple_players.hpp"
 #include "nn/native.hpp"
-#include "tests/support/fixtures.hpp"
 #include "tests/support/pile.hpp"
+#include "tests/support/short_runs.hpp"
 
 namespace kingmaker {
 namespace {
-
-const std::atomic<bool> kNever = false;
-
-Settings brief(int games) {
-  Settings settings;
-  settings.games = games;
-  settings.threads = 1;
-  settings.round_games = 16;
-  settings.learner.batch = 128;
-  settings.probe.share = 0;
-  return settings;
-}
-
-Model train(const SharedRules& rules, const Settings& settings, const Path& folder,
-            std::optional<Budget> budget = {}, const TrainingObserver& observer = {}) {
-  Trainer(rules, settings, folder, budget, observer).train(kNever);
-  return load_model(RunFolder(folder).model());
-}
-
-Model train(const Settings& settings, const Path& folder) {
-  return train(make_rules("checkers"), settings, folder);
-}
 
 TEST(Trainer, ASeedAndABudgetInGamesFixTheWeights) {
   const Scratch folder;
@@ -126,24 +104,6 @@ TEST(Trainer, NeverOverwritesAnotherRunOrOtherFiles) {
                "game is checkers, not kalah");
   std::filesystem::remove_all(folder / "run/resume");
   EXPECT_ERROR(train(brief(16), folder / "run"), "nothing to resume from");
-}
-
-TEST(Trainer, ADamagedStateFallsBackToTheOneBeforeAndADamagedShardCostsOnlySamples) {
-  const Scratch folder;
-  const Model whole = train(brief(64), folder / "run");
-  std::string warnings;
-  const TrainingObserver observer{.on_warning = [&](const std::string& text) { warnings += text; }};
-  damage(numbered_files(folder / "run/resume", "state-", ".safetensors").back().second);
-  EXPECT_EQ(train(make_rules("checkers"), brief(64), folder / "run", {}, observer).fingerprint(),
-            whole.fingerprint());
-  EXPECT_THAT(warnings, HasSubstr("checksum"));
-  for (const auto& entry : std::filesystem::directory_iterator(folder / "run/resume")) {
-    if (entry.path().extension() == ".zst") damage(entry.path());
-  }
-  EXPECT_EQ(train(make_rules("checkers"), brief(64), folder / "run", Budget{true, 32}, observer)
-                .trained.games,
-            96);
-  EXPECT_THAT(warnings, HasSubstr("without the samples"));
 }
 
 TEST(Trainer, SettingsThatCannotFitInMemoryAreRefusedBeforeAnythingIsWritten) {

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(pick_move LANGUAGES CXX)
+
+set(KINGMAKER_GIT_URL "" CACHE STRING "Build Kingmaker from this repository, and use no installed one")
+set(KINGMAKER_GIT_TAG main CACHE STRING "Its branch, tag or commit")
+if(KINGMAKER_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(kingmaker GIT_REPOSITORY ${KINGMAKER_GIT_URL} GIT_TAG ${KINGMAKER_GIT_TAG})
+  FetchContent_MakeAvailable(kingmaker)
+else()
+  find_package(kingmaker 0.1 REQUIRED)
+endif()
+
+add_executable(pick_move pick_move.cpp)
+target_link_libraries(pick_move PRIVATE kingmaker::nn)

@@ -1,0 +1,8 @@
+# The parsers of train/ and app/ need no LibTorch, although their libraries do.
+set(sources train/config.cpp train/settings.cpp train/shard.cpp app/web/posted_game.cpp app/web/request.cpp)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
+add_executable(fuzzer fuzzer.cpp parsers.cpp ${sources})
+kingmaker_configure(fuzzer)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_libraries(fuzzer PRIVATE kingmaker::selfplay kingmaker::arena nlohmann_json::nlohmann_json
+                                     tomlplusplus::tomlplusplus zstd::libzstd_shared)

@@ -1,0 +1,224 @@
+#include "tests/fuzz/parsers.hpp"
+
+#include <cstring>
+#include <sstream>
+
+#include "app/web/posted_game.hpp"
+#include "arena/hub/server.hpp"
+#include "arena/openings.hpp"
+#include "arena/pdn/reader.hpp"
+#include "arena/pdn/replay.hpp"
+#include "arena/pdn/writer.hpp"
+#include "engine/catalog.hpp"
+#include "engine/search/simple_players.hpp"
+#include "engine/text.hpp"
+#include "nn/native.hpp"
+#include "train/config.hpp"
+#include "train/shard.hpp"
+
+namespace kingmaker {
+namespace {
+
+bool passes(const std::function<void()>& reading) {
+  try {
+    reading();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// `again` reads `text` and writes it.
+void require_stable(const std::string& text, const std::function<std::string()>& again) {
+  std::string second;
+  if (!passes([&] { second = again(); }) || second != text)
+    throw std::logic_error(fmt::format("'{}' reads back as '{}'", text, second));
+}
+
+const std::vector<SharedRules>& variants() {
+  static const std::vector<SharedRules> all{make_rules("checkers"), make_rules("kalah"),
+                                            make_rules("chinese-checkers"),
+                                            make_rules("chinese-checkers", {{"players", "6"}})};
+  return all;
+}
+
+bool position(const Rules& rules, std::string_view text) {
+  return passes([&] {
+    const auto board = rules.board(text);
+    require_stable(board->fen(), [&] { return rules.board(board->fen())->fen(); });
+    board->diagram(0);
+    board->outcome();
+    for (int move = 0; move < board->move_count(); ++move) {
+      const std::string written = board->move_text(move);
+      require_stable(written, [&] { return board->move_text(board->parse_move(written)); });
+    }
+    board->perft(2);
+  });
+}
+
+bool hub_lines(std::string_view text) {
+  std::string answers;
+  HubServer server(variants()[0], {"random", make_random_player}, "0",
+                   [&](const std::string& line) { answers += line; });
+  for (const std::string_view line : split(text, '\n')) server.receive(line);
+  server.finish();
+  return answers.find("done move=") != std::string::npos;
+}
+
+/// Positions and moves, alone, in a file of openings, and in the Hub protocol.
+bool notation(std::string_view text) {
+  bool accepted = hub_lines(text);
+  for (const SharedRules& rules : variants()) {
+    accepted |= position(*rules, text);
+    accepted |= passes([&] { parse_openings(rules, text); });
+  }
+  return accepted;
+}
+
+std::string legal_games(const std::string& text) {
+  std::istringstream stream(text);
+  PdnReader reader(stream);
+  Replayer replayer(variants()[0], Replayer::kAnyGame);
+  std::string written;
+  while (auto record = reader.next()) {
+    replayer.replay(*record);
+    if (!record->fault) written += to_pdn(*record);
+  }
+  return written;
+}
+
+bool pdn(std::string_view text) {
+  const std::string written = legal_games(std::string(text));
+  require_stable(written, [&] { return legal_games(written); });
+  return !written.empty();
+}
+
+constexpr FileFormat kModelFormat{"kingmaker-model", 1};
+
+const std::vector<std::string>& small_models() {
+  static const std::vector<std::string> all{
+      encode_model(untrained_model(variants()[0]->info(),
+                                   {.kind = "resnet", .hidden = 1, .blocks = 1, .channels = 1}, 1)),
+      encode_model(untrained_model(variants()[0]->info(), {.width = 64, .hidden = 4}, 1))};
+  return all;
+}
+
+bool model(std::string_view bytes) {
+  return passes([&] {
+    const Model loaded = decode_model(bytes);
+    const SharedRules rules = make_rules(loaded.game, loaded.rules);
+    require_fit(loaded, rules->info());
+    if (!loaded.architecture.residual())
+      make_policy_player(native_network(loaded)())->think(*rules->start(), {});
+  });
+}
+
+/// No changed file passes its checksum, so lines of KEY=VALUE are also put into a whole one.
+bool metadata(std::string_view text) {
+  if (!text.starts_with('m') && !text.starts_with('r')) return false;
+  TensorFile file = decode_safetensors(small_models()[text[0] == 'm' ? 1 : 0], kModelFormat);
+  for (const std::string_view line : split(text, '\n')) {
+    if (const size_t equals = line.find('='); equals != std::string_view::npos)
+      file.metadata[std::string(line.substr(0, equals))] = line.substr(equals + 1);
+  }
+  return model(encode_safetensors(file, kModelFormat));
+}
+
+Samples one_sample() {
+  Query query;
+  variants()[0]->start()->describe(query);
+  Samples samples;
+  samples.add(variants()[0]->info().encoding, query, std::vector<float>(query.moves.size(), 0.1F));
+  return samples;
+}
+
+/// Models and samples.
+bool stored(std::string_view bytes) {
+  const GameInfo& game = variants()[0]->info();
+  std::vector<uint16_t> words(bytes.size() / 2);
+  if (!words.empty()) std::memcpy(words.data(), bytes.data(), 2 * words.size());
+  const bool samples = passes([&] {
+    const Samples read(words, game.encoding);
+    Batch batch;
+    for (int index = 0; index < read.size(); ++index)
+      unpack(game.encoding, std::array{read.at(index)}, batch);
+  });
+  return samples || model(bytes) || metadata(bytes) || passes([&] { decode_shard(bytes, game); });
+}
+
+std::string settings_text(std::string_view toml) {
+  Settings settings;
+  apply_assignments(parse_config(toml, "config"), settings);
+  const GameInfo game = make_rules(settings.game, settings.rules)->info();
+  std::tie(settings.game, settings.rules) = std::tie(game.name, game.options);
+  return config_text(settings, /*comments=*/false);
+}
+
+/// Configs, options and durations, and the games that are posted to the server.
+bool requests(std::string_view text) {
+  const bool config = passes([&] {
+    const std::string written = settings_text(text);
+    require_stable(written, [&] { return settings_text(written); });
+  });
+  const bool posted = passes([&] {
+    const Json body = web::Request{text, {}}.json();
+    const web::PostedGame game(web::Fields(body, "the body", web::PostedGame::keys()));
+    to_pdn(game.record(std::vector<std::string>(game.rules()->info().seats(), "x")));
+  });
+  return config || posted || passes([&] { parse_duration(text); }) ||
+         passes([&] { parse_options(text); });
+}
+
+std::vector<Parser> make_parsers() {
+  const Samples sample = one_sample();
+  const std::string words(reinterpret_cast<const char*>(sample.words().data()),
+                          2 * sample.words().size());
+  return {
+      {"notation",
+       notation,
+       {"W:WK19,21-23:B12,K28:H12.", "B:W18,27:B5,9,10 1. 9-14 {a trade} 18x9 # x\n11-15,22-18",
+        "S:4,4,4,4,4,4,0:4,4,4,4,4,4,0 S3 1", variants()[2]->start()->fen() + " d1-e5",
+        variants()[3]->start()->fen(),
+        "hub\ninit\nset-param name=variant value=english\nnew-game\npos "
+        "pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww moves=\"11-15 22-18 15x22x18\"\nlevel time=5 inc=1 "
+        "moves=9 depth=2 nodes=9\ngo ponder\nponder-hit\nping\nstop"}},
+      {"pdn",
+       pdn,
+       {"prose\n[Event \"a \\\"b\\\"\"]\n[GameType \"21\"]\n1. 11-15! {c} 22-18 $2 (1... 23-19 "
+        "2. 8-11) 2. 15x22 25x18 1/2-1/2\n% more\n",
+        "[FEN \"W:W18:B6,14,K3\"]\n1... 18x2 /FEN \"B:W21:B1\"/ 2. 1-5 0-1",
+        "[Game \"kalah\"]\n[Rules \"stones=5\"]\n1. S2 S1 N3 *",
+        "[Game \"chinese-checkers\"]\n[Rules \"players=3\"]\n1. d1-e5 0-1-0",
+        std::string("\xff\xfe"
+                    "1\0.\0 \0"
+                    "9\0-\0"
+                    "1\0"
+                    "3\0",
+                    16)}},
+      {"stored",
+       stored,
+       {small_models()[0], encode_shard("checkers", {&sample, &sample}), words,
+        "m\ngame=checkers\nrules=\nwidth=64\nhidden=4\nseats=2\nfeatures=128\npolicy_factors=1",
+        "r\narchitecture=resnet\nblocks=1\nchannels=1\nrows=8\nseconds=1.5\nsteps=3",
+        "r\nfeature_cells=" +
+            decode_safetensors(small_models()[0], kModelFormat).entry("feature_cells")}},
+      {"requests",
+       requests,
+       {config_text({}, /*comments=*/false),
+        "game = 'kalah' # c\nrules.stones = 5\nrun = {time = \"1h30m\", seed = 1_000}",
+        R"({"fen": "B:W18,27:B5,9,10", "play_on": true, "table": {"move_seconds": 5, "referee": true,
+            "timeout_loses_turn": true, "touch_move": "lose", "game_seconds": 60, "increment": 1},
+            "actions": [{"touch": "10"}, "10-14", {"timeout": true}, {"set_up": "B:W21:B1"},
+            {"move": "1-5", "seconds": 2, "mark": "!", "comment": "}"}, {"resign": 1}]})",
+        R"({"game": "kalah", "rules": {"stones": 3}, "actions": ["S1", {"draw": true}]})",
+        "1m30.5s", "stones=5,capture=standard"}}};
+}
+
+}  // namespace
+
+const std::vector<Parser>& parsers() {
+  static const std::vector<Parser> all = make_parsers();
+  return all;
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Usage: package_test.sh DEB. Uses the package's files, and builds the example from this checkout's
+# last commit by its git URL.
+set -euo pipefail
+deb=$(realpath "$1")
+root=$(cd "$(dirname "$0")/../.." && pwd)
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+mkdir "$folder/my games"
+cd "$folder/my games"
+export KINGMAKER_CACHE=$folder/cache
+
+for library in libtorch libopenblas libtbb libfmt; do dpkg-deb --field "$deb" Depends | grep -o $library; done
+dpkg-deb --extract "$deb" .
+usr/bin/kingmaker train --time 2s
+usr/bin/kingmaker eval runs/checkers --margin 300
+printf '11-15\nquit\n' | usr/bin/kingmaker play runs/checkers,nodes=100 | grep 'White plays'
+
+cmake -S "$root/examples/pick_move" -B example -G Ninja -DKINGMAKER_GIT_URL="file://$root" \
+  -DKINGMAKER_GIT_TAG="$(git -C "$root" rev-parse HEAD)"
+cmake --build example --parallel "$(nproc)" --target pick_move
+example/pick_move runs/checkers/model.safetensors | grep -E '^[0-9]+-[0-9]+$'
