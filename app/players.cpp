@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "app/assets.hpp"
-#include "app/console.hpp"
 #include "app/tables.hpp"
 #include "arena/hub/client.hpp"
 #include "arena/hub/process.hpp"
@@ -15,7 +13,6 @@
 #include "engine/text.hpp"
 #include "nn/native.hpp"
 #include "nn/torch/evaluator.hpp"
-#include "train/run_folder.hpp"
 
 namespace kingmaker {
 namespace {
@@ -178,32 +175,6 @@ std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts) {
   std::vector<PlayerSpec> specs(texts.size());
   std::ranges::transform(texts, specs.begin(), PlayerSpec::parse);
   return specs;
-}
-
-std::vector<std::string> shipped_labels() {
-  std::vector<std::string> labels;
-  for (const auto& asset : assets()) {
-    if (asset.first.starts_with("models/")) labels.push_back(Path(asset.first).stem().string());
-  }
-  return labels;
-}
-
-Model shipped_model(const GameInfo& game) {
-  const auto found = assets().find("models/" + game.label() + ".safetensors");
-  if (found == assets().end()) {
-    throw Error("no model is shipped for {}: train one and name its run folder, or use baseline",
-                game.label());
-  }
-  return decode_model(found->second);
-}
-
-Model load_model_or_run(const Path& path) {
-  return std::filesystem::is_directory(path) ? RunFolder(path).latest_model(print_warning)
-                                             : load_model(path);
-}
-
-Model model_named(const std::string& name, const GameInfo& game) {
-  return name == "shipped" ? shipped_model(game) : load_model_or_run(name);
 }
 
 RuleOptions rule_options(const Arguments& arguments) {

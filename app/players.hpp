@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "app/command.hpp"
+#include "app/models.hpp"
 #include "arena/entrant.hpp"
-#include "nn/model.hpp"
 
 namespace kingmaker {
 
@@ -35,17 +35,6 @@ SharedRules choose_rules(const Arguments& arguments, const std::vector<PlayerSpe
 
 /// `fallback` limits a searching player that was given no limit of its own.
 Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback);
-
-/// The model that the program carries for a game. Throws if there is none.
-Model shipped_model(const GameInfo& game);
-/// The labels of the variants that have one.
-std::vector<std::string> shipped_labels();
-
-/// Loads a model file, or the latest model of a run folder.
-Model load_model_or_run(const Path& path);
-
-/// The same, or for "shipped" the model of `game`.
-Model model_named(const std::string& name, const GameInfo& game);
 
 /// Describes the PLAYER syntax, for --help.
 std::string player_help();

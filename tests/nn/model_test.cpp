@@ -20,6 +20,13 @@ TEST(ModelFile, KeepsWeightsRulesAndProvenance) {
   EXPECT_EQ(read.seed, 5);
 }
 
+TEST(ModelFile, IsSavedAndLoadedByItsPath) {
+  const Scratch folder;
+  save_model(kalah_model(), folder / "model");
+  EXPECT_TRUE(load_model(folder / "model").tensors == kalah_model().tensors);
+  EXPECT_ERROR(load_model(folder / "absent"), "No such file");
+}
+
 TEST(ModelFile, SaysHowItIsUnreadable) {
   const std::string bytes = encode_model(kalah_model());
   for (const size_t length : {size_t{0}, size_t{5}, size_t{100}, bytes.size() - 1}) {
