@@ -79,8 +79,9 @@ size_t scan_numeric(std::string_view text, Token& token) {
     }
   }
   if (const size_t dot = skip(text, end, is_blank); text.substr(dot).starts_with('.')) {
-    token = {Kind::kMoveNumber, std::string(text.substr(0, dot + 1))};
-    return skip(text, dot, [](char c) { return c == '.'; });
+    const size_t dots_end = skip(text, dot, [](char c) { return c == '.'; });
+    token = {Kind::kMoveNumber, std::string(text.substr(0, dots_end))};
+    return dots_end;
   }
   token = {Kind::kWord, std::string(text.substr(0, end))};
   bool all_squares = end <= 2;

@@ -117,6 +117,7 @@ TEST(Pdn, ReportsABadGameWithItsLineAndReadsTheRest) {
 TEST(Pdn, PartsGamesThatLackResultsOrTags) {
   EXPECT_EQ(read("[FEN \"B:W32:B1\"]\n[FEN \"B:W31:B1\"]\n").size(), 2);
   EXPECT_EQ(read("1. 11-15 22-18\n1. 9-13 22-18\n\n11-16 *").size(), 2);
+  EXPECT_EQ(read("1. 11-15 {a remark}\n1... 22-18 *").size(), 1);
 }
 
 TEST(Pdn, RefusesAbsurdNestingAndLengthWithoutLosingTheNextGame) {

@@ -75,22 +75,43 @@ bool notation(std::string_view text) {
   return accepted;
 }
 
-std::string legal_games(const std::string& text) {
+std::vector<GameRecord> legal_games(const std::string& text) {
   std::istringstream stream(text);
   PdnReader reader(stream);
   Replayer replayer(variants()[0], Replayer::kAnyGame);
-  std::string written;
+  std::vector<GameRecord> games;
   while (auto record = reader.next()) {
     replayer.replay(*record);
-    if (!record->fault) written += to_pdn(*record);
+    if (!record->fault) games.push_back(std::move(*record));
   }
-  return written;
+  return games;
+}
+
+std::string moves_of(const RecordLine& line) {
+  std::string text;
+  for (const RecordItem& item : line) {
+    if (item.kind != RecordItem::Kind::kComment)
+      text += item.text + item.mark + moves_of(item.variation);
+  }
+  return text;
+}
+
+/// All but the comments, which may be laid out anew.
+std::string substance_of(const std::vector<GameRecord>& games) {
+  std::string text;
+  for (const GameRecord& game : games) {
+    for (const auto& tag : game.tags) text += tag.first + " ";
+    text += fmt::format("{} {}\n", moves_of(game.items), game.result());
+  }
+  return text;
 }
 
 bool pdn(std::string_view text) {
-  const std::string written = legal_games(std::string(text));
-  require_stable(written, [&] { return legal_games(written); });
-  return !written.empty();
+  const std::vector<GameRecord> games = legal_games(std::string(text));
+  std::string written;
+  for (const GameRecord& game : games) written += to_pdn(game);
+  require_stable(substance_of(games), [&] { return substance_of(legal_games(written)); });
+  return !games.empty();
 }
 
 constexpr FileFormat kModelFormat{"kingmaker-model", 1};
