@@ -6,7 +6,7 @@ kingmaker_configure(kingmaker)
 kingmaker_optimise_lightly(kingmaker)
 kingmaker_embed(kingmaker ${PROJECT_SOURCE_DIR}/configs/*.toml ${PROJECT_SOURCE_DIR}/models/*.safetensors
                 web/page/*.* web/page/*/*.*)
-set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS KINGMAKER_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(kingmaker PRIVATE KINGMAKER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kingmaker PRIVATE kingmaker::train CLI11::CLI11 TBB::tbb nlohmann_json::nlohmann_json
                                         httplib::httplib)
 set_target_properties(kingmaker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -6,5 +6,5 @@ target_link_libraries(kingmaker_train
                               tomlplusplus::tomlplusplus zstd::libzstd_shared)
 if(MPI_CXX_FOUND)
   target_link_libraries(kingmaker_train PRIVATE MPI::MPI_CXX)
-  set_source_files_properties(cluster/mpi_link.cpp PROPERTIES COMPILE_DEFINITIONS KINGMAKER_HAS_MPI)
+  target_compile_definitions(kingmaker_train PRIVATE KINGMAKER_HAS_MPI)
 endif()

@@ -142,7 +142,7 @@ int analyze_games(const Arguments& arguments, const PlayerSpec& spec) {
   return tally.bad_games > 0 ? 1 : 0;
 }
 
-int run(const Arguments& arguments) {
+int run_analyze(const Arguments& arguments) {
   const bool file = arguments.has("FILE");
   if (file && arguments.has("--fen")) throw UsageError("give a file or --fen, not both");
   if (!file && (arguments.has("--out") || arguments.has("--games")))
@@ -168,7 +168,7 @@ Command analyze_command() {
             seed_option(),
             json_option()},
            game_options()},
-          run};
+          run_analyze};
 }
 
 }  // namespace kingmaker

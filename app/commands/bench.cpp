@@ -31,14 +31,14 @@ double rate_of(int threads, double seconds, Work work) {
   });
 }
 
-struct Tally {
+struct BatchCount {
   int64_t batches = 0;
   int64_t rows = 0;
 };
 
 class Counted final : public Evaluator {
  public:
-  Counted(std::unique_ptr<Evaluator> network, Tally& tally)
+  Counted(std::unique_ptr<Evaluator> network, BatchCount& tally)
       : network_(std::move(network)), tally_(&tally) {}
 
   void evaluate(std::span<Query> batch) override {
@@ -54,7 +54,7 @@ class Counted final : public Evaluator {
 
  private:
   std::unique_ptr<Evaluator> network_;
-  Tally* tally_;
+  BatchCount* tally_;
 };
 
 class Bench {
@@ -109,7 +109,7 @@ class Bench {
 
   /// Self-play on one thread in batches: its evaluations a second, and how full the batches are.
   std::pair<double, double> batched_selfplay() const {
-    Tally tally;
+    BatchCount tally;
     const EvaluatorSource network = torch_network(model_, placement_);
     const EvaluatorSource counted = [&] { return std::make_unique<Counted>(network(), tally); };
     SelfPlay selfplay(rules_, settings_.episode, settings_.games_in_flight);
@@ -166,7 +166,7 @@ class Bench {
   ReplayWindow window_;
 };
 
-int run(const Arguments& arguments) {
+int run_bench(const Arguments& arguments) {
   const std::vector<PlayerSpec> given = parse_players(arguments.list("MODEL"));
   if (!given.empty() && !given[0].model)
     throw UsageError("'{}' is not a run folder or model file", given[0].text);
@@ -240,7 +240,7 @@ Command bench_command() {
             seed_option(),
             json_option()},
            game_options()},
-          run};
+          run_bench};
 }
 
 }  // namespace kingmaker

@@ -107,7 +107,7 @@ std::string fish_script(const std::vector<Command>& commands) {
   return script;
 }
 
-int run(const Arguments& arguments) {
+int run_completion(const Arguments& arguments) {
   const std::map<std::string, decltype(&bash_script)> writers{
       {"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}};
   const auto writer = writers.find(arguments.text("SHELL"));
@@ -125,7 +125,7 @@ Command completion_command() {
           "Print the script that completes commands and options in a shell",
           {"bash", "fish"},
           {{{"SHELL", "bash|zsh|fish", "The shell that will read it", Option::kRequired}}},
-          run};
+          run_completion};
 }
 
 }  // namespace kingmaker

@@ -44,7 +44,7 @@ std::string output_stem(const Arguments& arguments) {
   return folder / (is_run ? "ratings" : Path(sources[0]).stem().string() + "-ratings");
 }
 
-int run(const Arguments& arguments) {
+int run_eval(const Arguments& arguments) {
   if (!arguments.has("RUN")) throw UsageError("name a run folder or a model file");
   const auto margin = static_cast<double>(arguments.integer("--margin", 45, 5, 1000));
   Evaluation evaluation(arguments.list("RUN"), arguments.text("--device", "auto"));
@@ -99,7 +99,7 @@ Command eval_command() {
             device_option(),
             threads_option(),
             json_option()}},
-          run};
+          run_eval};
 }
 
 }  // namespace kingmaker

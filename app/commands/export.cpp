@@ -51,7 +51,7 @@ std::string sample_bytes(const Arguments& arguments, const std::string& format, 
       arrays.views());
 }
 
-int run(const Arguments& arguments) {
+int run_export(const Arguments& arguments) {
   const Path out = arguments.text("--out");
   const std::string format = lowercase(out.extension().string());
   if (format != ".safetensors" && format != ".onnx" && format != ".npz")
@@ -96,7 +96,7 @@ Command export_command() {
             {"--predict", "MODEL", "Add this model's outputs for each position"},
             json_option()},
            game_options()},
-          run};
+          run_export};
 }
 
 }  // namespace kingmaker

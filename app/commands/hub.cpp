@@ -11,7 +11,7 @@
 namespace kingmaker {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_hub(const Arguments& arguments) {
   const PlayerSpec spec = PlayerSpec::parse(arguments.text("PLAYER", "shipped"));
   const SharedRules rules = choose_rules(arguments, {spec});
   HubServer server(rules, make_entrant(spec, rules, {.seconds = 1}), version(),
@@ -37,7 +37,7 @@ Command hub_command() {
           "Run as an engine that speaks the Hub protocol on standard input and output",
           {"runs/checkers", "baseline"},
           {{{"PLAYER", "TEXT", player_help() + " (default: shipped)"}}, game_options()},
-          run};
+          run_hub};
 }
 
 }  // namespace kingmaker

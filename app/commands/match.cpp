@@ -110,7 +110,7 @@ void print_report(const MatchResult& result, const std::vector<Entrant>& entrant
              finding);
 }
 
-int run(const Arguments& arguments) {
+int run_match(const Arguments& arguments) {
   std::vector<PlayerSpec> specs = parse_players(arguments.list("PLAYER"));
   const SharedRules rules = choose_rules(arguments, specs);
   const int seats = rules->info().seats();
@@ -163,7 +163,7 @@ Command match_command() {
            contest_options(),
            table_options(),
            game_options()},
-          run};
+          run_match};
 }
 
 }  // namespace kingmaker

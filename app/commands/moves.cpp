@@ -6,7 +6,7 @@
 namespace kingmaker {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_moves(const Arguments& arguments) {
   const auto board = choose_rules(arguments)->board(arguments.text("--fen"));
   for (const std::string& argument : arguments.list("MOVE")) {
     for (const std::string_view move : words(argument)) {
@@ -38,7 +38,7 @@ Command moves_command() {
       {"11-15 22-18", "--fen B:W14,15,22,23:B10 --json", "--game kalah 3 6"},
       {{{"MOVE", "TEXT", "Moves to play first", Option::kRepeated}, fen_option(), json_option()},
        game_options()},
-      run};
+      run_moves};
 }
 
 }  // namespace kingmaker

@@ -55,7 +55,7 @@ void print_census(Census& census, const Arguments& arguments) {
   for (const auto& [result, count] : census.results) fmt::print("  {:<12}{}\n", result, count);
 }
 
-int run(const Arguments& arguments) {
+int run_pdn(const Arguments& arguments) {
   const Path path = arguments.text("FILE");
   PdnFile file(path, choose_rules(arguments), Replayer::kAnyGame);
   std::optional<PendingFile> clean;
@@ -93,7 +93,7 @@ Command pdn_command() {
             {"--out", "FILE", "Write the legal games here"},
             json_option()},
            game_options()},
-          run};
+          run_pdn};
 }
 
 }  // namespace kingmaker

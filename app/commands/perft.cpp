@@ -6,7 +6,7 @@
 namespace kingmaker {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_perft(const Arguments& arguments) {
   const auto depth = static_cast<int>(arguments.integer("DEPTH", 0, 0, 64));
   const auto board = choose_rules(arguments)->board(arguments.text("--fen"));
   const Stopwatch clock;
@@ -28,7 +28,7 @@ Command perft_command() {
       "Count the move sequences of a given length, on one thread",
       {"10", "5 --game chinese-checkers"},
       {{{"DEPTH", "N", "Plies", Option::kRequired}, fen_option(), json_option()}, game_options()},
-      run};
+      run_perft};
 }
 
 }  // namespace kingmaker

@@ -75,7 +75,7 @@ std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& 
   return openings;
 }
 
-int run(const Arguments& arguments) {
+int run_play(const Arguments& arguments) {
   std::vector<PlayerSpec> specs = parse_players(
       arguments.has("PLAYER") ? arguments.list("PLAYER") : std::vector<std::string>{"shipped"});
   SharedRules rules = choose_rules(arguments, specs);
@@ -155,7 +155,7 @@ Command play_command() {
         seed_option()},
        table_options(),
        game_options()},
-      run};
+      run_play};
 }
 
 }  // namespace kingmaker

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kFileBytes = 16 << 20;
 constexpr double kFileSeconds = 60;
 
-int run(const Arguments& arguments) {
+int run_selfplay(const Arguments& arguments) {
   if (arguments.has("--time") && arguments.has("--games"))
     throw UsageError("give --time or --games, not both");
   const Model model = model_named(arguments.text("MODEL"), choose_rules(arguments)->info());
@@ -80,7 +80,7 @@ Command selfplay_command() {
             seed_option(),
             json_option()},
            game_options()},
-          run};
+          run_selfplay};
 }
 
 }  // namespace kingmaker

@@ -38,7 +38,7 @@ std::string url_of(const std::string& address, int port) {
   return fmt::format("http://{}:{}/", bracketed ? "[" + address + "]" : address, port);
 }
 
-int run(const Arguments& arguments) {
+int run_serve(const Arguments& arguments) {
   const std::string address = arguments.text("--host", "127.0.0.1");
   if (address.empty()) throw UsageError("--host needs an address");
   const web::Library library(paths_of(arguments));
@@ -81,7 +81,7 @@ Command serve_command() {
              Option::kRepeated},
             {"--searches", "N", "How many searches may run at once (default: 32)"},
             json_option()}},
-          run};
+          run_serve};
 }
 
 }  // namespace kingmaker

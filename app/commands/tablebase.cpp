@@ -31,7 +31,7 @@ void probe(const Arguments& arguments, const Rules& rules, int pieces) {
                  : "");
 }
 
-int run(const Arguments& arguments) {
+int run_tablebase(const Arguments& arguments) {
   const std::string action = arguments.text("ACTION");
   if (action != "build" && action != "probe")
     throw UsageError("the action is build or probe, not '{}'", excerpt(action));
@@ -67,7 +67,7 @@ Command tablebase_command() {
             threads_option(),
             json_option()},
            game_options()},
-          run};
+          run_tablebase};
 }
 
 }  // namespace kingmaker

@@ -71,7 +71,7 @@ void print_cross_table(const std::vector<Standing>& standings, int seats) {
     fmt::print("A row's player has one seat and a column's has the other {}.\n", seats - 1);
 }
 
-int run(const Arguments& arguments) {
+int run_tournament(const Arguments& arguments) {
   const std::vector<PlayerSpec> specs = parse_players(arguments.list("PLAYER"));
   if (specs.size() < 2) throw UsageError("a tournament needs at least two players");
   const SharedRules rules = choose_rules(arguments, specs);
@@ -131,7 +131,7 @@ Command tournament_command() {
            contest_options(),
            table_options(),
            game_options()},
-          run};
+          run_tournament};
 }
 
 }  // namespace kingmaker

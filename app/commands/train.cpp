@@ -130,7 +130,7 @@ void learn(const Arguments& arguments, Link* link) {
   print_json(json);
 }
 
-int run(const Arguments& arguments) {
+int run_train(const Arguments& arguments) {
   if (arguments.has("--list-settings")) {
     fmt::print("{}", settings_table());
     return 0;
@@ -170,7 +170,7 @@ Command train_command() {
             seed_option(),
             json_option()},
            game_options()},
-          run};
+          run_train};
 }
 
 }  // namespace kingmaker

@@ -110,7 +110,7 @@ class Server {
       if (!asset.first.starts_with(kFolder) || type == types.end()) continue;
       routes_[asset.first.substr(kFolder.size())] = {
           "GET", 0, [bytes = asset.second, type = type->second](auto&, auto& response) {
-            response.set_content(bytes.data(), bytes.size(), type.c_str());
+            response.set_content(bytes.data(), bytes.size(), type);
           }};
     }
     routes_["/"] = routes_.at("/index.html");

@@ -10,7 +10,7 @@
 namespace kingmaker {
 namespace {
 
-using Kind = RecordItem::Kind;
+using ItemKind = RecordItem::Kind;
 
 std::string draughts_variant(int64_t game_type) {
   static const std::map<int64_t, std::string_view> names{
@@ -27,7 +27,7 @@ std::string guess_variant(const GameRecord& record) {
   if (!record.tag("Bianco").empty() || !record.tag("Nero").empty()) return "Italian draughts";
   std::vector<int64_t> from_squares;
   for (const RecordItem& item : record.items) {
-    if (item.kind != Kind::kMove) continue;
+    if (item.kind != ItemKind::kMove) continue;
     if (is_letter(item.text[0])) return "a variant with lettered squares, such as Russian draughts";
     from_squares.push_back(
         to_integer(item.text.substr(0, item.text.find_first_of("-x"))).value_or(0));
@@ -45,8 +45,8 @@ std::string guess_variant(const GameRecord& record) {
 std::string plain_text(const RecordLine& line) {
   std::vector<std::string> parts;
   for (const RecordItem& item : line) {
-    parts.push_back(item.kind == Kind::kVariation ? plain_text(item.variation)
-                                                  : item.text + item.mark);
+    parts.push_back(item.kind == ItemKind::kVariation ? plain_text(item.variation)
+                                                      : item.text + item.mark);
   }
   return "(" + join(parts, " ") + ")";
 }
@@ -60,15 +60,15 @@ class LinePlayer {
     for (size_t index = 0; index < line.size(); ++index) {
       RecordItem& item = line[index];
       try {
-        if (item.kind == Kind::kMove) {
+        if (item.kind == ItemKind::kMove) {
           const int move = resolve(line, index, *board);
           item.text = board->move_text(move);
           item.seat = board->mover();
           board->play(move);
-        } else if (item.kind == Kind::kSetUp) {
+        } else if (item.kind == ItemKind::kSetUp) {
           board = replay_->rules->board(item.text);
           item.text = board->fen();
-        } else if (item.kind == Kind::kVariation) {
+        } else if (item.kind == ItemKind::kVariation) {
           play_variation(item, *board);
         }
       } catch (const Error& error) {
@@ -88,7 +88,7 @@ class LinePlayer {
     }
     if (!fault) return;
     replay_->warnings.push_back({fault->line, "a variation is kept as a comment: " + fault->cause});
-    item = {Kind::kComment, plain_text(item.variation)};
+    item = {ItemKind::kComment, plain_text(item.variation)};
   }
 
   /// Of several jumps with the same two ends, takes the one that lets the line go on furthest.
@@ -108,8 +108,9 @@ class LinePlayer {
   size_t reach(const RecordLine& line, size_t index, int move, const Board& before) {
     const auto board = before.clone();
     board->play(move);
-    while (++index < line.size() && line[index].kind != Kind::kSetUp && ++effort_ < kMostEffort) {
-      if (line[index].kind != Kind::kMove) continue;
+    while (++index < line.size() && line[index].kind != ItemKind::kSetUp &&
+           ++effort_ < kMostEffort) {
+      if (line[index].kind != ItemKind::kMove) continue;
       const std::vector<int> candidates = board->matching(line[index].text);
       if (candidates.size() != 1) {
         size_t furthest = index;
@@ -179,7 +180,8 @@ Replay Replayer::replay(GameRecord& record) {
     }
     return replay;
   }
-  replay.plies = static_cast<int>(std::ranges::count(record.items, Kind::kMove, &RecordItem::kind));
+  replay.plies =
+      static_cast<int>(std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind));
   if (!record.ending.empty() && record.ending != "*" && record.ending != record.result()) {
     replay.warnings.push_back(
         {record.line, fmt::format("the moves end in {}, but the Result tag's {} counts",

@@ -10,7 +10,7 @@
 namespace kingmaker {
 namespace {
 
-using Kind = RecordItem::Kind;
+using ItemKind = RecordItem::Kind;
 
 std::string escaped(std::string_view value) {
   std::string text;
@@ -30,7 +30,7 @@ class MoveText {
     bool interrupted = true;
     for (const RecordItem& item : line) {
       switch (item.kind) {
-        case Kind::kMove: {
+        case ItemKind::kMove: {
           before = {number, last_seat};
           const bool new_round = number == 0 || item.seat < last_seat;
           number += new_round ? 1 : 0;
@@ -40,22 +40,22 @@ class MoveText {
           write((new_round || interrupted ? label : "") + item.text + item.mark);
           break;
         }
-        case Kind::kComment:
+        case ItemKind::kComment:
           write_comment(item.text);
           break;
-        case Kind::kGlyph:
+        case ItemKind::kGlyph:
           write(item.text);
           break;
-        case Kind::kSetUp:
+        case ItemKind::kSetUp:
           write(fmt::format("/FEN \"{}\"/", item.text));
           break;
-        case Kind::kVariation:
+        case ItemKind::kVariation:
           opening_ += '(';
           write_line(item.variation, before.first, before.second);
           text_ += std::exchange(opening_, {}) + ')';
           break;
       }
-      interrupted = item.kind != Kind::kMove;
+      interrupted = item.kind != ItemKind::kMove;
     }
   }
 

@@ -10,10 +10,8 @@
 namespace kingmaker {
 namespace {
 
-SharedRules checkers() { return make_rules("checkers"); }
-
 TEST(HubDialect, SpellsPositionsAndMovesAsPydraughtsDoes) {
-  const HubDialect& dialect = require_hub_dialect(*checkers());
+  const HubDialect& dialect = require_hub_dialect(*make_rules("checkers"));
   const auto board = checkers_at("B:W14,23,K32:B9,K1");
   EXPECT_EQ(dialect.position_text(*board), "WBeeeeeeeebeeeeeeeebeeeeweeeeeeeW");
   EXPECT_EQ(dialect.fen_of("WBeeeeeeeebeeeeeeeebeeeeweeeeeeeW"), board->fen());
@@ -48,7 +46,7 @@ class HubServerTest : public testing::Test {
   std::mutex mutex_;
   std::condition_variable arrived_;
   std::vector<std::string> lines_;
-  HubServer server_{checkers(), baseline_entrant(checkers(), 2), "1.0",
+  HubServer server_{make_rules("checkers"), baseline_entrant(make_rules("checkers"), 2), "1.0",
                     [this](const std::string& line) {
                       const std::scoped_lock lock(mutex_);
                       lines_.push_back(line);
@@ -96,12 +94,14 @@ TEST(HubClient, AMisbehavingEngineForfeitsIsRestartedAndDoesNotOutliveTheMatch) 
     const HubEngine engine{.command = {BUILD_DIR "/tests/fake_engine", fault, folder / "ids"},
                            .grace = fault == "hang" ? 1.0 : 60.0};
     std::vector<std::string> reports;
-    const MatchResult result = play_match(
-        checkers(),
-        {{"outsider", [&] { return make_hub_player(checkers(), engine); }, {.seconds = 0.001}},
-         random_entrant()},
-        std::vector{Opening{"W:W21-32:B1-11"}},
-        {.on_forfeit = [&](const std::string& report) { reports.push_back(report); }});
+    const MatchResult result =
+        play_match(make_rules("checkers"),
+                   {{"outsider",
+                     [&] { return make_hub_player(make_rules("checkers"), engine); },
+                     {.seconds = 0.001}},
+                    random_entrant()},
+                   std::vector{Opening{"W:W21-32:B1-11"}},
+                   {.on_forfeit = [&](const std::string& report) { reports.push_back(report); }});
     EXPECT_EQ(result.games, 2);
     EXPECT_EQ(result.entrants[0].forfeits, fault == "none" ? 0 : 2);
     EXPECT_EQ(reports.size(), result.entrants[0].forfeits);
@@ -116,7 +116,7 @@ TEST(HubClient, AMisbehavingEngineForfeitsIsRestartedAndDoesNotOutliveTheMatch) 
 TEST(HubClient, StartsNoShell) {
   EXPECT_THAT(split_command("'my engine' $HOME; \"a b\"c"),
               ElementsAre("my engine", "$HOME;", "a bc"));
-  EXPECT_ERROR(make_hub_player(checkers(), {{"./no-such-engine"}}), "No such file");
+  EXPECT_ERROR(make_hub_player(make_rules("checkers"), {{"./no-such-engine"}}), "No such file");
 }
 
 }  // namespace

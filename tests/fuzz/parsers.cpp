@@ -200,13 +200,21 @@ std::vector<Parser> make_parsers() {
        {"W:WK19,21-23:B12,K28:H12.", "B:W18,27:B5,9,10 1. 9-14 {a trade} 18x9 # x\n11-15,22-18",
         "S:4,4,4,4,4,4,0:4,4,4,4,4,4,0 S3 1", variants()[2]->start()->fen() + " d1-e5",
         variants()[3]->start()->fen(),
-        "hub\ninit\nset-param name=variant value=english\nnew-game\npos "
-        "pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww moves=\"11-15 22-18 15x22x18\"\nlevel time=5 inc=1 "
-        "moves=9 depth=2 nodes=9\ngo ponder\nponder-hit\nping\nstop"}},
+        R"(hub
+           init
+           set-param name=variant value=english
+           new-game
+           pos pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww moves="11-15 22-18 15x22x18"
+           level time=5 inc=1 moves=9 depth=2 nodes=9
+           go ponder
+           ponder-hit
+           ping
+           stop)"}},
       {"pdn",
        pdn,
-       {"prose\n[Event \"a \\\"b\\\"\"]\n[GameType \"21\"]\n1. 11-15! {c} 22-18 $2 (1... 23-19 "
-        "2. 8-11) 2. 15x22 25x18 1/2-1/2\n% more\n",
+       {R"(% prose
+           [Event "a \"b\""] [GameType "21"]
+           1. 11-15! {c} 22-18 $2 (1... 23-19 2. 8-11) 2. 15x22 25x18 1/2-1/2)",
         "[FEN \"W:W18:B6,14,K3\"]\n1... 18x2 /FEN \"B:W21:B1\"/ 2. 1-5 0-1",
         "[Game \"kalah\"]\n[Rules \"stones=5\"]\n1. S2 S1 N3 *",
         "[Game \"chinese-checkers\"]\n[Rules \"players=3\"]\n1. d1-e5 0-1-0",
