@@ -1,6 +1,7 @@
 #include "train/metrics.hpp"
 
 #include <cmath>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -44,6 +45,21 @@ nlohmann::ordered_json line_of(const Metrics& metrics) {
   return line;
 }
 
+/// Hands over each whole row, as its line and parsed.
+void for_each_row(const Path& path,
+                  const std::function<void(const std::string&, const nlohmann::json&)>& take) {
+  if (!std::filesystem::exists(path)) return;
+  std::istringstream lines(read_file(path, kMaxMetricsBytes));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.size() > kMaxRowBytes || !line.starts_with('{')) continue;
+    const auto row = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+    const auto has = [&](const char* key) { return row.contains(key) && row[key].is_number(); };
+    if (!has("version")) continue;
+    require_format_version(path.string(), std::max(row.value("version", 1), 1), kMetricsVersion);
+    if (has("seconds") && has("games") && has("steps")) take(line, row);
+  }
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics) {
@@ -60,27 +76,18 @@ void append_metrics(const Path& path, const Metrics& metrics) {
 }
 
 std::vector<std::string> read_metrics(const Path& path) {
-  std::vector<std::string> rows;
-  if (!std::filesystem::exists(path)) return rows;
-  std::istringstream lines(read_file(path, kMaxMetricsBytes));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.size() > kMaxRowBytes || !line.starts_with('{')) continue;
-    const auto row = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
-    const auto has = [&](const char* key) { return row.contains(key) && row[key].is_number(); };
-    if (!has("version")) continue;
-    require_format_version(path.string(), std::max(row.value("version", 1), 1), kMetricsVersion);
-    if (has("seconds") && has("games") && has("steps")) rows.push_back(std::move(line));
-  }
-  return rows;
+  std::vector<std::string> lines;
+  for_each_row(path,
+               [&](const std::string& line, const nlohmann::json&) { lines.push_back(line); });
+  return lines;
 }
 
 void rewind_metrics(const Path& path, const Totals& totals) {
   if (!std::filesystem::exists(path)) return;
   std::string kept;
-  for (const std::string& line : read_metrics(path)) {
-    const auto row = nlohmann::json::parse(line);
+  for_each_row(path, [&](const std::string& line, const nlohmann::json& row) {
     if (row["games"] <= totals.games && row["steps"] <= totals.steps) kept += line + '\n';
-  }
+  });
   if (kept.size() != std::filesystem::file_size(path)) write_file(path, kept);
 }
 

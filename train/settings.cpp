@@ -9,6 +9,11 @@
 #include "engine/text.hpp"
 
 namespace kingmaker {
+namespace {
+
+constexpr int kMostBatch = 262'144;
+
+}  // namespace
 
 std::vector<Declaration> declarations(Settings& s) {
   using Choice = Declaration::Choice;
@@ -89,7 +94,7 @@ std::vector<Declaration> declarations(Settings& s) {
        "The share of all positions so far that the window holds."},
       {"replay.megabytes", &s.replay.megabytes, 1, 1e7, "The cap on the window's memory."},
 
-      {"learner.batch", &s.learner.batch, 8, 262'144, "Samples in each step."},
+      {"learner.batch", &s.learner.batch, 8, kMostBatch, "Samples in each step."},
       {"learner.kernels", Choice{&s.learner.kernels, {"sparse", "dense"}}, 0, 0,
        "How the two wide layers are differentiated: by our sparse kernels, or as LibTorch's matrix "
        "products."},
@@ -119,7 +124,6 @@ std::vector<Declaration> declarations(Settings& s) {
 /// k^(1/6) times as often. A batch of k^(2/3) times the size then has a slice for every core that
 /// the learner needs, and the run takes somewhat more steps than before.
 Settings scaled_to_cores(Settings settings, int cores) {
-  constexpr int kMostBatch = 262'144;
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
     settings.learner.batch = static_cast<int>(

@@ -92,6 +92,7 @@ void Trainer::open(std::optional<Budget> budget) {
     state_.plan.budget = budget.value_or(budget_of(settings_));
   }
   // A trainer that was killed may have saved its last state and not yet the model from it.
+  // An unfinished run is saved below in any case, and asks only to hear of damaged or newer files.
   const bool published = is_published();
   if (finished()) {
     if (!published) publish();
