@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(kingmaker VERSION 0.1.0 LANGUAGES CXX
+project(kingmaker VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Self-play reinforcement learning for checkers, Kalah and Chinese checkers")
 
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"

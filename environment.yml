@@ -12,6 +12,7 @@ dependencies:
   - fmt
   - gmock
   - gtest
+  - icu
   - libhwy
   - libonnx
   - libprotobuf

@@ -1,28 +1,15 @@
 #include "app/command.hpp"
 
-#include <tbb/info.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 #include "engine/catalog.hpp"
+#include "engine/charset.hpp"
 #include "engine/error.hpp"
+#include "engine/machine.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker {
-
-namespace {
-
-/// A container may see every core of its host and yet be allowed the time of only a few.
-int cores_in_quota() {
-  int64_t quota = 0;
-  int64_t period = 0;
-  std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
-  return quota > 0 && period > 0 ? static_cast<int>((quota + period - 1) / period) : INT32_MAX;
-}
-
-}  // namespace
 
 std::vector<std::string> Arguments::list(const std::string& name) const {
   return has(name) ? given.at(name) : std::vector<std::string>();
@@ -45,13 +32,15 @@ double Arguments::duration(const std::string& name, double fallback) const {
   }
 }
 
+std::string Arguments::encoding() const { return Decoder(text("--encoding")).encoding(); }
+
 uint64_t Arguments::seed(uint64_t fallback) const {
   return has("--seed") ? integer("--seed", 0, 0, 1'000'000'000'000'000) : fallback;
 }
 
 int Arguments::threads() const {
   const auto asked = static_cast<int>(integer("--threads", 0, 0, 4096));
-  return asked > 0 ? asked : std::min(tbb::info::default_concurrency(), cores_in_quota());
+  return asked > 0 ? asked : usable_cores();
 }
 
 Option json_option() { return {"--json", "", "Print one JSON object"}; }
@@ -63,6 +52,19 @@ Option device_option() {
 }
 
 Option fen_option() { return {"--fen", "POSITION", "Begin from this position"}; }
+
+Option encoding_option() {
+  return {"--encoding", "NAME",
+          "That of the text files, such as windows-1250 (default: UTF-8, UTF-16, Windows-1252 or "
+          "1251, by their look)"};
+}
+Option overwrite_option() { return {"--overwrite", "", "Replace whatever --out holds"}; }
+
+void commit_output(PendingFile& file, const Arguments& arguments) {
+  if (!arguments.has("--overwrite"))
+    file.require_no_loss("choose another file, or give --overwrite");
+  file.commit();
+}
 
 std::vector<Option> game_options() {
   return {{"--game", "NAME", join(game_names(), ", ") + " (default: the model's, else the first)"},

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/files.hpp"
+
 namespace kingmaker {
 
 struct Option {
@@ -30,6 +32,8 @@ struct Arguments {
   double duration(const std::string& name, double fallback) const;
 
   bool json() const { return has("--json"); }
+  /// --encoding, or empty.
+  std::string encoding() const;
   uint64_t seed(uint64_t fallback = 1) const;
   /// --threads, or every core that the process may use.
   int threads() const;
@@ -50,7 +54,12 @@ Option seed_option();
 Option threads_option();
 Option device_option();
 Option fen_option();
+Option encoding_option();
+Option overwrite_option();
 std::vector<Option> game_options();
+
+/// Puts the file in its place, unless that holds something else and --overwrite was not given.
+void commit_output(PendingFile& file, const Arguments& arguments);
 
 /// The program's name as the user should type it, for suggestions.
 std::string program_name();

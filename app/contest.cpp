@@ -3,7 +3,7 @@
 #include <random>
 
 #include "app/console.hpp"
-#include "arena/pdn/writer.hpp"
+#include "arena/pdn/game_file.hpp"
 #include "engine/random.hpp"
 #include "engine/text.hpp"
 
@@ -54,7 +54,8 @@ std::vector<Option> contest_options() {
            "Move lists, positions or PDN (default: generated, the same every time)"},
           {"--random-opening", "", "Pick the openings at random, by --seed if it is given"},
           {"--adjudicate", "", "Call a game a draw once both engines have long scored it as level"},
-          {"--pdn", "FILE", "Write the games here"},
+          {"--pdn", "FILE", "Add the games to this file"},
+          encoding_option(),
           {"--scores", "", "With --pdn, note each move's score and depth"},
           threads_option(),
           seed_option(),
@@ -75,7 +76,7 @@ std::vector<Opening> choose_openings(const Arguments& arguments, const SharedRul
     print_note(fmt::format("Generating {} openings.", wanted));
   std::vector<Opening> openings =
       arguments.has("--openings")
-          ? read_openings(rules, arguments.text("--openings"))
+          ? read_openings(rules, arguments.text("--openings"), arguments.encoding())
           : generate_openings(*rules, at_random ? std::max(wanted, kRandomOpenings) : wanted);
   if (at_random) Random(arguments.seed(std::random_device()())).shuffle(openings);
   if (arguments.has("--openings") && !arguments.has("--games")) return openings;
@@ -96,19 +97,18 @@ MatchOptions match_options(const Arguments& arguments, const Rules& rules,
                            std::function<void(const MatchResult&)> on_game) {
   const Path pdn = arguments.text("--pdn");
   if (same_file(pdn, arguments.text("--openings"))) {
-    throw UsageError("--pdn would overwrite the file of openings");
+    throw UsageError("--pdn would add whole games to the file of openings");
   }
-  // The file is replaced only once there is a game for it, but a bad path should fail at once.
-  if (!pdn.empty()) const PendingFile trial(pdn);
+  std::optional<GameFile> file;
+  if (!pdn.empty()) file.emplace(pdn, arguments.encoding());
   return {.table = table_rules(arguments, rules),
           .seed = arguments.seed(),
           .record_scores = arguments.has("--scores"),
           .stop = &interruption(),
           .on_game =
-              [pdn, first = true, report = std::move(on_game)](const MatchResult& result,
-                                                               const GameRecord& game) mutable {
-                if (!pdn.empty())
-                  (std::exchange(first, false) ? write_file : append_to_file)(pdn, to_pdn(game));
+              [file, report = std::move(on_game)](const MatchResult& result,
+                                                  const GameRecord& game) mutable {
+                if (file) file->add(game);
                 report(result);
               },
           .on_forfeit = print_warning};

@@ -15,7 +15,8 @@ namespace kingmaker {
 namespace {
 
 /// A run may be training, so a checkpoint that has gone or is damaged is passed over.
-std::vector<Checkpoint> checkpoints_of(const std::string& source) {
+std::vector<Checkpoint> checkpoints_of(const std::string& source, const GameInfo& game) {
+  if (source == "shipped") return {{source, source, shipped_model(game)}};
   std::vector<Checkpoint> found;
   const RunFolder run(source);
   for (const Path& path : run.checkpoints()) {
@@ -32,8 +33,27 @@ std::vector<Checkpoint> checkpoints_of(const std::string& source) {
   return found;
 }
 
+/// Each folder of runs gives way to those of its runs that have a model, and are of `game`.
+std::vector<std::string> expanded(const std::vector<std::string>& sources,
+                                  const SharedRules& game) {
+  std::vector<std::string> found;
+  for (const std::string& source : sources) {
+    const size_t before = found.size();
+    const bool is_run = RunFolder(source).holds_run();
+    for (const Path& run : is_run ? std::vector<Path>() : runs_in(source)) {
+      if (!std::filesystem::exists(RunFolder(run).model())) continue;
+      const Model model = load_model_or_run(run);
+      if (!game || (model.game == game->info().name && model.rules == game->info().options))
+        found.push_back(run.string());
+    }
+    if (found.size() == before) found.push_back(source);
+  }
+  return found;
+}
+
 /// Someone else's run can be rated although nothing can be kept in it.
 void keep(const RunFolder& run, const std::function<void(const RunFolder&)>& write) {
+  if (!run.takes_ratings()) return;
   try {
     make_folder(run.ratings_folder());
     write(run);
@@ -44,16 +64,31 @@ void keep(const RunFolder& run, const std::function<void(const RunFolder&)>& wri
 
 }  // namespace
 
-Evaluation::Evaluation(const std::vector<std::string>& sources, const std::string& device) {
-  for (const std::string& source : sources) {
-    std::ranges::move(checkpoints_of(source), std::back_inserter(checkpoints_));
-    if (std::filesystem::is_directory(source)) runs_.push_back(source);
+Evaluation::Evaluation(const std::vector<std::string>& sources, const std::string& device,
+                       SharedRules rules)
+    : sources_(expanded(sources, rules)), rules_(std::move(rules)) {
+  for (const std::string& source : sources_) {
+    if (rules_ || source == "shipped") continue;
+    const Model model = load_model_or_run(source);
+    rules_ = make_rules(model.game, model.rules);
   }
-  rules_ = make_rules(checkpoints_[0].model.game, checkpoints_[0].model.rules);
+  if (!rules_) rules_ = make_rules(game_names()[0]);
+  for (const std::string& source : sources_) {
+    std::ranges::move(checkpoints_of(source, game()), std::back_inserter(checkpoints_));
+    if (source == "shipped" || !std::filesystem::is_directory(source)) continue;
+    runs_.push_back(source);
+    if (!RunFolder(source).takes_ratings())
+      print_warning(fmt::format("{} is read-only, so its games will not be kept", source));
+  }
   ladder_ = make_ladder(rules_);
   for (const Rung& rung : ladder_.rungs) entrants_[rung.entrant.name] = rung.entrant;
   for (const Checkpoint& checkpoint : checkpoints_) {
-    require_fit(checkpoint.model, game());
+    try {
+      require_fit(checkpoint.model, game());
+    } catch (const Error& error) {
+      throw Error("{}: {}; rate one game at a time, as --game does", checkpoint.source,
+                  error.what());
+    }
     const Entrant entrant =
         candidate_entrant(rules_, checkpoint.key(), network_for(checkpoint.model, device));
     if (entrants_.emplace(entrant.name, entrant).second) candidates_.push_back(entrant.name);
@@ -105,16 +140,22 @@ std::vector<Rating> Evaluation::ratings() const {
   return ratings;
 }
 
-void Evaluation::mark_best(const std::vector<Rating>& ratings) const {
+Rating Evaluation::mark_best(std::vector<Rating> ratings) const {
+  // A run that is training may have thinned a checkpoint away since it was loaded.
+  std::erase_if(ratings, [](const Rating& rating) {
+    return rating.run.empty() ||
+           (rating.name != "shipped" && !std::filesystem::exists(rating.name));
+  });
+  if (ratings.empty()) throw Error("every checkpoint that was rated has since been deleted");
+  std::ranges::stable_sort(ratings, {}, [](const Rating& rating) { return -rating.elo.mean; });
   for (const std::string& run : runs_) {
-    const Rating best = std::ranges::max(ratings, {}, [&](const Rating& rating) {
-      return std::pair(rating.run == run, rating.elo.mean);
+    const auto best = std::ranges::find(ratings, run, &Rating::run);
+    if (best == ratings.end()) continue;
+    keep(RunFolder(run), [&](const RunFolder& folder) {
+      write_file(folder.best_marker(), Path(best->name).filename().string() + "\n");
     });
-    if (best.run == run)
-      keep(RunFolder(run), [&](const RunFolder& folder) {
-        write_file(folder.best_marker(), Path(best.name).filename().string() + "\n");
-      });
   }
+  return ratings[0];
 }
 
 /// Games between rungs are the same in every run, so the longest series serves for all.

@@ -1,24 +1,29 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
-#include "arena/pdn/record.hpp"
-#include "engine/files.hpp"
+#include "arena/pdn/game_file.hpp"
 
 namespace kingmaker {
 
-/// Saves a game in progress again and again, after whatever games a file held before.
+/// Saves a game in progress again and again, to any number of files.
 class GameSaver {
  public:
-  void save(const GameRecord& game, const Path& path);
-  /// The current game is the one from `line` on in this file, so saving there replaces it.
-  void continue_in(const Path& path, int64_t line);
+  explicit GameSaver(std::string encoding) : encoding_(std::move(encoding)) {}
+
+  /// Throws if games cannot be saved there.
+  GameFile& open(const Path& path);
+  /// The current game was loaded from this file, so saving there adds to it.
+  void continue_in(const Path& path, LoadedGame game);
   /// The next game saved goes after this one.
-  void next_game() { earlier_text_.clear(); }
+  void next_game();
 
  private:
-  std::map<Path, std::string> earlier_text_;
+  std::string encoding_;
+  std::map<Path, GameFile> files_;
+  std::optional<std::pair<Path, LoadedGame>> loaded_;
 };
 
 }  // namespace kingmaker

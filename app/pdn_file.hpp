@@ -18,8 +18,8 @@ struct ReplayedGame {
 /// The games of a file, each checked against the rules as it is read.
 class PdnFile {
  public:
-  PdnFile(const Path& path, SharedRules rules, Replayer::Scope scope)
-      : stream_(open(path)), reader_(stream_), replayer_(std::move(rules), scope) {}
+  PdnFile(const Path& path, SharedRules rules, Replayer::Scope scope, const std::string& encoding)
+      : stream_(open(path)), reader_(stream_, encoding), replayer_(std::move(rules), scope) {}
 
   std::optional<ReplayedGame> next() {
     std::optional<GameRecord> record = reader_.next();
@@ -28,7 +28,19 @@ class PdnFile {
     return ReplayedGame{std::move(*record), std::move(replay)};
   }
 
-  const std::string& closing_prose() const { return reader_.closing_prose(); }
+  const PdnReader& reader() const { return reader_; }
+
+  /// What to tell the user once every game has been read.
+  std::vector<std::string> closing_warnings() const {
+    std::vector<std::string> warnings;
+    for (const Fault& doubt : reader_.closing_doubts())
+      warnings.push_back(fmt::format("line {}: {}", doubt.line, doubt.cause));
+    if (reader_.decoder().lossy()) {
+      warnings.push_back(fmt::format("some bytes are not {}; name the encoding with --encoding",
+                                     reader_.decoder().encoding()));
+    }
+    return warnings;
+  }
 
  private:
   static std::ifstream open(const Path& path) {

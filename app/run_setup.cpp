@@ -7,6 +7,7 @@
 #include "engine/catalog.hpp"
 #include "engine/error.hpp"
 #include "train/config.hpp"
+#include "train/resumption.hpp"
 #include "train/sample_folder.hpp"
 #include "train/trainer.hpp"
 
@@ -14,12 +15,12 @@ namespace kingmaker {
 namespace {
 
 /// A preset that is not on disk may be one that the program carries.
-Assignments config_named(const std::string& name) {
+Assignments config_named(const std::string& name, const std::string& encoding) {
   for (const std::string& path : {name, "configs/" + name + ".toml"}) {
     if (!std::filesystem::exists(name) && assets().contains(path))
       return parse_config(assets().at(path), path);
   }
-  return read_config(name);
+  return read_config(name, encoding);
 }
 
 Assignments flag_assignments(const Arguments& arguments) {
@@ -112,8 +113,9 @@ Settings default_settings(const GameInfo& game) {
 }
 
 RunSetup set_up_run(const Arguments& arguments, int cores) {
-  const Assignments from_file =
-      arguments.has("CONFIG") ? config_named(arguments.text("CONFIG")) : Assignments();
+  const Assignments from_file = arguments.has("CONFIG")
+                                    ? config_named(arguments.text("CONFIG"), arguments.encoding())
+                                    : Assignments();
   const Assignments from_flags = flag_assignments(arguments);
   if (assigns(from_flags, "run.time") && assigns(from_flags, "run.games")) {
     throw UsageError("give the run a time or a number of games, not both");
@@ -155,8 +157,7 @@ RunSetup set_up_run(const Arguments& arguments, int cores) {
         setup.folder.string());
   }
 
-  Settings saved;
-  apply_assignments(read_config(run.config()), saved);
+  const Settings saved = saved_settings(run);
   setup.settings = over(saved);
   require_resumable(saved, setup.settings);
   setup.rules = make_rules(saved.game, saved.rules);

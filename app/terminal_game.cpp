@@ -19,11 +19,14 @@ constexpr std::string_view kCommands = "moves, hint, undo, draw, resign, save FI
 
 }  // namespace
 
-TerminalGame::TerminalGame(Participant adviser, Path autosave, bool draw_offers)
+TerminalGame::TerminalGame(Participant adviser, GameSaver saver, Path autosave, bool draw_offers)
     : adviser_(std::move(adviser)),
       autosave_(std::move(autosave)),
       draw_offers_(draw_offers),
-      input_(STDIN_FILENO, kMaxInputBytes) {}
+      input_(STDIN_FILENO, kMaxInputBytes),
+      saver_(std::move(saver)) {
+  if (!autosave_.empty()) saver_.open(autosave_);
+}
 
 bool TerminalGame::play(Table& table, const std::vector<Participant>& seats) {
   table_ = &table;
@@ -61,7 +64,7 @@ void TerminalGame::save(const Path& path) {
   for (const Participant& seat : seats_) names.push_back(seat.name);
   if (path.empty()) return fmt::print("\n{}", to_pdn(table_->record(names)));
   try {
-    saver_.save(table_->record(names), path);
+    saver_.open(path).save(table_->record(names));
     if (path != autosave_) fmt::print("Saved to {}. Go on from it with --load.\n", path.string());
   } catch (const Error& error) {
     print_warning(error.what());
@@ -160,7 +163,7 @@ TerminalGame::Next TerminalGame::obey(const std::string& line, const Stopwatch& 
     fmt::print("{}\n", join(board.move_texts(), " "));
   } else if (word == "board") {
     show_board();
-    fmt::print("{}\n", board.fen());
+    fmt::print("{}\n", board.saved_fen());
   } else if (word == "hint") {
     const Thought thought = advice(adviser_);
     fmt::print("Hint: {}{}\n", board.move_text(thought.move),

@@ -25,9 +25,8 @@ struct Participant {
 class TerminalGame {
  public:
   /// `adviser` gives the hints. If `autosave` is not empty, the game is saved there at every move.
-  TerminalGame(Participant adviser, Path autosave, bool draw_offers);
+  TerminalGame(Participant adviser, GameSaver saver, Path autosave, bool draw_offers);
 
-  GameSaver& saver() { return saver_; }
   /// Plays the game to its end. Returns false if a person leaves before that.
   bool play(Table& table, const std::vector<Participant>& seats);
 

@@ -147,10 +147,7 @@ class Match {
       const int index = entrant_at(seat, rotation);
       EntrantTally& total = result_.entrants[index];
       total.wins += table.outcome().won_by(seat) ? 1 : 0;
-      total.forfeits += tallies[index].forfeits;
-      total.moves += tallies[index].moves;
-      total.seconds += tallies[index].seconds;
-      total.nodes += tallies[index].nodes;
+      total += tallies[index];
       names.push_back(entrants_[index].name);
     }
     if (!options_.on_game) return;
@@ -179,6 +176,16 @@ class Match {
 };
 
 }  // namespace
+
+void MatchResult::add(const MatchResult& more) {
+  entrants.resize(more.entrants.size());
+  for (size_t index = 0; index < entrants.size(); ++index) entrants[index] += more.entrants[index];
+  games += more.games;
+  draws += more.draws;
+  capped += more.capped;
+  distinct_games += more.distinct_games;
+  sets.insert(sets.end(), more.sets.begin(), more.sets.end());
+}
 
 MatchResult play_match(const SharedRules& rules, const std::vector<Entrant>& entrants,
                        std::span<const Opening> openings, const MatchOptions& options) {

@@ -18,6 +18,14 @@ struct EntrantTally {
   int64_t moves = 0;  ///< Those with a choice, which the next two cover.
   double seconds = 0;
   uint64_t nodes = 0;
+
+  void operator+=(const EntrantTally& more) {
+    wins += more.wins;
+    forfeits += more.forfeits;
+    moves += more.moves;
+    seconds += more.seconds;
+    nodes += more.nodes;
+  }
 };
 
 struct MatchResult {
@@ -28,6 +36,9 @@ struct MatchResult {
   int distinct_games = 0;
   /// The first entrant's mean score in each opening that was played from every seat.
   std::vector<double> sets;
+
+  /// Counts the games and sets of another match between the same entrants too.
+  void add(const MatchResult& more);
 
   int seats() const { return static_cast<int>(entrants.size()); }
   /// The first entrant's. A draw counts as an equal share.

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <sstream>
 #include <unordered_set>
@@ -7,6 +9,7 @@
 #include "arena/pdn/replay.hpp"
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "engine/typed_moves.hpp"
 #include "engine/unicode.hpp"
 
 namespace kingmaker {
@@ -22,7 +25,7 @@ void add(Opening opening, std::vector<Opening>& openings) {
 }
 
 Opening opening_of(const Board& board) {
-  const std::string fen = board.rewound()->fen();
+  const std::string fen = board.rewound()->saved_fen();
   if (board.outcome().finished()) throw Error("the game is already over");
   return {fen, board.history()};
 }
@@ -30,6 +33,7 @@ Opening opening_of(const Board& board) {
 /// Move numbers, results, comments and the quotes and commas of a spreadsheet are no part of it.
 Opening read_line(const Rules& rules, std::string line) {
   if (line.size() > kMaxLineBytes) throw Error("over the limit of {} bytes a line", kMaxLineBytes);
+  line = plainly_typed(line);
   std::ranges::replace(line, '"', ' ');
   for (size_t open = 0; (open = line.find('{', open)) != std::string::npos;) {
     const size_t close = line.find('}', open);
@@ -38,7 +42,8 @@ Opening read_line(const Rules& rules, std::string line) {
   }
   std::vector<std::string_view> items = words(line);
   std::string fen;
-  if (!items.empty() && line.find(':') != std::string::npos) {
+  if (!items.empty() && is_letter(items[0][0]) && trim(line).find(':') <= 2 &&
+      !is_digit(trim(line)[1])) {
     // A position may have spaces in it, but only beside its commas and colons.
     const auto joins = [](char c) { return c == ',' || c == ':'; };
     auto next = items.begin();
@@ -49,15 +54,8 @@ Opening read_line(const Rules& rules, std::string line) {
     items.erase(items.begin(), next);
   }
   const auto board = rules.board(fen);
-  for (const std::string_view item : items) {
-    for (std::string_view text :
-         split(item, item.find(';') == std::string_view::npos ? ',' : ';')) {
-      const size_t dot = text.find('.');
-      if (dot != std::string_view::npos && to_integer(text.substr(0, dot))) text.remove_prefix(dot);
-      while (text.starts_with('.')) text.remove_prefix(1);
-      if (!text.empty() && !parse_result(text)) board->play(board->parse_move(text));
-    }
-  }
+  if (!items.empty() && parse_result(items.back())) items.pop_back();
+  play_typed_moves(fmt::format("{}", fmt::join(items, " ")), *board);
   if (fen.empty() && board->plies() == 0) throw Error("it has neither a position nor a move");
   return opening_of(*board);
 }
@@ -81,17 +79,20 @@ std::vector<Opening> read_lines(const Rules& rules, const std::string& text) {
 
 std::vector<Opening> read_games(const SharedRules& rules, const std::string& text) {
   std::istringstream stream(text);
-  PdnReader reader(stream);
+  PdnReader reader(stream, "UTF-8");
   Replayer replayer(rules, Replayer::kOnlyTheseRules);
   std::vector<Opening> openings;
   while (auto record = reader.next()) {
     const Replay replay = replayer.replay(*record);
     if (record->fault) throw Error("{}", describe_fault(*record));
+    for (const Fault& doubt : record->doubts) throw Error("{}", describe_fault(*record, doubt));
     if (replay.board->outcome().finished()) {
       throw Error("game {}, line {}: the game is already over", record->number, record->line);
     }
     add(opening_of(*replay.board), openings);
   }
+  for (const Fault& doubt : reader.closing_doubts())
+    throw Error("line {}: {}", doubt.line, doubt.cause);
   return openings;
 }
 
@@ -106,8 +107,8 @@ bool has_tags(const std::string& text) {
 }  // namespace
 
 std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view bytes,
-                                    bool surely_pdn) {
-  const std::string text = to_utf8(bytes);
+                                    bool surely_pdn, const std::string& encoding) {
+  const std::string text = to_utf8(bytes, encoding);
   std::vector<Opening> openings =
       surely_pdn || has_tags(text) ? read_games(rules, text) : read_lines(*rules, text);
   if (openings.empty()) throw Error("it holds no openings");
@@ -118,10 +119,11 @@ std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view b
   return openings;
 }
 
-std::vector<Opening> read_openings(const SharedRules& rules, const Path& path) {
+std::vector<Opening> read_openings(const SharedRules& rules, const Path& path,
+                                   const std::string& encoding) {
   const std::string bytes = read_file(path, kMaxOpeningBytes);
   try {
-    return parse_openings(rules, bytes, lowercase(path.extension().string()) == ".pdn");
+    return parse_openings(rules, bytes, lowercase(path.extension().string()) == ".pdn", encoding);
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }

@@ -23,7 +23,8 @@ std::vector<Opening> generate_openings(const Rules& rules, int count);
 /// Reads PDN, or one opening a line: a position, moves, or a position and then moves. "#" begins
 /// a comment. Openings that reach the same position count once. Throws with the line at fault.
 std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view bytes,
-                                    bool surely_pdn = false);
-std::vector<Opening> read_openings(const SharedRules& rules, const Path& path);
+                                    bool surely_pdn = false, const std::string& encoding = "");
+std::vector<Opening> read_openings(const SharedRules& rules, const Path& path,
+                                   const std::string& encoding = "");
 
 }  // namespace kingmaker

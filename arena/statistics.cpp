@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unsupported/Eigen/SpecialFunctions>
 
 namespace kingmaker {
 namespace {
@@ -28,13 +29,25 @@ double best_fit(const PairShares& shares, double mean) {
 
 }  // namespace
 
+double student_quantile(double level, double freedom) {
+  // Both tails beyond t hold the incomplete beta function at freedom / (freedom + t x t).
+  double low = 0;
+  double high = 1;
+  for (int halving = 0; halving < 48; ++halving) {
+    const double middle = (low + high) / 2;
+    (Eigen::numext::betainc(freedom / 2, 0.5, middle) < 2 * (1 - level) ? low : high) = middle;
+  }
+  return std::sqrt(freedom * (1 - high) / high);
+}
+
 Estimate mean_score(std::span<const double> sets) {
   if (sets.empty()) return {0.5, 0, 1};
   const auto count = static_cast<double>(sets.size());
   const double mean = std::accumulate(sets.begin(), sets.end(), 0.0) / count;
+  if (sets.size() == 1) return {mean, 0, 1};
   double variance = 0;
-  for (const double set : sets) variance += (set - mean) * (set - mean) / count;
-  const double margin = kZ95 * std::sqrt(variance / count);
+  for (const double set : sets) variance += (set - mean) * (set - mean) / (count - 1);
+  const double margin = student_quantile(0.975, count - 1) * std::sqrt(variance / count);
   Estimate estimate{mean, std::max(0.0, mean - margin), std::min(1.0, mean + margin)};
 
   constexpr int kFewExceptions = 5;

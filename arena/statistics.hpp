@@ -21,8 +21,11 @@ constexpr double kEloLimit = 9999;
 /// A sequential test at 5% error each way stops at plus or minus this log-likelihood ratio.
 constexpr double kSprtBound = 2.944439;
 
-/// The mean of scores from 0 to 1. Where nearly all are equal the normal interval would shrink to
-/// nothing, so it is widened to what so few exceptions can rule out.
+/// The value that Student's t stays below with the chance `level`, which is above a half.
+double student_quantile(double level, double freedom);
+
+/// The mean of scores from 0 to 1, with Student's interval. Where nearly all are equal that would
+/// shrink to nothing, so it is widened to what so few exceptions can rule out.
 Estimate mean_score(std::span<const double> sets);
 
 /// Wilson's interval for a proportion.

@@ -44,7 +44,7 @@ Table::Table(SharedRules rules, const Opening& opening, const TableRules& table_
   for (const std::string& seat : rules_->info().seat_names) record_.set_tag(seat, "?");
   record_.set_tag("Result", "*");
   tag_game(record_, rules_->info());
-  if (board().fen() != rules_->start()->fen()) record_.set_tag("FEN", board().fen());
+  if (board().saved_fen() != rules_->start()->fen()) record_.set_tag("FEN", board().saved_fen());
   for (const int move : opening.moves) add_move(move);
 }
 
@@ -67,6 +67,7 @@ Table::Table(SharedRules rules, GameRecord record, const TableRules& table_rules
       boards_.push_back(rules_->board(item.text));
     }
   }
+  recorded_turns_ = turns_.size();
 }
 
 std::optional<Table::Ruling> Table::ruling() const {
@@ -154,7 +155,7 @@ void Table::play(int move, double seconds) {
 void Table::set_up(const std::string& fen, double seconds) {
   auto next = rules_->board(fen);
   charge(seconds);
-  record_.items.push_back({Kind::kSetUp, next->fen()});
+  record_.items.push_back({Kind::kSetUp, next->saved_fen()});
   boards_.push_back(std::move(next));
 }
 
@@ -197,6 +198,7 @@ bool Table::undo_until(const std::function<bool(int)>& wanted) {
 void Table::undo() {
   clocks_ = turns_.back().clocks;
   turns_.pop_back();
+  if (turns_.size() < recorded_turns_) recorded_turns_.reset();  // it is another game from here
   declared_.reset();
   touched_.clear();
   RecordLine& items = record_.items;
@@ -214,12 +216,19 @@ GameRecord Table::record(const std::vector<std::string>& players) const {
   GameRecord record = record_;
   std::vector<std::string> clocks;
   for (int seat = 0; seat < game.seats(); ++seat) {
-    record.set_tag(game.seat_names[seat], players[seat]);
+    if (!recorded_turns_) record.set_tag(game.seat_names[seat], players[seat]);
     clocks.push_back(fmt::format("{:.3f}", clock(seat)));
   }
-  record.set_tag("Result", record.ending = result_text(outcome(), game.seats()));
-  std::erase_if(record.tags, [](const auto& tag) { return tag.first == "Termination"; });
-  if (outcome().finished()) record.set_tag("Termination", ending());
+  const std::string result = result_text(outcome(), game.seats());
+  if (recorded_turns_ && record.result() != "*") {
+    if (outcome().finished() && (turns_.size() > *recorded_turns_ || declared_))
+      record.items.push_back(
+          {Kind::kComment, fmt::format("played on to {}: {}", result, ending())});
+  } else if (!recorded_turns_ || outcome().finished()) {
+    record.set_tag("Result", record.ending = result);
+    std::erase_if(record.tags, [](const auto& tag) { return tag.first == "Termination"; });
+    if (outcome().finished()) record.set_tag("Termination", ending());
+  }
   if (table_rules_.game_seconds > 0) record.set_tag("Clocks", join(clocks, " "));
   return record;
 }

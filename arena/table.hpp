@@ -37,7 +37,8 @@ class Table {
   static constexpr int kRefereePlies = 20;
 
   Table(SharedRules rules, const Opening& opening, const TableRules& table_rules);
-  /// Takes up a game from a record that has been replayed, keeping its tags and comments.
+  /// Takes up a game from a record that has been replayed, keeping its names, result, other tags
+  /// and comments. Once one of its moves is taken back, the names and result are the new game's.
   Table(SharedRules rules, GameRecord record, const TableRules& table_rules);
 
   const Board& board() const { return *boards_.back(); }
@@ -103,7 +104,8 @@ class Table {
   std::vector<std::unique_ptr<Board>> boards_;  // a lost turn sets up a new one
   GameRecord record_;
   Clocks clocks_{};
-  std::vector<Turn> turns_;  // those that can be taken back
+  std::vector<Turn> turns_;               // those that can be taken back
+  std::optional<size_t> recorded_turns_;  // of a game that was taken up, while they all stand
   std::optional<Ruling> declared_;
   std::string touched_;
 };

@@ -46,6 +46,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # LibTorch would make do with the reference BLAS, and train many times slower.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhwy-dev, libtbb-dev, zlib1g-dev, openmpi-bin")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhwy-dev, libicu-dev, libtbb-dev, zlib1g-dev, openmpi-bin")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

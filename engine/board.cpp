@@ -2,6 +2,7 @@
 
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "engine/unicode.hpp"
 
 namespace kingmaker {
 
@@ -13,7 +14,8 @@ std::vector<std::string> Board::move_texts() const {
 }
 
 int Board::parse_move(std::string_view text) const {
-  const std::vector<int> found = matching(text);
+  std::vector<int> found = matching(text);
+  if (found.empty()) found = matching(plainly_typed(text));
   if (found.size() == 1) return found[0];
   if (move_count() == 0) throw Error("'{}' cannot be played: the game is over", excerpt(text));
   if (found.empty()) {

@@ -57,6 +57,9 @@ class Board {
   /// The position with the turn handed on. Empty for a game in which no turn can be lost.
   virtual std::optional<std::string> fen_after_lost_turn() const = 0;
 
+  /// The position with all that a game needs to go on from it, such as its count of quiet plies.
+  virtual std::string saved_fen() const { return fen(); }
+
   int plies() const { return static_cast<int>(history().size()); }
   std::vector<std::string> move_texts() const;
   /// The one move that `text` means. The error for anything else lists the candidates.

@@ -96,6 +96,10 @@ class BoardOf final : public Board {
   }
 
   std::string fen() const override { return game_.position_text(position()); }
+  std::string saved_fen() const override {
+    if constexpr (requires { game_.saved_text(position()); }) return game_.saved_text(position());
+    return fen();
+  }
   std::string diagram(int seat) const override { return game_.diagram(position(), seat); }
   std::string move_text(int move) const override {
     return game_.move_text(position(), moves_[move]);

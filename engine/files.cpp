@@ -1,15 +1,21 @@
 #include "engine/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <fstream>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "engine/error.hpp"
+#include "engine/text.hpp"
 
 namespace kingmaker {
 namespace {
@@ -44,15 +50,23 @@ bool Descriptor::write(std::string_view bytes) const {
 }
 
 PendingFile::PendingFile(Path path) : path_(std::move(path)) {
-  std::error_code ignored;
-  const auto status = std::filesystem::status(path_, ignored);
-  if (is_regular_file(status)) path_ = std::filesystem::canonical(path_);  // keeps a symlink
-  if (!exists(status) || is_regular_file(status)) {
+  struct stat old {};
+  const bool exists = ::stat(path_.c_str(), &old) == 0;
+  const bool replaces = exists && S_ISREG(old.st_mode);
+  if (replaces) path_ = std::filesystem::canonical(path_);  // keeps a symlink
+  // A rename would go through even where the file is protected.
+  if (replaces && ::access(path_.c_str(), W_OK) != 0) fail("write", path_);
+  if (!exists || replaces)
     temporary_ = fmt::format("{}.{}{}", path_.string(), ::getpid(), kPendingSuffix);
-  }
   const Path& target = temporary_.empty() ? path_ : temporary_;
-  file_ = Descriptor(::open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  file_ = Descriptor(
+      ::open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, replaces ? 0600 : 0666));
   if (!file_.is_open()) fail("write", path_);
+  if (!replaces) return;
+  // Only root may give a file away, and not every file system has modes.
+  std::ignore = ::fchown(file_.number(), -1, old.st_gid);
+  std::ignore = ::fchown(file_.number(), old.st_uid, -1);
+  ::fchmod(file_.number(), old.st_mode & ALLPERMS);
 }
 
 PendingFile::~PendingFile() {
@@ -93,7 +107,51 @@ void write_file(const Path& path, std::string_view bytes) {
 
 void append_to_file(const Path& path, std::string_view bytes) {
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!file.is_open() || !file.write(bytes)) fail("write", path);
+  if (!file.is_open()) fail("write", path);
+  const off_t size = ::lseek(file.number(), 0, SEEK_END);
+  if (file.write(bytes)) return;
+  const int cause = errno;
+  std::ignore = ::ftruncate(file.number(), size);
+  errno = cause;
+  fail("write", path);
+}
+
+bool is_pending_file(const Path& path) {
+  const std::string process = path.stem().extension().string();
+  return path.extension() == kPendingSuffix && process.size() > 1 && to_integer(process.substr(1));
+}
+
+Descriptor lock_file(const Path& path) {
+  while (true) {
+    Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file.is_open()) fail("write", path);
+    if (::flock(file.number(), LOCK_EX) != 0) return file;  // the file system has no locks
+    // Whoever held the lock may have put another file in this one's place.
+    struct stat locked {};
+    struct stat named {};
+    if (::fstat(file.number(), &locked) != 0) fail("write", path);
+    if (::stat(path.c_str(), &named) == 0 && named.st_ino == locked.st_ino) return file;
+  }
+}
+
+std::string start_of_file(const Path& path, size_t bytes) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(path, unreadable)) return "";
+  std::string start(bytes, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail("read", path);
+  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+void PendingFile::require_no_loss(std::string_view advice) {
+  flush();
+  if (temporary_.empty() || start_of_file(path_, 1).empty()) return;
+  std::ifstream old(path_, std::ios::binary);
+  std::ifstream fresh(temporary_, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  if (std::mismatch(Bytes(old), Bytes(), Bytes(fresh), Bytes()).first == Bytes()) return;
+  throw Error("{} holds something else, and is left as it was; {}", path_.string(), advice);
 }
 
 std::string read_file(const Path& path, size_t max_bytes) {

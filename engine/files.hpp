@@ -28,7 +28,8 @@ class Descriptor {
 };
 
 /// A file that takes the place of `path` only on commit(): until then, and after any failure,
-/// what was there stays. A device or pipe, such as /dev/stdout, is written directly.
+/// what was there stays. It gets the mode and owner of the file that it replaces. A device or pipe,
+/// such as /dev/stdout, is written directly.
 class PendingFile {
  public:
   explicit PendingFile(Path path);
@@ -37,6 +38,8 @@ class PendingFile {
   ~PendingFile();
 
   void write(std::string_view bytes);
+  /// Throws, ending with `advice`, unless what has been written begins with all that `path` holds.
+  void require_no_loss(std::string_view advice);
   void commit();
 
  private:
@@ -51,10 +54,18 @@ class PendingFile {
 /// The suffix of a PendingFile's temporary name, which only a killed process leaves behind.
 constexpr std::string_view kPendingSuffix = ".partial";
 
+bool is_pending_file(const Path& path);
+
 void write_file(const Path& path, std::string_view bytes);
+/// Adds all of `bytes` or none.
 void append_to_file(const Path& path, std::string_view bytes);
 /// Throws if the file is missing, unreadable or longer than `max_bytes`.
 std::string read_file(const Path& path, size_t max_bytes);
+/// Up to so many of a regular file's first bytes. Empty for anything else.
+std::string start_of_file(const Path& path, size_t bytes);
+/// Waits until no other process has locked the file, which it creates if need be, and keeps others
+/// out while the descriptor lives.
+Descriptor lock_file(const Path& path);
 void make_folder(const Path& path);
 /// False if either is missing.
 bool same_file(const Path& one, const Path& other);

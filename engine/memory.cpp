@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "engine/error.hpp"
+#include "engine/machine.hpp"
 
 namespace kingmaker {
 namespace {
@@ -14,10 +14,7 @@ namespace {
 double usable_bytes() {
   double bytes =
       static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (double limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
+  bytes = std::min(bytes, cgroup_quota().bytes);
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; ::getrlimit(resource, &limit) == 0)
       bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));

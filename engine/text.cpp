@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "engine/error.hpp"
@@ -44,6 +45,10 @@ std::optional<double> unit_seconds(std::string_view unit) {
 }
 
 }  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::accumulate(text.begin(), text.end(), 0, std::bit_or<>()) >> 7 == 0;
+}
 
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

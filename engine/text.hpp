@@ -14,6 +14,7 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+bool is_ascii(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.

@@ -9,6 +9,6 @@ target_compile_definitions(kingmaker_nn PRIVATE ${highway_targets})
 
 if(KINGMAKER_TRAINER)
   kingmaker_library(nn_torch torch/*.cpp)
-  target_link_libraries(kingmaker_nn_torch PUBLIC kingmaker::nn PRIVATE LibTorch::LibTorch hwy::hwy)
+  target_link_libraries(kingmaker_nn_torch PUBLIC kingmaker::nn PRIVATE LibTorch::LibTorch hwy::hwy ${CMAKE_DL_LIBS})
   target_compile_definitions(kingmaker_nn_torch PRIVATE ${highway_targets})
 endif()

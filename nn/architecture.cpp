@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <tuple>
 
 #include "engine/error.hpp"
 #include "engine/outcome.hpp"
@@ -49,6 +50,14 @@ std::vector<Parameter> residual_parameters(const Architecture& sizes, const Enco
 }
 
 }  // namespace
+
+Architecture with_sizes_of(const Architecture& sizes, const Architecture& model) {
+  Architecture taken = model;
+  if (model.residual()) taken.width = sizes.width;
+  if (!model.residual())
+    std::tie(taken.blocks, taken.channels) = std::tie(sizes.blocks, sizes.channels);
+  return taken;
+}
 
 std::string block_layer(int block, std::string_view layer) {
   return fmt::format("block{}.{}", block, layer);

@@ -30,6 +30,9 @@ struct Architecture {
   bool operator==(const Architecture&) const = default;
 };
 
+/// `sizes`, with those that matter to its kind taken from `model`.
+Architecture with_sizes_of(const Architecture& sizes, const Architecture& model);
+
 struct Parameter {
   std::string name;
   std::vector<int64_t> shape;

@@ -1,6 +1,9 @@
 // Highway compiles this file once for each instruction set.
 #include "nn/kernels.hpp"
 
+#include <sys/auxv.h>
+
+#include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -31,6 +34,7 @@ constexpr int kShortLanes = static_cast<int>(hn::MaxLanes(kShorts));
 constexpr int kHiddenVectors = PackedWeights::kHiddenStep / kLanes;
 
 /// To each lane of `sum`, adds the dot product of its four bytes of activations and of weights.
+template <bool kArmDot>
 HWY_INLINE hn::Vec<Ints> add_dot4(hn::Vec<Ints> sum, hn::Vec<Ints> activations,
                                   const int8_t* bytes) {
   const auto weights = hn::Load(kInts, reinterpret_cast<const int32_t*>(bytes));
@@ -45,6 +49,16 @@ HWY_INLINE hn::Vec<Ints> add_dot4(hn::Vec<Ints> sum, hn::Vec<Ints> activations,
   const __m256i pairs = _mm256_maddubs_epi16(activations.raw, weights.raw);
   return {_mm256_add_epi32(sum.raw, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))};
 #else
+#if HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  if constexpr (kArmDot) {
+    // Activations fit 7 bits, so they can be read as signed. The assembler is told of the
+    // instruction here, so that the compiler uses it nowhere else.
+    asm(".arch_extension dotprod\n\tsdot %0.4s, %1.16b, %2.16b"
+        : "+w"(sum.raw)
+        : "w"(activations.raw), "w"(weights.raw));
+    return sum;
+  }
+#endif
   auto left = activations;
   auto right = weights;
   for (int byte = 0; byte < 4; ++byte) {
@@ -105,9 +119,37 @@ HWY_INLINE void first_layer(const PackedWeights& net, Accumulator& accumulator,
   }
 }
 
+HWY_INLINE bool could_wrap(const PackedWeights& net, const FeatureSet& features) {
+  if (net.safe_features >= net.encoding.features) return false;
+  int active = 0;
+  for (int word = 0; word < net.encoding.feature_words(); ++word)
+    active += std::popcount(features.words[word]);
+  return active > net.safe_features;
+}
+
+HWY_NOINLINE void exact_first_layer(const PackedWeights& net, const FeatureSet& features,
+                                    uint8_t* activations) {
+  const size_t width = net.width;
+  const float* bias = &net.exact_input[2 * width * net.encoding.features];
+  std::vector<float> sums(bias, bias + 2 * width);
+  for (int word = 0; word < net.encoding.feature_words(); ++word) {
+    for (const int index : SetBits(features.words[word])) {
+      const float* row = &net.exact_input[2 * width * (64 * word + index)];
+      for (size_t unit = 0; unit < 2 * width; ++unit) sums[unit] += row[unit];
+    }
+  }
+  // Not std::clamp, which would pass on the NaN of an infinite sum.
+  const auto clipped = [](float sum) { return sum > 0 ? std::min(sum, 1.0F) : 0; };
+  for (size_t unit = 0; unit < width; ++unit) {
+    activations[unit] = static_cast<uint8_t>(std::lround(
+        clipped(sums[unit]) * clipped(sums[width + unit]) * PackedWeights::kActivationUnit));
+  }
+}
+
 /// Both layers that follow keep several partial sums for each output, to hide their latency.
 constexpr int kChains = kHiddenVectors <= 2 ? 4 : kHiddenVectors <= 4 ? 2 : 1;
 
+template <bool kArmDot>
 HWY_INLINE void hidden_layer(const PackedWeights& net, const uint8_t* activations,
                              float* HWY_RESTRICT out) {
   const size_t hidden = net.hidden;
@@ -126,7 +168,8 @@ HWY_INLINE void hidden_layer(const PackedWeights& net, const uint8_t* activation
         std::memcpy(&four, next, sizeof four);
         KINGMAKER_UNROLL
         for (size_t part = 0; part < kHiddenVectors; ++part) {
-          chain[part] = add_dot4(chain[part], hn::Set(kInts, four), weights + 4 * part * kLanes);
+          chain[part] =
+              add_dot4<kArmDot>(chain[part], hn::Set(kInts, four), weights + 4 * part * kLanes);
         }
         next += 4;
         weights += 4 * hidden;
@@ -180,23 +223,29 @@ HWY_INLINE void residual_layer(const PackedWeights& net, const float* in, float*
   }
 }
 
+template <bool kArmDot>
 HWY_INLINE float policy_output(const PackedWeights& net, const uint8_t* activations, size_t index) {
   const int8_t* row = net.policy_weight.get() + index * net.width;
   auto sum = hn::Zero(kInts);
   for (int at = 0; at < net.width; at += 4 * kLanes) {
-    sum = add_dot4(sum, hn::Load(kInts, reinterpret_cast<const int32_t*>(activations + at)),
-                   row + at);
+    sum = add_dot4<kArmDot>(
+        sum, hn::Load(kInts, reinterpret_cast<const int32_t*>(activations + at)), row + at);
   }
   return net.policy_bias[index] +
          net.policy_scale[index] * static_cast<float>(hn::GetLane(hn::SumOfLanes(kInts, sum)));
 }
 
+template <bool kArmDot>
 void forward(const PackedWeights& net, Accumulator& accumulator, Query& query, float* outcomes) {
   HWY_ALIGN uint8_t first[Architecture::kMaxWidth];
   HWY_ALIGN float second[Architecture::kMaxHidden];
   HWY_ALIGN float third[Architecture::kMaxHidden];
-  first_layer(net, accumulator, query.features, first);
-  hidden_layer(net, first, second);
+  if (could_wrap(net, query.features)) {
+    exact_first_layer(net, query.features, first);
+  } else {
+    first_layer(net, accumulator, query.features, first);
+  }
+  hidden_layer<kArmDot>(net, first, second);
   residual_layer(net, second, third);
   const float* weights = net.value_weight.get();
   for (int outcome = 0; outcome < net.encoding.outcomes(); ++outcome, weights += net.hidden) {
@@ -210,14 +259,19 @@ void forward(const PackedWeights& net, Accumulator& accumulator, Query& query, f
   for (int move = 0; move < query.moves.size(); ++move) {
     const PolicyIndex index = query.moves[move];
     if (move == 0 || index.first != query.moves[move - 1].first)
-      shared = policy_output(net, first, index.first);
+      shared = policy_output<kArmDot>(net, first, index.first);
     query.logits[move] = net.encoding.policy_factors == 2
-                             ? shared + policy_output(net, first, index.second)
+                             ? shared + policy_output<kArmDot>(net, first, index.second)
                              : shared;
   }
 }
 
-ForwardKernel this_kernel() { return forward; }
+ForwardKernel this_kernel([[maybe_unused]] bool arm_dot) {
+#if HWY_ARCH_ARM_A64
+  if (arm_dot) return forward<true>;
+#endif
+  return forward<false>;
+}
 
 }  // namespace kingmaker::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -228,16 +282,23 @@ namespace kingmaker {
 HWY_EXPORT(this_kernel);
 
 std::vector<int64_t> kernel_targets() {
-  static const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  static const std::vector<int64_t> supported = hwy::SupportedAndGeneratedTargets();
+  std::vector<int64_t> targets = supported;
+  if (HWY_ARCH_ARM_A64 && has_arm_dot_product(::getauxval(AT_HWCAP)))
+    targets.insert(targets.begin(), -targets[0]);
   return targets;
+}
+
+std::string kernel_target_name(int64_t target) {
+  return std::string(hwy::TargetName(std::abs(target))) + (target < 0 ? "_DOT" : "");
 }
 
 ForwardKernel forward_kernel(int64_t target) {
   // Highway dispatches through one global choice, so make it, read the kernel, and undo it.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  hwy::GetChosenTarget().Update(target);
-  const ForwardKernel kernel = HWY_DYNAMIC_DISPATCH(this_kernel)();
+  hwy::GetChosenTarget().Update(std::abs(target));
+  const ForwardKernel kernel = HWY_DYNAMIC_DISPATCH(this_kernel)(target < 0);
   hwy::GetChosenTarget().DeInit();
   return kernel;
 }

@@ -4,6 +4,8 @@
 #include <hwy/aligned_allocator.h>
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "engine/evaluator.hpp"
 
@@ -34,6 +36,11 @@ struct PackedWeights {
   AlignedArray<float> value_weight{}, value_bias{};
   AlignedArray<int8_t> policy_weight{};  ///< [outputs, width]
   AlignedArray<float> policy_scale{}, policy_bias{};
+
+  /// With up to this many features active, no sum of the first layer can leave 16 bits. A position
+  /// with more is summed from the weights as they are: the rows of the features, then the bias.
+  int safe_features = kMaxFeatures;
+  AlignedArray<float> exact_input{};
 };
 
 /// The first layer's sums for the last position that an evaluator saw. In a search the next one
@@ -52,5 +59,12 @@ using ForwardKernel = void (*)(const PackedWeights& weights, Accumulator& accumu
 ForwardKernel forward_kernel(int64_t target);
 /// The Highway targets that have a kernel and that this machine supports, best first.
 std::vector<int64_t> kernel_targets();
+std::string kernel_target_name(int64_t target);
+
+/// Highway has no target for NEON with the dot-product instructions, which Linux reports among its
+/// hardware capabilities. A target's negative stands for it.
+constexpr bool has_arm_dot_product(uint64_t hardware_capabilities) {
+  return (hardware_capabilities & bit(20)) != 0;
+}
 
 }  // namespace kingmaker

@@ -1,8 +1,7 @@
 #include "nn/native.hpp"
 
-#include <hwy/targets.h>
-
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <utility>
 
@@ -58,6 +57,36 @@ float quantise(const float* weights, size_t count, size_t stride, Place place) {
   return largest / 127 / PackedWeights::kActivationUnit;
 }
 
+/// The most features that can be active, whichever they are, with every sum within 16 bits. Sums on
+/// the way may wrap, since they wrap back. Negative if even a bias is too large.
+int safe_feature_count(const Model& model) {
+  constexpr float kRoom = INT16_MAX / static_cast<float>(PackedWeights::kSumUnit);
+  constexpr float kRounding = 0.5F / PackedWeights::kSumUnit;
+  const std::vector<float>& weights = model.values("input.weight");
+  const std::vector<float>& biases = model.values("input.bias");
+  const size_t units = biases.size();
+  int safe = model.encoding.features;
+  for (const float sign : {1.0F, -1.0F}) {
+    std::vector<float> worst(units);
+    for (size_t row = 0; row < weights.size(); row += units) {
+      for (size_t unit = 0; unit < units; ++unit)
+        worst[unit] += std::max(sign * weights[row + unit] + kRounding, 0.0F);
+    }
+    for (size_t unit = 0; unit < units; ++unit) {
+      float sum = std::abs(biases[unit]) + kRounding;
+      if (sum + worst[unit] < kRoom) continue;
+      std::vector<float> column;
+      for (size_t at = unit; at < weights.size(); at += units)
+        column.push_back(sign * weights[at] + kRounding);
+      std::ranges::sort(column, std::greater());
+      int count = -1;
+      while (sum < kRoom && ++count < safe) sum += column[count];
+      safe = std::min(safe, count);
+    }
+  }
+  return safe;
+}
+
 PackedWeights pack(const Model& model) {
   if (model.architecture.residual()) throw UsageError("a residual network runs only on LibTorch");
   PackedWeights net{model.encoding, rounded_up(model.architecture.width, PackedWeights::kWidthStep),
@@ -69,6 +98,12 @@ PackedWeights pack(const Model& model) {
   net.input_weight = padded<int16_t>(model.values("input.weight"), width,
                                      size_t{2} * model.encoding.features, net.width);
   net.input_bias = padded<int16_t>(model.values("input.bias"), width, 2, net.width);
+  net.safe_features = safe_feature_count(model);
+  if (net.safe_features < model.encoding.features) {
+    std::vector<float> rows = model.values("input.weight");
+    rows.insert(rows.end(), model.values("input.bias").begin(), model.values("input.bias").end());
+    net.exact_input = padded<float>(rows, width, rows.size() / width, net.width);
+  }
   net.hidden_bias = padded<float>(model.values("hidden.bias"), hidden, 1, net.hidden);
   net.residual_weight =
       padded<float>(model.values("residual.weight"), hidden, net.hidden, net.hidden);
@@ -135,7 +170,7 @@ class NativeEvaluator final : public Evaluator {
 
 ForwardKernel kernel_named(std::string_view name) {
   for (const int64_t target : kernel_targets()) {
-    if (name.empty() || name == hwy::TargetName(target)) return forward_kernel(target);
+    if (name.empty() || name == kernel_target_name(target)) return forward_kernel(target);
   }
   throw Error("this machine has no vector target '{}'", name);
 }
@@ -144,7 +179,7 @@ ForwardKernel kernel_named(std::string_view name) {
 
 std::vector<std::string> vector_targets() {
   std::vector<std::string> names;
-  for (const int64_t target : kernel_targets()) names.emplace_back(hwy::TargetName(target));
+  for (const int64_t target : kernel_targets()) names.emplace_back(kernel_target_name(target));
   return names;
 }
 

@@ -79,6 +79,12 @@ SelfPlay::~SelfPlay() = default;
 
 std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games, uint64_t seed,
                                       const std::atomic<bool>& stop, double guidance) {
+  Harvest harvest = play_some(network, games, seed, stop, guidance);
+  return harvest.games == games ? std::optional(std::move(harvest)) : std::nullopt;
+}
+
+Harvest SelfPlay::play_some(const EvaluatorSource& network, int games, uint64_t seed,
+                            const std::atomic<bool>& stop, double guidance) {
   for (Worker& worker : *workers_) worker.drop_evaluator();
   std::vector<std::optional<FinishedGame>> finished(games);
   tbb::parallel_for(
@@ -90,14 +96,12 @@ std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games,
       tbb::simple_partitioner());
   Harvest harvest;
   for (std::optional<FinishedGame>& game : finished) {
-    if (!game) {
-      workers_->clear();
-      return std::nullopt;
-    }
+    if (!game) continue;
     const int64_t plies = std::ssize(game->moves);
     harvest.add(
         {std::move(game->samples), 1, game->decisive ? 1 : 0, plies, std::move(game->moves)});
   }
+  if (harvest.games < games) workers_->clear();
   harvest.samples.shrink_to_fit();
   return harvest;
 }

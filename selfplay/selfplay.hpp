@@ -33,6 +33,9 @@ class SelfPlay {
   /// With more, unfinished games carry over to the next call, which keeps every batch full.
   std::optional<Harvest> play(const EvaluatorSource& network, int games, uint64_t seed,
                               const std::atomic<bool>& stop, double guidance = 0);
+  /// The same, but if it is stopped it returns the games that have ended.
+  Harvest play_some(const EvaluatorSource& network, int games, uint64_t seed,
+                    const std::atomic<bool>& stop, double guidance = 0);
 
  private:
   struct Workers;

@@ -33,10 +33,10 @@ function(kingmaker_tests name)
 endfunction()
 
 kingmaker_tests(core_tests SOURCES engine/*.cpp nn/*.cpp selfplay/*.cpp arena/*.cpp
-                LIBRARIES kingmaker::selfplay kingmaker::arena)
+                LIBRARIES kingmaker::selfplay kingmaker::arena hwy::hwy)
 if(KINGMAKER_TRAINER)
   kingmaker_tests(trainer_tests SOURCES train/*.cpp cluster/*.cpp app/*.cpp faults/*.cpp formats/*.cpp
-                  LIBRARIES kingmaker::train nlohmann_json::nlohmann_json zstd::libzstd_shared)
+                  LIBRARIES kingmaker::train LibTorch::LibTorch nlohmann_json::nlohmann_json zstd::libzstd_shared)
   target_sources(trainer_tests PRIVATE fuzz/parsers.cpp fuzz/parsers_test.cpp
                                        ../app/web/posted_game.cpp ../app/web/request.cpp)
   # Our own calls of these pass through faults/write_failure_test.cpp.

@@ -70,8 +70,9 @@ void apply_one(const Assignment& assignment, const std::vector<Declaration>& dec
 
 }  // namespace
 
-Assignments parse_config(std::string_view toml, std::string_view name) {
-  const std::string text = to_utf8(toml);
+Assignments parse_config(std::string_view toml, std::string_view name,
+                         const std::string& encoding) {
+  const std::string text = to_utf8(toml, encoding);
   int number = 0;
   int64_t dots = 0;
   for (const std::string_view line : split(text, '\n')) {
@@ -96,8 +97,8 @@ Assignments parse_config(std::string_view toml, std::string_view name) {
   }
 }
 
-Assignments read_config(const Path& path) {
-  return parse_config(read_file(path, kMaxConfigBytes), path.string());
+Assignments read_config(const Path& path, const std::string& encoding) {
+  return parse_config(read_file(path, kMaxConfigBytes), path.string(), encoding);
 }
 
 Assignment parse_assignment(std::string_view text) {
@@ -137,11 +138,14 @@ std::string config_text(Settings settings, bool comments) {
   return text;
 }
 
-void require_resumable(Settings saved, Settings wanted) {
-  std::vector<std::string> conflicts;
-  const auto compare = [&](std::string_view key, const std::string& was, const std::string& now) {
-    if (was != now) conflicts.push_back(fmt::format("{} is {}, not {}", key, was, excerpt(now)));
+std::vector<Conflict> fixed_conflicts(Settings saved, Settings wanted) {
+  std::vector<Conflict> conflicts;
+  const auto compare = [&](const std::string& key, const std::string& was, const std::string& now) {
+    if (was != now) conflicts.push_back({key, was, excerpt(now)});
   };
+  // Saved samples may move, but cannot take the place of self-play or give way to it.
+  if (!saved.learner.data.empty() && !wanted.learner.data.empty())
+    saved.learner.data = wanted.learner.data;
   compare("game", saved.game, wanted.game);
   if (conflicts.empty())
     compare("rules", "'" + options_text(saved.rules) + "'", "'" + options_text(wanted.rules) + "'");
@@ -150,6 +154,13 @@ void require_resumable(Settings saved, Settings wanted) {
   for (size_t index = 0; index < before.size(); ++index) {
     if (before[index].fixed) compare(before[index].key, before[index].text(), after[index].text());
   }
+  return conflicts;
+}
+
+void require_resumable(Settings saved, Settings wanted) {
+  std::vector<std::string> conflicts;
+  for (const Conflict& each : fixed_conflicts(std::move(saved), std::move(wanted)))
+    conflicts.push_back(fmt::format("{} is {}, not {}", each.key, each.saved, each.wanted));
   if (!conflicts.empty()) {
     throw UsageError("the run's {}; that cannot change, so choose another folder with --out",
                      join(conflicts, " and its "));

@@ -20,8 +20,9 @@ struct Assignment {
 };
 using Assignments = std::vector<Assignment>;
 
-Assignments parse_config(std::string_view toml, std::string_view name);
-Assignments read_config(const Path& path);
+Assignments parse_config(std::string_view toml, std::string_view name,
+                         const std::string& encoding = "");
+Assignments read_config(const Path& path, const std::string& encoding = "");
 /// Reads "learner.rate=0.001".
 Assignment parse_assignment(std::string_view text);
 
@@ -30,6 +31,15 @@ void apply_assignments(const Assignments& assignments, Settings& settings);
 
 /// Every setting, as TOML that parse_config reads back; with `comments`, each below its help.
 std::string config_text(Settings settings, bool comments);
+
+struct Conflict {
+  std::string key;
+  std::string saved;
+  std::string wanted;
+};
+
+/// The settings that differ although they cannot change in a run.
+std::vector<Conflict> fixed_conflicts(Settings saved, Settings wanted);
 
 /// Throws a UsageError that names every setting that differs although it cannot change in a run.
 void require_resumable(Settings saved, Settings wanted);

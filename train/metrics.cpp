@@ -1,9 +1,13 @@
 #include "train/metrics.hpp"
 
+#include <array>
 #include <cmath>
+#include <fstream>
 #include <functional>
+#include <map>
 #include <nlohmann/json.hpp>
-#include <sstream>
+
+#include "engine/error.hpp"
 
 namespace kingmaker {
 namespace {
@@ -45,20 +49,48 @@ nlohmann::ordered_json line_of(const Metrics& metrics) {
   return line;
 }
 
-/// Hands over each whole row, as its line and parsed.
-void for_each_row(const Path& path,
-                  const std::function<void(const std::string&, const nlohmann::json&)>& take) {
+/// Holds one line at a time, and passes over any that cannot be a row.
+void for_each_line(const Path& path, const std::function<void(std::string_view)>& take) {
   if (!std::filesystem::exists(path)) return;
-  std::istringstream lines(read_file(path, kMaxMetricsBytes));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.size() > kMaxRowBytes || !line.starts_with('{')) continue;
-    const auto row = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
-    const auto has = [&](const char* key) { return row.contains(key) && row[key].is_number(); };
-    if (!has("version")) continue;
-    require_format_version(path.string(), std::max(row.value("version", 1), 1), kMetricsVersion);
-    if (has("seconds") && has("games") && has("steps")) take(line, row);
+  if (std::filesystem::file_size(path) > kMaxMetricsBytes)
+    throw Error("{} is over the limit of {} bytes", path.string(), kMaxMetricsBytes);
+  std::ifstream file(path);
+  if (!file) throw Error("cannot read {}", path.string());
+  for (std::array<char, kMaxRowBytes + 1> line{}; !file.eof() && !file.bad();) {
+    if (file.getline(line.data(), line.size())) {
+      if (line[0] == '{') take(line.data());
+    } else if (!file.eof()) {
+      file.clear();
+      file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    }
   }
 }
+
+/// Null for a line that is torn or damaged.
+nlohmann::json row_of(std::string_view line, const Path& path) {
+  auto row = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+  const auto has = [&](const char* key) { return row.contains(key) && row[key].is_number(); };
+  if (!has("version")) return nullptr;
+  require_format_version(path.string(), std::max(row.value("version", 1), 1), kMetricsVersion);
+  return has("seconds") && has("games") && has("steps") ? row : nullptr;
+}
+
+/// Evenly spaced lines of a stream of any length: whenever it has too many, it keeps every other.
+struct Sample {
+  size_t most;
+  size_t seen = 0;
+  size_t stride = 1;
+  std::vector<std::pair<size_t, std::string>> kept{};
+
+  void offer(size_t place, std::string_view line) {
+    if (seen++ % stride == 0) kept.emplace_back(place, line);
+    if (kept.size() <= most) return;
+    for (size_t index = 1; 2 * index < kept.size(); ++index)
+      kept[index] = std::move(kept[2 * index]);
+    kept.resize((kept.size() + 1) / 2);
+    stride *= 2;
+  }
+};
 
 }  // namespace
 
@@ -77,16 +109,39 @@ void append_metrics(const Path& path, const Metrics& metrics) {
 
 std::vector<std::string> read_metrics(const Path& path) {
   std::vector<std::string> lines;
-  for_each_row(path,
-               [&](const std::string& line, const nlohmann::json&) { lines.push_back(line); });
+  for_each_line(path, [&](std::string_view line) {
+    if (!row_of(line, path).is_null()) lines.emplace_back(line);
+  });
+  return lines;
+}
+
+std::vector<std::string> sample_metrics(const Path& path, size_t rows) {
+  Sample all{rows};
+  Sample scored{4 * rows};
+  std::array<std::pair<size_t, std::string>, 2> last;  // the very last may be torn
+  size_t place = 0;
+  for_each_line(path, [&](std::string_view line) {
+    all.offer(++place, line);
+    if (line.find("\"score\"") != std::string_view::npos) scored.offer(place, line);
+    last[place % 2] = {place, std::string(line)};
+  });
+  std::map<size_t, std::string> chosen(last.begin(), last.end());
+  for (const Sample* sample : {&all, &scored})
+    chosen.insert(sample->kept.begin(), sample->kept.end());
+  std::vector<std::string> lines;
+  for (auto& entry : chosen) {
+    if (!row_of(entry.second, path).is_null()) lines.push_back(std::move(entry.second));
+  }
   return lines;
 }
 
 void rewind_metrics(const Path& path, const Totals& totals) {
   if (!std::filesystem::exists(path)) return;
   std::string kept;
-  for_each_row(path, [&](const std::string& line, const nlohmann::json& row) {
-    if (row["games"] <= totals.games && row["steps"] <= totals.steps) kept += line + '\n';
+  for_each_line(path, [&](std::string_view line) {
+    const nlohmann::json row = row_of(line, path);
+    if (!row.is_null() && row["games"] <= totals.games && row["steps"] <= totals.steps)
+      kept.append(line) += '\n';
   });
   if (kept.size() != std::filesystem::file_size(path)) write_file(path, kept);
 }

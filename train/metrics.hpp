@@ -37,6 +37,10 @@ void append_metrics(const Path& path, const Metrics& metrics);
 /// The rows of metrics.jsonl, each a JSON object. A line that is torn or damaged is left out.
 std::vector<std::string> read_metrics(const Path& path);
 
+/// Up to `rows` evenly spaced rows, up to four times as many of those with a score, and the last.
+/// Only these are parsed, so a long run costs little more than a short one.
+std::vector<std::string> sample_metrics(const Path& path, size_t rows);
+
 /// Drops what was written after the state that a run resumes from, and any torn line.
 void rewind_metrics(const Path& path, const Totals& totals);
 

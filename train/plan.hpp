@@ -25,6 +25,8 @@ inline Budget budget_of(const Settings& settings) {
 
 /// Where a run is going, and the schedule of its learning rate on the way.
 struct Plan {
+  static constexpr int kWarmUpSteps = 100;
+
   Budget budget;
   double origin = 0;        ///< What the run had spent when this plan was made.
   double origin_share = 0;  ///< How far the schedule had got by then.
@@ -41,7 +43,6 @@ struct Plan {
 
   /// The learning rate over its peak: a short warm-up, level to half way, then down to nothing.
   double rate_factor(const Totals& totals) const {
-    constexpr double kWarmUpSteps = 100;
     const double warmth = static_cast<double>(totals.steps - warm_from + 1) / kWarmUpSteps;
     return std::min({warmth, 1.0, 2 * (1 - share_done(totals))});
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "arena/batched_match.hpp"
+#include "engine/alarm.hpp"
 #include "engine/search/simple_players.hpp"
 #include "engine/stopwatch.hpp"
 
@@ -10,13 +12,15 @@ namespace {
 
 constexpr int kOpenings = 100;
 constexpr int kGamesOnTheWay = 20;
+/// For the games that are in progress when the time is up. Then they are dropped.
+constexpr double kGraceSeconds = 1;
 /// The rest of the share is kept for the last measurement, which users read most closely.
 constexpr double kShareOnTheWay = 0.65;
 
 }  // namespace
 
-Probe::Probe(SharedRules rules, const ProbeSettings& settings)
-    : rules_(std::move(rules)), settings_(settings) {}
+Probe::Probe(SharedRules rules, const ProbeSettings& settings, bool batched)
+    : rules_(std::move(rules)), settings_(settings), batched_(batched) {}
 
 bool Probe::due(double seconds) const {
   return spent_ + last_cost_ <= kShareOnTheWay * settings_.share * seconds;
@@ -37,6 +41,7 @@ std::optional<MatchResult> Probe::measure_finally(const EvaluatorSource& network
 std::optional<MatchResult> Probe::play(const EvaluatorSource& network, int openings,
                                        double allowance, const std::atomic<bool>& stop) {
   const Stopwatch clock;
+  const Alarm cut(std::max(allowance, 0.0) + kGraceSeconds, stop);
   if (openings_.empty()) openings_ = generate_openings(*rules_, kOpenings);
   std::vector<Opening> chosen;
   for (int count = std::min<int>(openings, std::ssize(openings_)); count > 0; --count) {
@@ -45,11 +50,35 @@ std::optional<MatchResult> Probe::play(const EvaluatorSource& network, int openi
   const Entrant learner{"network",
                         [&] { return make_tree_player(*rules_, network()); },
                         {.nodes = static_cast<uint64_t>(settings_.simulations)}};
-  const MatchResult result = play_match(
-      rules_, one_against_all(*rules_, learner, baseline_entrant(rules_, settings_.depth)), chosen,
-      {.stop = &stop, .enough = [&](const MatchResult&) { return clock.seconds() > allowance; }});
+  const auto enough = [&](const MatchResult&) { return clock.seconds() > allowance; };
+  const MatchResult result =
+      batched_
+          ? play_in_waves(network, chosen, allowance - clock.seconds(), cut.flag())
+          : play_match(rules_,
+                       one_against_all(*rules_, learner, baseline_entrant(rules_, settings_.depth)),
+                       chosen, {.stop = &cut.flag(), .enough = enough});
   spent_ += last_cost_ = clock.seconds();
   if (stop || result.sets.empty()) return std::nullopt;
+  return result;
+}
+
+MatchResult Probe::play_in_waves(const EvaluatorSource& network, std::span<const Opening> openings,
+                                 double allowance, const std::atomic<bool>& stop) {
+  const Stopwatch clock;
+  const std::unique_ptr<Evaluator> evaluator = network();
+  MatchResult result;
+  while (!openings.empty() && !stop) {
+    const Stopwatch wave;
+    const size_t count = std::min(wave_, openings.size());
+    result.add(play_batched_match(
+        rules_, *evaluator, {.simulations = static_cast<uint64_t>(settings_.simulations)},
+        baseline_entrant(rules_, settings_.depth), openings.first(count), stop));
+    openings = openings.subspan(count);
+    const double wave_seconds = wave.seconds();
+    const double left = allowance - clock.seconds();
+    if (left < wave_seconds) break;
+    if (left > 2 * wave_seconds && count == wave_) wave_ *= 2;
+  }
   return result;
 }
 

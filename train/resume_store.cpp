@@ -112,7 +112,7 @@ void ResumeStore::delete_unneeded() const {
   }
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
     if (entry.path().filename().string().starts_with(kShardPrefix) &&
-        !needed.contains(entry.path())) {
+        entry.path().extension() == ".zst" && !needed.contains(entry.path())) {
       std::filesystem::remove(entry.path());
     }
   }

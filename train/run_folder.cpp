@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,8 +19,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view kCheckpointPrefix = "step-";
 constexpr std::string_view kCheckpointSuffix = ".safetensors";
 constexpr std::string_view kLockName = "lock";
-
-bool is_pending(const Path& path) { return path.extension() == kPendingSuffix; }
 
 }  // namespace
 
@@ -38,6 +37,20 @@ std::vector<std::pair<int64_t, Path>> numbered_files(const Path& folder, std::st
   return found;
 }
 
+std::vector<Path> runs_in(const Path& folder) {
+  std::vector<Path> runs;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (RunFolder(entry.path()).holds_run()) runs.push_back(entry.path());
+  }
+  std::ranges::sort(runs);
+  return runs;
+}
+
+bool RunFolder::takes_ratings() const {
+  return ::access((fs::exists(ratings_folder()) ? ratings_folder() : root_).c_str(), W_OK) == 0;
+}
+
 Path RunFolder::checkpoint(int64_t steps) const {
   return checkpoint_folder() /
          fmt::format("{}{:08}{}", kCheckpointPrefix, steps, kCheckpointSuffix);
@@ -45,8 +58,9 @@ Path RunFolder::checkpoint(int64_t steps) const {
 
 /// Other programs have a config.toml too; only a trainer leaves the others beside it.
 bool RunFolder::holds_run() const {
-  return fs::exists(config()) &&
-         (fs::exists(root_ / kLockName) || fs::exists(resume_folder()) || fs::exists(model()));
+  std::error_code unreadable;  // somebody else's folder
+  const auto has = [&](const Path& path) { return fs::exists(path, unreadable); };
+  return has(config()) && (has(root_ / kLockName) || has(resume_folder()) || has(model()));
 }
 
 std::vector<std::pair<int64_t, Path>> RunFolder::numbered_checkpoints() const {
@@ -80,9 +94,12 @@ Model RunFolder::latest_model(const Warn& warn) const {
 Descriptor RunFolder::lock() const {
   make_folder(root_);
   for (const auto& entry : fs::directory_iterator(root_)) {
-    if (holds_run() || entry.path().filename() == kLockName || is_pending(entry.path())) continue;
-    throw Error("{} holds other files and no run; choose another folder with --out",
-                root_.string());
+    if (holds_run() || entry.path().filename() == kLockName ||
+        (is_pending_file(entry.path()) && entry.path().stem().stem() == config().filename())) {
+      continue;
+    }
+    throw Error("{} holds other files and no run{}; choose another folder with --out",
+                root_.string(), fs::exists(resume_folder()) ? "'s config.toml" : "");
   }
   Descriptor lock(::open((root_ / kLockName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!lock.is_open() || ::flock(lock.number(), LOCK_EX | LOCK_NB) != 0) {
@@ -93,7 +110,7 @@ Descriptor RunFolder::lock() const {
   for (const Path& folder : {root_, checkpoint_folder(), resume_folder()}) {
     std::error_code missing;
     for (const auto& entry : fs::directory_iterator(folder, missing)) {
-      if (is_pending(entry.path())) fs::remove(entry.path());
+      if (is_pending_file(entry.path())) fs::remove(entry.path());
     }
   }
   return lock;

@@ -31,6 +31,8 @@ class RunFolder {
   Path best_marker() const { return ratings_folder() / "best.txt"; }
 
   bool holds_run() const;
+  /// Whether this user may write to the folder of ratings, or make it.
+  bool takes_ratings() const;
   /// Oldest first.
   std::vector<Path> checkpoints() const;
   /// The same, each with its steps.
@@ -50,6 +52,9 @@ class RunFolder {
  private:
   Path root_;
 };
+
+/// The run folders directly inside `folder`, by name.
+std::vector<Path> runs_in(const Path& folder);
 
 /// The files in `folder` named PREFIX, a number, SUFFIX, with that number, lowest first.
 std::vector<std::pair<int64_t, Path>> numbered_files(const Path& folder, std::string_view prefix,

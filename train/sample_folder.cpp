@@ -25,8 +25,12 @@ SharedRules SampleFolder::rules() const {
   const RunFolder run(root_);
   if (!run.holds_run() && !fs::exists(description()))
     throw Error("{} is neither a folder of samples nor a run", root_.string());
+  const Path path = run.holds_run() ? run.config() : description();
+  const Assignments assignments = read_config(path);
+  if (std::ranges::count(assignments, "game", &Assignment::key) == 0)
+    throw Error("{} names no game, so it does not describe samples", path.string());
   Settings settings;
-  apply_assignments(read_config(run.holds_run() ? run.config() : description()), settings);
+  apply_assignments(assignments, settings);
   return make_rules(settings.game, settings.rules);
 }
 
@@ -66,7 +70,8 @@ Descriptor SampleFolder::open_for_writing(const Settings& settings) const {
   if (!lock.is_open()) throw Error("cannot open {}", root_.string());
   if (::flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw Error("another process is writing to {}", root_.string());
-  if (!fs::exists(description()) && !fs::is_empty(root_))
+  const bool described = start_of_file(description(), 16).starts_with("version = ");
+  if (!described && !fs::is_empty(root_))
     throw Error("{} holds other files than samples; choose another folder", root_.string());
   const std::string label = make_rules(settings.game, settings.rules)->info().label();
   if (fs::exists(description()) && rules()->info().label() != label)

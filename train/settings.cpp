@@ -106,7 +106,7 @@ std::vector<Declaration> declarations(Settings& s) {
       {"learner.reuse", &s.learner.reuse, 0.01, 1000,
        "How often each position is learned from, on average."},
       {"learner.data", Choice{&s.learner.data, {}}, 0, 0,
-       "A folder of saved samples to learn from, in place of self-play.", kFixed},
+       "A folder of saved samples to learn from, in place of self-play. It may move.", kFixed},
 
       {"probe.depth", &s.probe.depth, 1, 20,
        "The depth of the baseline that progress is measured against."},
@@ -161,7 +161,12 @@ void Declaration::assign(std::string_view text) const {
           if (!to.allowed.empty() && std::ranges::count(to.allowed, text) == 0) refuse();
           *to.value = text;
         } else if constexpr (std::is_same_v<Target, Duration>) {
-          *to.seconds = checked(parse_duration(text));
+          try {
+            *to.seconds = checked(parse_duration(text));
+          } catch (const UsageError&) {
+            throw UsageError("{}: '{}' is not {}, such as 30s, 5m or 1h30m", key, excerpt(text),
+                             range_text());
+          }
         } else {
           const double number = checked(to_real(text));
           if (!std::is_same_v<Target, double*> && number != std::floor(number)) refuse();

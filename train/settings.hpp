@@ -59,6 +59,8 @@ struct Settings {
   LearnerSettings learner;
   ProbeSettings probe;
   int max_staleness = 8;
+  /// Not a setting, and never saved: the place of this process among a job's on its machine.
+  int local_rank = 0;
 
   /// Whether self-play evaluates in batches, on LibTorch.
   bool batched() const { return evaluator == "torch" || network.residual(); }

@@ -6,7 +6,8 @@
 namespace kingmaker {
 
 Placement placement_of(const Settings& settings) {
-  return choose_placement(settings.device, settings.precision, settings.batched());
+  return choose_placement(settings.device, settings.precision, settings.batched(),
+                          settings.local_rank);
 }
 
 EvaluatorSource selfplay_network(const Model& model, const Settings& settings,
@@ -22,10 +23,10 @@ LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement 
 
 std::optional<Delivery> LocalSupply::gather(const Model& model, const Order& order,
                                             const std::atomic<bool>& stop) {
-  std::optional<Harvest> harvest = selfplay_.play(selfplay_network(model, settings_, placement_),
-                                                  order.games, order.seed, stop, order.guidance);
-  if (!harvest) return std::nullopt;
-  return Delivery{std::move(*harvest)};
+  Harvest harvest = selfplay_.play_some(selfplay_network(model, settings_, placement_), order.games,
+                                        order.seed, stop, order.guidance);
+  if (harvest.games < order.games && !order.keep_part) return std::nullopt;
+  return Delivery{std::move(harvest)};
 }
 
 }  // namespace kingmaker

@@ -16,6 +16,7 @@ struct Order {
   int games = 0;
   uint64_t seed = 0;
   double guidance = 0;
+  bool keep_part = false;  ///< If it is stopped, it yields the games that have ended by then.
 };
 
 /// How far behind the learner the games of other processes were.
@@ -37,7 +38,7 @@ class Supply {
  public:
   virtual ~Supply() = default;
 
-  /// At least the games ordered, or nothing if `stop` is raised first. `model` is the newest.
+  /// At least the games ordered, unless `stop` is raised first. `model` is the newest.
   virtual std::optional<Delivery> gather(const Model& model, const Order& order,
                                          const std::atomic<bool>& stop) = 0;
 };

@@ -7,8 +7,11 @@
 
 #include "arena/pdn/writer.hpp"
 #include "arena/table.hpp"
+#include "engine/alarm.hpp"
 #include "engine/error.hpp"
+#include "engine/text.hpp"
 #include "train/config.hpp"
+#include "train/resumption.hpp"
 #include "train/sample_folder.hpp"
 
 namespace kingmaker {
@@ -30,6 +33,9 @@ Settings checked(Settings settings, const GameInfo& game) {
 
 std::optional<ReplayWindow> saved_samples(const Settings& settings, const GameInfo& game) {
   if (settings.learner.data.empty()) return std::nullopt;
+  if (!std::filesystem::exists(settings.learner.data))
+    throw Error("there are no samples in {}; say where they are with --data",
+                settings.learner.data);
   ReplayWindow window;
   size_t bytes = 0;
   SampleFolder(settings.learner.data).read(game, [&](Samples samples) {
@@ -46,14 +52,20 @@ Model first_model(const GameInfo& game, const Settings& settings, const Model* i
   Model model = untrained_model(game, settings.network, settings.seed);
   if (initial == nullptr) return model;
   require_fit(*initial, game);
-  for (auto& [name, tensor] : model.tensors) {
-    if (initial->tensors.size() != model.tensors.size() || !initial->tensors.contains(name) ||
-        initial->tensors.at(name).shape != tensor.shape) {
-      throw UsageError("the settings under [network] are not those of the initial model");
-    }
-    tensor = initial->tensors.at(name);
+  Settings its_own = settings;
+  its_own.network = with_sizes_of(settings.network, initial->architecture);
+  for (const Conflict& conflict : fixed_conflicts(its_own, settings)) {
+    throw UsageError("{} is {}, and that of the initial model is {}", conflict.key, conflict.wanted,
+                     conflict.saved);
   }
+  for (auto& [name, tensor] : model.tensors) tensor = initial->tensors.at(name);
   return model;
+}
+
+/// Refuses a run of other settings before even its lock is made.
+Descriptor lock_for(const RunFolder& folder, const Settings& settings) {
+  if (folder.holds_run()) require_resumable(saved_settings(folder), settings);
+  return folder.lock();
 }
 
 }  // namespace
@@ -67,7 +79,7 @@ Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
       data_(saved_samples(settings_, rules_->info())),
       blank_(first_model(rules_->info(), settings_, initial)),
       folder_(folder),
-      lock_(folder_.lock()),
+      lock_(lock_for(folder_, settings_)),
       store_(folder_, rules_->info()) {
   blank_.config = config_text(settings_, /*comments=*/false);
   state_.learner.weights = std::exchange(blank_.tensors, {});
@@ -77,18 +89,18 @@ Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
 void Trainer::open(std::optional<Budget> budget) {
   if (data_ && budget && budget->in_games)
     throw UsageError("a run on saved samples plays no games, so give it a time");
-  if (folder_.holds_run()) {
-    Settings saved;
-    apply_assignments(read_config(folder_.config()), saved);
-    require_resumable(saved, settings_);
-  }
   if (auto saved = store_.load(window_, observer_.on_warning)) {
+    for (const auto& [name, tensor] : state_.learner.weights) {
+      const auto found = saved->learner.weights.find(name);
+      if (found != saved->learner.weights.end() && found->second.shape == tensor.shape) continue;
+      throw Error("the saved state in {} is of another network than [network] describes: see {}",
+                  folder_.root().string(), name);
+    }
+    sound_weights_ = std::move(state_.learner.weights);
     state_ = std::move(*saved);
     if (budget) state_.plan = state_.plan.revised(*budget, state_.totals);
-  } else if (std::filesystem::exists(folder_.model())) {
-    throw Error("{} has a model but nothing to resume from; choose another folder with --out",
-                folder_.root().string());
   } else {
+    require_nothing_trained(folder_);
     state_.plan.budget = budget.value_or(budget_of(settings_));
   }
   // A trainer that was killed may have saved its last state and not yet the model from it.
@@ -98,11 +110,37 @@ void Trainer::open(std::optional<Budget> budget) {
     if (!published) publish();
     return;
   }
+  if (totals().steps > 0) go_back_to_sound_weights();
+  sound_weights_ = state_.learner.weights;
   write_file(folder_.config(), config_text(settings_, /*comments=*/true));
   rewind_metrics(folder_.metrics(), state_.totals);
   events_.emplace(folder_.events_folder(), totals().steps);
   if (data_) state_.totals.positions = data_->size();
   save();
+}
+
+/// This release saves no wreck, but an earlier one may have. Its games are worthless too.
+void Trainer::go_back_to_sound_weights() {
+  const SoundnessTest test = soundness_test();
+  if (!test.is_wreck(network(state_.learner.weights))) return;
+  std::string source = "the first weights";
+  const std::vector<Path> checkpoints = folder_.checkpoints();
+  for (auto path = checkpoints.rbegin(); path != checkpoints.rend(); ++path) {
+    try {
+      Tensors weights = load_model(*path).tensors;
+      if (test.is_wreck(network(weights))) continue;
+      sound_weights_ = std::move(weights);
+      source = path->string();
+      break;
+    } catch (const Error& error) {
+      observer_.on_warning(error.what());
+    }
+  }
+  observer_.on_warning("the saved weights are ruined; going back to " + source);
+  state_.learner = {sound_weights_};
+  state_.plan.warm_from = totals().steps;
+  state_.samples_owed = 0;
+  window_ = ReplayWindow(window_.end_round());
 }
 
 void Trainer::train(const std::atomic<bool>& stop) {
@@ -116,38 +154,35 @@ void Trainer::train(Supply& supply, const std::atomic<bool>& stop) {
   save();
 }
 
-/// In each round the learner trains on the window while self-play, with the weights of the round
-/// before, plays new games for it. A thread that runs out of one kind of work takes up the other.
 void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
   const Stopwatch clock;
   const double earlier_seconds = totals().seconds;
   Learner learner(model(), state_.learner, settings_.learner,
                   placement_.on_cpu() ? slices_for(settings_, threads_for(settings_)) : 1,
                   placement_);
-  Probe probe(rules_, settings_.probe);
+  Probe probe(rules_, settings_.probe, settings_.batched());
   interval_ = {totals()};
   for (double saved_at = earlier_seconds;;) {
     const Stopwatch round;
-    const uint64_t seed = substream(substream(settings_.seed, kGameSeeds), totals().games);
-    const int steps = steps_for_round();
-    std::optional<Delivery> games;
-    std::optional<Losses> losses;
-    tbb::parallel_invoke(
-        [&] {
-          games = data_ ? Delivery()
-                        : supply.gather(model(), {games_for_round(), seed, guidance()}, stop);
-        },
-        [&] { losses = learn(learner, steps, stop); });
-    if (!games || !losses) return;
-    absorb(std::move(*games), steps, *losses, learner.state());
-
+    if (!run_round(supply, learner, stop)) return;
     state_.totals.seconds = earlier_seconds + clock.seconds();
+    if (finished() && totals().steps == 0) {
+      throw Error(
+          "no game ended in {:.3g} s, so nothing was learned; give the run more time, or "
+          "lower search.simulations",
+          clock.seconds());
+    }
     if (finished()) {
-      final_probe_ = probe.measure_finally(network(), clock.seconds(), stop);
+      final_probe_ = probe.measure_finally(network(state_.learner.weights), clock.seconds(), stop);
       return report(final_probe_);
     }
-    report(probe.due(clock.seconds()) ? probe.measure(network(), clock.seconds(), stop)
-                                      : std::nullopt);
+    std::optional<MatchResult> score;
+    if (probe.due(clock.seconds())) {
+      const Alarm time_up(seconds_for_round(), stop);
+      score = probe.measure(network(state_.learner.weights), clock.seconds(), time_up.flag());
+      state_.totals.seconds = earlier_seconds + clock.seconds();
+    }
+    report(score);
     // Strength changes fastest at first, so the first checkpoints come at doubling times.
     // A save comes before the round that would overrun the interval.
     if (totals().seconds + round.seconds() - saved_at >=
@@ -158,25 +193,55 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
   }
 }
 
-/// Returns the sums of the losses, or nothing if it was stopped.
-std::optional<Losses> Trainer::learn(Learner& learner, int steps,
-                                     const std::atomic<bool>& stop) const {
-  Losses sums;
-  for (Totals at = totals(); at.steps < totals().steps + steps; ++at.steps) {
-    if (stop) return std::nullopt;
+/// The learner trains on the window while self-play, with the weights of the round before, plays
+/// new games for it. A thread that runs out of one kind of work takes up the other. When the run's
+/// time is up, the round keeps what it has. Returns false, with nothing kept, if it was stopped.
+bool Trainer::run_round(Supply& supply, Learner& learner, const std::atomic<bool>& stop) {
+  const Alarm over(seconds_for_round(), stop);
+  const Order order{games_for_round(),
+                    substream(substream(settings_.seed, kGameSeeds), totals().games), guidance(),
+                    /*keep_part=*/true};
+  std::optional<Delivery> games = Delivery();
+  Lesson lesson;
+  tbb::parallel_invoke(
+      [&] {
+        if (order.games > 0) games = supply.gather(model(), order, over.flag());
+      },
+      [&] { lesson = learn(learner, over.flag()); });
+  if (stop) return false;
+  absorb(std::move(games).value_or(Delivery()), lesson, learner.state());
+  return true;
+}
+
+/// Until there are samples, a round leaves half of the time for learning from them.
+double Trainer::seconds_for_round() const {
+  constexpr double kLeastSeconds = 0.05;
+  if (plan().budget.in_games) return INFINITY;
+  return std::max(plan().left(totals()) / (lessons().size() == 0 ? 2 : 1), kLeastSeconds);
+}
+
+Trainer::Lesson Trainer::learn(Learner& learner, const std::atomic<bool>& stop) const {
+  // The schedule has run out for a plan that still owes its learning, so that only warms up.
+  Plan schedule = plan();
+  if (schedule.finished(totals())) schedule = schedule.revised(schedule.budget, totals());
+  Lesson lesson;
+  Totals at = totals();
+  for (const int steps = steps_for_round(); lesson.steps < steps; ++lesson.steps, ++at.steps) {
+    if (stop && at.steps > plan().warm_from) break;
     const uint64_t seed = substream(substream(settings_.seed, kBatchSeeds), at.steps);
     const auto feed = [&](int slice, int rows, Batch& batch) {
       lessons().draw(blank_.encoding, rows, Random(substream(seed, slice)), batch);
     };
     const Losses losses =
-        learner.step(feed, at.steps, settings_.learner.rate * plan().rate_factor(at));
-    sums.value += losses.value;
-    sums.policy += losses.policy;
+        learner.step(feed, at.steps, settings_.learner.rate * schedule.rate_factor(at));
+    lesson.loss_sums.value += losses.value;
+    lesson.loss_sums.policy += losses.policy;
   }
-  return sums;
+  return lesson;
 }
 
-void Trainer::absorb(Delivery delivery, int steps, const Losses& loss_sums, LearnerState learned) {
+void Trainer::absorb(Delivery delivery, const Lesson& lesson, LearnerState learned) {
+  const auto& [steps, loss_sums] = lesson;
   Harvest& harvest = delivery.harvest;
   const int positions = harvest.samples.size();
   state_.learner = std::move(learned);
@@ -188,6 +253,7 @@ void Trainer::absorb(Delivery delivery, int steps, const Losses& loss_sums, Lear
   if (data_) return;
   state_.samples_owed +=
       positions * settings_.learner.reuse - static_cast<double>(steps) * settings_.learner.batch;
+  if (harvest.games == 0) return;
   if (delivery.lag) interval_.lag = interval_.lag.value_or(Lag()).merged(*delivery.lag);
   interval_.decisive_games += harvest.decisive_games;
   interval_.plies += harvest.plies;
@@ -200,10 +266,13 @@ void Trainer::absorb(Delivery delivery, int steps, const Losses& loss_sums, Lear
 int Trainer::steps_for_round() const {
   constexpr int kStepsOnSavedSamples = 32;
   if (data_) return kStepsOnSavedSamples;
-  return window_.size() > 0 ? static_cast<int>(state_.samples_owed / settings_.learner.batch) : 0;
+  if (window_.size() == 0) return 0;
+  return std::max(static_cast<int>(state_.samples_owed / settings_.learner.batch),
+                  plan().finished(totals()) ? 1 : 0);
 }
 
 int Trainer::games_for_round() const {
+  if (data_ || plan().finished(totals())) return 0;
   if (!plan().budget.in_games) return settings_.round_games;
   return static_cast<int>(std::min<double>(settings_.round_games, plan().left(totals())));
 }
@@ -220,8 +289,14 @@ Model Trainer::model() const {
   return model;
 }
 
-EvaluatorSource Trainer::network() const {
-  return selfplay_network(model(), settings_, placement_);
+EvaluatorSource Trainer::network(const Tensors& weights) const {
+  Model model = blank_;
+  model.tensors = weights;
+  return selfplay_network(model, settings_, placement_);
+}
+
+SoundnessTest Trainer::soundness_test() const {
+  return {lessons(), blank_.encoding, settings_.network.residual() ? 256 : 1024};
 }
 
 /// Reports every second, or more rarely as a long run goes on, and whenever there is a score.
@@ -234,7 +309,8 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
   Metrics metrics{
       .totals = totals(),
       .share_done = plan().share_done(totals()),
-      .seconds_left = plan().left(totals()) * (plan().budget.in_games ? seconds / games : 1),
+      .seconds_left =
+          plan().left(totals()) * (plan().budget.in_games ? seconds / std::max(games, 1.0) : 1),
       .positions_per_second = static_cast<double>(totals().positions - start.positions) / seconds,
       .learning_rate = settings_.learner.rate * plan().rate_factor(totals()),
       .decisive_share = static_cast<double>(interval_.decisive_games) / std::max(games, 1.0),
@@ -248,7 +324,7 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
     metrics.probe = probe->score();
     metrics.probe_games = probe->games;
   }
-  if (!data_) write_recent_game();
+  if (games > 0) write_recent_game();
   append_metrics(folder_.metrics(), metrics);
   if (events_) events_->add(totals().steps, numbers_of(metrics));
   observer_.on_progress(metrics);
@@ -262,6 +338,17 @@ void Trainer::write_recent_game() const {
 }
 
 void Trainer::save() {
+  if (state_.learner.weights != sound_weights_) {
+    const SoundnessTest test = soundness_test();
+    const EvaluatorSource now = network(state_.learner.weights);
+    if (test.is_wreck(now) || test.has_forgotten(now, network(sound_weights_))) {
+      throw Error(
+          "the weights are ruined by step {}, and are not saved; resume with a lower "
+          "learner.rate than {}, to go on from the last sound state",
+          totals().steps, settings_.learner.rate);
+    }
+    sound_weights_ = state_.learner.weights;
+  }
   store_.save(state_, window_);
   publish();
 }

@@ -10,6 +10,7 @@
 #include "train/probe.hpp"
 #include "train/resources.hpp"
 #include "train/resume_store.hpp"
+#include "train/soundness.hpp"
 #include "train/supply.hpp"
 
 namespace kingmaker {
@@ -36,7 +37,11 @@ class Trainer {
   const Totals& totals() const { return state_.totals; }
   const Placement& placement() const { return placement_; }
   const Plan& plan() const { return state_.plan; }
-  bool finished() const { return plan().finished(totals()); }
+  /// A plan so short that its games came in one round still owes the learning from them.
+  bool finished() const {
+    return plan().finished(totals()) &&
+           (totals().steps > plan().warm_from || lessons().size() == 0);
+  }
   /// How the finished network fared against the baseline.
   const std::optional<MatchResult>& final_probe() const { return final_probe_; }
 
@@ -51,16 +56,26 @@ class Trainer {
     std::optional<Lag> lag{};
   };
 
+  /// The steps of a round, and the sums of their losses.
+  struct Lesson {
+    int steps = 0;
+    Losses loss_sums{};
+  };
+
   void open(std::optional<Budget> budget);
+  void go_back_to_sound_weights();
   void run_rounds(Supply& supply, const std::atomic<bool>& stop);
-  std::optional<Losses> learn(Learner& learner, int steps, const std::atomic<bool>& stop) const;
-  void absorb(Delivery delivery, int steps, const Losses& loss_sums, LearnerState learned);
+  bool run_round(Supply& supply, Learner& learner, const std::atomic<bool>& stop);
+  double seconds_for_round() const;
+  Lesson learn(Learner& learner, const std::atomic<bool>& stop) const;
+  void absorb(Delivery delivery, const Lesson& lesson, LearnerState learned);
+  SoundnessTest soundness_test() const;
   const ReplayWindow& lessons() const { return data_ ? *data_ : window_; }
   int steps_for_round() const;
   int games_for_round() const;
   double guidance() const;
   Model model() const;
-  EvaluatorSource network() const;
+  EvaluatorSource network(const Tensors& weights) const;
   void report(const std::optional<MatchResult>& probe);
   void write_recent_game() const;
   void save();
@@ -79,6 +94,7 @@ class Trainer {
   std::optional<EventFile> events_;
 
   RunState state_;
+  Tensors sound_weights_;  // as last saved
   ReplayWindow window_;
   Interval interval_;
   std::optional<MatchResult> final_probe_;

@@ -7,7 +7,7 @@
 #include "app/pdn_file.hpp"
 #include "app/players.hpp"
 #include "arena/annotate.hpp"
-#include "arena/pdn/writer.hpp"
+#include "arena/pdn/game_file.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker {
@@ -60,7 +60,8 @@ SharedRules rules_for_file(const Arguments& arguments, const PlayerSpec& spec) {
   if (spec.model || arguments.has("--game") ||
       !std::filesystem::is_regular_file(arguments.text("FILE")))
     return rules;
-  const auto first = PdnFile(arguments.text("FILE"), rules, Replayer::kAnyGame).next();
+  const auto first =
+      PdnFile(arguments.text("FILE"), rules, Replayer::kAnyGame, arguments.encoding()).next();
   return first && first->replay.rules ? first->replay.rules : rules;
 }
 
@@ -90,14 +91,15 @@ int analyze_games(const Arguments& arguments, const PlayerSpec& spec) {
   struct Job {
     GameRecord record;
     Review review{};
+    bool finished = false;
   };
   const SharedRules rules = rules_for_file(arguments, spec);
   const Entrant entrant = make_entrant(spec, rules, {.seconds = 0.01});
   const Path path = arguments.text("FILE");
   if (same_file(path, arguments.text("--out")))
     throw UsageError("--out must not be the file that is read");
-  PdnFile file(path, rules, Replayer::kOnlyTheseRules);
-  std::optional<PendingFile> out;
+  PdnFile file(path, rules, Replayer::kOnlyTheseRules, arguments.encoding());
+  std::optional<GameFile> out;
   if (arguments.has("--out")) out.emplace(arguments.text("--out"));
   int64_t left = arguments.integer("--games", INT64_MAX, 1, INT64_MAX);
   const std::atomic<bool>& stop = interruption();
@@ -107,17 +109,23 @@ int analyze_games(const Arguments& arguments, const PlayerSpec& spec) {
 
   const auto read = [&](tbb::flow_control& flow) {
     auto game = left-- > 0 && !stop ? file.next() : std::nullopt;
-    if (!game) flow.stop();
-    return game ? Job{std::move(game->record)} : Job{};
+    if (!game) {
+      flow.stop();
+      return Job{};
+    }
+    for (const Fault& warning : game->replay.warnings)
+      print_warning(describe_fault(game->record, warning));
+    return Job{std::move(game->record)};
   };
   const auto review = [&](Job job) {
     Limits limits = entrant.limits;
     limits.stop = &stop;
     if (!job.record.fault) job.review = annotate(job.record, *rules, *players.local(), limits);
+    job.finished = !stop;
     return job;
   };
   const auto write = [&](Job job) {
-    if (stop) return;
+    if (!job.finished) return;
     if (job.record.fault) {
       ++tally.bad_games;
       return print_error(describe_fault(job.record));
@@ -126,7 +134,7 @@ int analyze_games(const Arguments& arguments, const PlayerSpec& spec) {
     tally.review += job.review;
     if (job.record.tag("Annotator").empty())
       job.record.set_tag("Annotator", "Kingmaker, " + entrant.name);
-    if (out) out->write(to_pdn(job.record));
+    if (out) out->add(job.record);
     if (!out && !arguments.json()) return fmt::print("{}", to_pdn(job.record));
     progress.show(fmt::format("{} games analysed", tally.games));
   };
@@ -135,9 +143,9 @@ int analyze_games(const Arguments& arguments, const PlayerSpec& spec) {
                          tbb::make_filter<void, Job>(Mode::serial_in_order, read) &
                              tbb::make_filter<Job, Job>(Mode::parallel, review) &
                              tbb::make_filter<Job, void>(Mode::serial_in_order, write));
+  for (const std::string& warning : file.closing_warnings()) print_warning(warning);
   if (tally.games == 0 && !stop)
     throw Error("{} holds no legal games of {}", path.string(), rules->info().label());
-  if (out) out->commit();
   tally.print(arguments, entrant.name);
   return tally.bad_games > 0 ? 1 : 0;
 }
@@ -162,7 +170,8 @@ Command analyze_command() {
             fen_option(),
             {"--player", "PLAYER",
              player_help() + " (default: shipped, for 1s on a position and 10ms a move on games)"},
-            {"--out", "FILE", "Write the annotated games here and not to standard output"},
+            {"--out", "FILE", "Add the annotated games to this file, and do not print them"},
+            encoding_option(),
             {"--games", "N", "Only the first N games"},
             threads_option(),
             seed_option(),

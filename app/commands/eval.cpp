@@ -4,6 +4,7 @@
 #include "app/console.hpp"
 #include "app/evaluation.hpp"
 #include "app/json_output.hpp"
+#include "app/players.hpp"
 #include "engine/error.hpp"
 #include "train/run_folder.hpp"
 
@@ -34,27 +35,38 @@ void print_table(const std::vector<Rating>& ratings, const Evaluation& evaluatio
 }
 
 /// The path of the CSV and the plot, without its extension.
-std::string output_stem(const Arguments& arguments) {
-  const std::vector<std::string> sources = arguments.list("RUN");
-  const bool is_run = std::filesystem::is_directory(sources[0]);
-  const Path folder =
-      arguments.text("--out", is_run ? RunFolder(sources[0]).ratings_folder().string() : ".");
+std::string output_stem(const Arguments& arguments, const std::vector<std::string>& sources) {
+  const RunFolder run(sources[0]);
+  const bool in_run = std::filesystem::is_directory(run.root()) && run.takes_ratings();
+  const Path folder = arguments.text("--out", in_run ? run.ratings_folder().string() : ".");
   if (arguments.has("--out")) make_folder(folder);
   if (sources.size() > 1) return folder / "comparison";
-  return folder / (is_run ? "ratings" : Path(sources[0]).stem().string() + "-ratings");
+  if (in_run || (arguments.has("--out") && run.holds_run())) return folder / "ratings";
+  return folder / ((run.root() / "").parent_path().stem().string() + "-ratings");
 }
 
 int run_eval(const Arguments& arguments) {
   if (!arguments.has("RUN")) throw UsageError("name a run folder or a model file");
   const auto margin = static_cast<double>(arguments.integer("--margin", 45, 5, 1000));
-  Evaluation evaluation(arguments.list("RUN"), arguments.text("--device", "auto"));
-  const std::string stem = output_stem(arguments);
+  const bool chosen = arguments.has("--game") || !rule_options(arguments).empty();
+  Evaluation evaluation(arguments.list("RUN"), arguments.text("--device", "auto"),
+                        chosen ? choose_rules(arguments) : nullptr);
+  const std::string stem = output_stem(arguments, evaluation.sources());
+  require_own_charts(stem);
   if (!evaluation.play(margin)) print_note("Interrupted. The same command goes on from here.");
   const std::vector<Rating> ratings = evaluation.ratings();
-  const Rating best = std::ranges::max(ratings, {}, [](const Rating& rating) {
-    return std::pair(!rating.run.empty(), rating.elo.mean);
-  });
-  evaluation.mark_best(ratings);
+  const Rating best = evaluation.mark_best(ratings);
+  bool written = true;
+  try {
+    write_file(stem + ".csv", ratings_csv(ratings));
+    write_file(stem + ".svg",
+               ratings_svg(ratings, fmt::format("{}: strength at {} simulations a move, ladder {}",
+                                                evaluation.game().label(), kCandidateSimulations,
+                                                kLadderVersion)));
+  } catch (const Error& error) {
+    print_warning(fmt::format("{}; name a folder for the table and plot with --out", error.what()));
+    written = false;
+  }
 
   if (arguments.json()) {
     Json json{{"ratings", Json::array()},
@@ -62,8 +74,8 @@ int run_eval(const Arguments& arguments) {
               {"ladder", kLadderVersion},
               {"anchor", evaluation.anchor()},
               {"games_played", evaluation.games_played()},
-              {"csv", stem + ".csv"},
-              {"svg", stem + ".svg"}};
+              {"csv", written ? Json(stem + ".csv") : Json()},
+              {"svg", written ? Json(stem + ".svg") : Json()}};
     for (const Rating& rating : ratings) {
       Json row{{"name", rating.name},
                {"games", rating.games},
@@ -76,15 +88,10 @@ int run_eval(const Arguments& arguments) {
     print_json(json);
   } else {
     print_table(ratings, evaluation);
-    fmt::print("\nBest checkpoint: {}\n{} new games. Table and plot: {}.csv and .svg\n", best.name,
-               evaluation.games_played(), stem);
+    fmt::print("\nBest checkpoint: {}\n{} new games.{}\n", best.name, evaluation.games_played(),
+               written ? " Table and plot: " + stem + ".csv and .svg" : "");
   }
-  write_file(stem + ".csv", ratings_csv(ratings));
-  write_file(stem + ".svg",
-             ratings_svg(ratings, fmt::format("{}: strength at {} simulations a move, ladder {}",
-                                              evaluation.game().label(), kCandidateSimulations,
-                                              kLadderVersion)));
-  return 0;
+  return written || !arguments.has("--out") ? 0 : 1;
 }
 
 }  // namespace
@@ -93,12 +100,14 @@ Command eval_command() {
   return {"eval",
           "Rate checkpoints on a fixed ladder, and plot Elo against training time",
           {"runs/checkers", "runs/wide runs/narrow --out plots"},
-          {{{"RUN", "PATH", "Run folders or model files of one game", Option::kRepeated},
+          {{{"RUN", "PATH", "Runs, folders of runs, model files or shipped, all of one game",
+             Option::kRepeated},
             {"--margin", "ELO", "Play until each 95% interval is within this (default: 45)"},
             {"--out", "DIR", "Where the CSV and SVG go (default: the first run's ratings folder)"},
             device_option(),
             threads_option(),
-            json_option()}},
+            json_option()},
+           game_options()},
           run_eval};
 }
 

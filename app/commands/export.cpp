@@ -70,7 +70,9 @@ int run_export(const Arguments& arguments) {
     const Model model = model_named(source.string(), choose_rules(arguments)->info());
     bytes = format == ".onnx" ? encode_onnx(model) : encode_model(model);
   }
-  write_file(out, bytes);
+  PendingFile file(out);
+  file.write(bytes);
+  commit_output(file, arguments);
   json["bytes"] = bytes.size();
   if (arguments.json()) {
     print_json(json);
@@ -94,6 +96,7 @@ Command export_command() {
             {"--samples", "", "Write the samples and not the model, as .npz implies"},
             {"--positions", "N", "Only the newest N (default: 1000000)"},
             {"--predict", "MODEL", "Add this model's outputs for each position"},
+            overwrite_option(),
             json_option()},
            game_options()},
           run_export};

@@ -2,26 +2,24 @@
 #include "app/json_output.hpp"
 #include "app/players.hpp"
 #include "engine/text.hpp"
+#include "engine/typed_moves.hpp"
 
 namespace kingmaker {
 namespace {
 
 int run_moves(const Arguments& arguments) {
   const auto board = choose_rules(arguments)->board(arguments.text("--fen"));
-  for (const std::string& argument : arguments.list("MOVE")) {
-    for (const std::string_view move : words(argument)) {
-      if (board->outcome().finished())
-        throw Error("'{}' cannot be played: the game is over", excerpt(move));
-      board->play(board->parse_move(move));
-    }
-  }
+  play_typed_moves(join(arguments.list("MOVE"), " "), *board);
   const bool over = board->outcome().finished();
   const std::vector<std::string> moves = over ? std::vector<std::string>() : board->move_texts();
   const std::string result = result_text(board->outcome(), board->info().seats());
   if (arguments.json()) {
-    print_json({{"fen", board->fen()}, {"moves", moves}, {"result", result}});
+    print_json({{"fen", board->fen()},
+                {"moves", moves},
+                {"result", result},
+                {"quiet_plies", board->quiet_plies()}});
   } else {
-    fmt::print("{}{}\n{}\n", board->diagram(0), board->fen(),
+    fmt::print("{}{}\n{}\n", board->diagram(0), board->saved_fen(),
                over ? "The game is over: " + result
                     : fmt::format("{} to move: {}", board->info().seat_names[board->mover()],
                                   join(moves, " ")));

@@ -3,7 +3,7 @@
 #include "app/json_output.hpp"
 #include "app/pdn_file.hpp"
 #include "app/players.hpp"
-#include "arena/pdn/writer.hpp"
+#include "arena/pdn/game_file.hpp"
 
 namespace kingmaker {
 namespace {
@@ -22,10 +22,7 @@ struct Census {
     ++games;
     const std::string result = record.result();
     if (result.size() <= 2 * static_cast<size_t>(kMaxSeats)) ++results[result];
-    for (const Fault& warning : replay.warnings) {
-      print_warning(
-          fmt::format("game {}, line {}: {}", record.number, warning.line, warning.cause));
-    }
+    for (const Fault& warning : replay.warnings) print_warning(describe_fault(record, warning));
     if (!record.fault) {
       ++legal_games;
       plies += replay.plies;
@@ -55,31 +52,49 @@ void print_census(Census& census, const Arguments& arguments) {
   for (const auto& [result, count] : census.results) fmt::print("  {:<12}{}\n", result, count);
 }
 
+/// The form that a file keeps when it is rewritten in place. Its encoding may show only at its end.
+TextForm own_form(const Path& path, const Arguments& arguments) {
+  std::ifstream stream(path, std::ios::binary);
+  PdnReader reader(stream, arguments.encoding());
+  while (reader.next()) {
+  }
+  if (reader.decoder().lossy()) {
+    throw Error("{} is left as it was, since some bytes are not {}; name its --encoding",
+                path.string(), reader.decoder().encoding());
+  }
+  return TextForm::of(path, reader.decoder().encoding());
+}
+
 int run_pdn(const Arguments& arguments) {
   const Path path = arguments.text("FILE");
-  PdnFile file(path, choose_rules(arguments), Replayer::kAnyGame);
+  const bool in_place = same_file(path, arguments.text("--out"));
+  const Descriptor lock = in_place ? lock_file(path) : Descriptor();
+  PdnFile file(path, choose_rules(arguments), Replayer::kAnyGame, arguments.encoding());
+  const TextForm form = in_place ? own_form(path, arguments) : TextForm();
   std::optional<PendingFile> clean;
   if (arguments.has("--out")) clean.emplace(arguments.text("--out"));
+  if (form.marked) clean->write(form.bytes_of("\ufeff"));
   Census census;
   ProgressLine progress;
   while (const auto game = file.next()) {
     census.count(game->record, game->replay);
-    if (clean && !game->record.fault) clean->write(to_pdn(game->record));
+    if (clean && !game->record.fault) clean->write(form.bytes_of(to_pdn(game->record)));
     if (progress.due()) progress.show(fmt::format("{} games read", census.games));
   }
+  for (const std::string& warning : file.closing_warnings()) print_warning(warning);
   if (census.games == 0) throw Error("{} holds no games", path.string());
   print_census(census, arguments);
   const int64_t bad_games = census.games - census.legal_games;
-  if (clean) {
-    if (bad_games > 0 && same_file(path, arguments.text("--out"))) {
-      throw Error("{} is left as it was, since rewriting it would lose its bad games",
-                  path.string());
-    }
-    clean->write(prose_to_pdn(file.closing_prose()));
-    clean->commit();
-    print_note(fmt::format("Wrote {} games to {}, leaving out {} bad ones.", census.legal_games,
-                           arguments.text("--out"), bad_games));
-  }
+  if (!clean) return bad_games > 0 ? 1 : 0;
+  if (bad_games > 0 && in_place)
+    throw Error("{} is left as it was, since rewriting it would lose its bad games", path.string());
+  clean->write(form.bytes_of(prose_to_pdn(file.reader().closing_prose())));
+  in_place ? clean->commit() : commit_output(*clean, arguments);
+  print_note(fmt::format("Wrote {} games to {}, leaving out {} bad ones.", census.legal_games,
+                         arguments.text("--out"), bad_games));
+  const std::string& encoding = file.reader().decoder().encoding();
+  if (!in_place && !arguments.has("--encoding") && encoding.starts_with("windows"))
+    print_note(fmt::format("It was read as {}. If names look wrong, give --encoding.", encoding));
   return bad_games > 0 ? 1 : 0;
 }
 
@@ -91,6 +106,8 @@ Command pdn_command() {
           {"games.pdn", "games.pdn --out clean.pdn"},
           {{{"FILE", "PATH", "The games", Option::kRequired},
             {"--out", "FILE", "Write the legal games here"},
+            overwrite_option(),
+            encoding_option(),
             json_option()},
            game_options()},
           run_pdn};

@@ -4,7 +4,6 @@
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/contest.hpp"
-#include "app/pdn_file.hpp"
 #include "app/players.hpp"
 #include "app/terminal_game.hpp"
 #include "engine/random.hpp"
@@ -15,25 +14,17 @@ namespace {
 
 constexpr std::string_view kPerson = "human";
 
-ReplayedGame last_game_of(const Path& path, const SharedRules& rules, Replayer::Scope scope) {
-  PdnFile file(path, rules, scope);
-  std::optional<ReplayedGame> last;
-  while (auto game = file.next()) last = std::move(game);
-  if (!last) throw Error("{} holds no games", path.string());
-  if (last->record.fault) throw Error("{}: {}", path.string(), describe_fault(last->record));
-  return std::move(*last);
-}
-
 /// The seat of the first player in the first game: as asked, else as in a saved game, else drawn
 /// by lot for a series.
 int first_seat(const Arguments& arguments, const GameInfo& game,
-               const std::optional<ReplayedGame>& saved, bool one_person, Random& random) {
+               const std::optional<LastGame>& saved, bool one_person, Random& random) {
   const std::string asked =
       lowercase(arguments.text("--as", arguments.has("--series") && !saved ? "random" : ""));
   if (asked == "random") return random.below(game.seats());
   for (int seat = 0; seat < game.seats(); ++seat) {
     if (lowercase(game.seat_names[seat]) == asked) return seat;
-    if (asked.empty() && saved && one_person && saved->record.tag(game.seat_names[seat]) == kPerson)
+    if (asked.empty() && saved && one_person &&
+        saved->game.record.tag(game.seat_names[seat]) == kPerson)
       return seat;
   }
   if (asked.empty()) return saved && one_person ? saved->replay.board->mover() : 0;
@@ -69,7 +60,8 @@ std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& 
     throw UsageError("give only one of --fen, --load, --openings and --random-opening");
   }
   std::vector<Opening> openings{{arguments.text("--fen")}};
-  if (arguments.has("--openings")) openings = read_openings(rules, arguments.text("--openings"));
+  if (arguments.has("--openings"))
+    openings = read_openings(rules, arguments.text("--openings"), arguments.encoding());
   if (arguments.has("--random-opening")) openings = generate_openings(*rules, kRandomOpenings);
   random.shuffle(openings);
   return openings;
@@ -79,10 +71,12 @@ int run_play(const Arguments& arguments) {
   std::vector<PlayerSpec> specs = parse_players(
       arguments.has("PLAYER") ? arguments.list("PLAYER") : std::vector<std::string>{"shipped"});
   SharedRules rules = choose_rules(arguments, specs);
-  std::optional<ReplayedGame> saved;
+  std::optional<LastGame> saved;
   if (arguments.has("--load")) {
-    saved = last_game_of(arguments.text("--load"), rules,
-                         arguments.has("--game") ? Replayer::kOnlyTheseRules : Replayer::kAnyGame);
+    const auto scope = arguments.has("--game") ? Replayer::kOnlyTheseRules : Replayer::kAnyGame;
+    saved = load_last_game(arguments.text("--load"), {rules, scope}, arguments.encoding());
+    for (const Fault& warning : saved->replay.warnings)
+      print_warning(describe_fault(saved->game.record, warning));
     rules = saved->replay.rules;
   }
   const int seats = rules->info().seats();
@@ -101,12 +95,10 @@ int run_play(const Arguments& arguments) {
   const std::vector<Participant> participants = participants_of(specs, rules, table_settings);
   const int shift = first_seat(arguments, rules->info(), saved, one_person, random);
   const auto games = static_cast<int>(arguments.integer("--series", 1, 1, 1000));
-  TerminalGame terminal(adviser_of(specs, rules), arguments.text("--pdn"),
+  GameSaver saver(arguments.encoding());
+  if (saved) saver.continue_in(arguments.text("--load"), saved->game);
+  TerminalGame terminal(adviser_of(specs, rules), std::move(saver), arguments.text("--pdn"),
                         table_settings.draw_offers);
-  if (saved) {
-    terminal.saver().continue_in(arguments.text("--load"), saved->record.line);
-    saved->record.prose.clear();  // it stays in the file, before the game
-  }
 
   std::vector<double> points(seats);
   for (int game = 0; game < games; ++game) {
@@ -117,7 +109,7 @@ int run_play(const Arguments& arguments) {
       if (participants[index].engine) participants[index].engine->new_game(random.bits());
     }
     Table table = saved && game == 0
-                      ? Table(rules, saved->record, table_settings)
+                      ? Table(rules, saved->game.record, table_settings)
                       : Table(rules, openings[game / seats % openings.size()], table_settings);
     if (!terminal.play(table, seated)) break;
     std::vector<std::string> standings;
@@ -151,6 +143,7 @@ Command play_command() {
         {"--openings", "FILE", "The same, from a file"},
         {"--load", "FILE", "Continue the last game of a PDN file"},
         {"--pdn", "FILE", "Save after every move, behind any games already in the file"},
+        encoding_option(),
         fen_option(),
         seed_option()},
        table_options(),

@@ -6,6 +6,7 @@
 #include "app/console.hpp"
 #include "app/json_output.hpp"
 #include "app/run_setup.hpp"
+#include "engine/alarm.hpp"
 #include "train/cluster/mpi_link.hpp"
 #include "train/cluster/ranks.hpp"
 #include "train/config.hpp"
@@ -77,6 +78,8 @@ std::string closing_lines(const Trainer& trainer, const RunSetup& setup, bool wa
                   totals.games, totals.positions, totals.steps, clock_text(totals.seconds));
   if (!trainer.finished())
     return text + fmt::format("To finish it:\n  {} train --out {}\n", program_name(), folder);
+  if (totals.steps < Plan::kWarmUpSteps)
+    text += "That is too few steps to have learned much: the rate was still warming up.\n";
   if (const auto& probe = trainer.final_probe()) {
     text += fmt::format(
         "With {} simulations a move it scores {} against baseline,depth={} over {} games: Elo "
@@ -92,7 +95,10 @@ std::string closing_lines(const Trainer& trainer, const RunSetup& setup, bool wa
 
 /// `link` is null outside MPI.
 void learn(const Arguments& arguments, Link* link) {
-  const std::atomic<bool>& stop = interruption();
+  const Alarm alarm(INFINITY, [link, &interrupted = interruption()] {
+    return interrupted || (link != nullptr && link->closed());
+  });
+  const std::atomic<bool>& stop = alarm.flag();
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee` that reads us, and we have yet to save
   const RunSetup setup = set_up_run(arguments, link != nullptr ? link->cores() : 0);
   if (link != nullptr && !setup.settings.learner.data.empty())
@@ -135,18 +141,25 @@ int run_train(const Arguments& arguments) {
     fmt::print("{}", settings_table());
     return 0;
   }
-  const std::unique_ptr<Link> link =
-      join_mpi_job(arguments.has("--threads") ? arguments.threads() : 0);
+  // A rank that died of the signal would make the launcher kill rank 0 before it has saved.
+  const std::atomic<bool>& stop = interruption();
+  std::unique_ptr<Link> link = join_mpi_job(arguments.has("--threads") ? arguments.threads() : 0);
+  if (link && link->ranks() == 1) {
+    print_warning("MPI finds no other rank, so this one trains alone");
+    std::exchange(link, nullptr)->close();
+  }
   if (!link) {
     learn(arguments, nullptr);
     return 0;
   }
-  // A rank that fails or is stopped leaves without closing, and the launcher then ends the others.
+  // A rank that fails leaves without closing, and the launcher then ends the others. One that is
+  // stopped closes, which stops rank 0 too, and waits until that has saved.
   tbb::task_arena(link->threads()).execute([&] {
-    if (link->rank() > 0) play_for_learner(*link);
+    if (link->rank() > 0) play_for_learner(*link, stop);
     if (link->rank() == 0) learn(arguments, link.get());
   });
-  if (link->rank() > 0 || !interruption()) link->close();
+  std::fflush(stdout);
+  link->close();
   return 0;
 }
 
@@ -165,6 +178,7 @@ Command train_command() {
             {"--init", "MODEL", "Start a new run from this model's weights and recipe"},
             {"--data", "DIR", "Learn from the samples of selfplay or of a run, and play no games"},
             {"--list-settings", "", "Describe every setting, and train nothing"},
+            encoding_option(),
             device_option(),
             threads_option(),
             seed_option(),

@@ -1,56 +1,51 @@
-// Debian 12's cpp-httplib reads the head of a request into memory however long it is.
+// Puts cpp-httplib on our own connections.
 #pragma once
 
 #include <httplib.h>
 
-#ifdef KINGMAKER_OLD_HTTPLIB
-#include <string_view>
-#include <thread>
-
-#include "engine/stopwatch.hpp"
-#endif
+#include "app/web/connection.hpp"
 
 namespace kingmaker::web {
 
-#ifdef KINGMAKER_OLD_HTTPLIB
-/// Serves one request on each connection, once its head has come whole and within the limits.
+/// Serves one request on each connection.
 class BoundedServer : public httplib::Server {
-  static constexpr size_t kMaxHeadBytes = 32 << 10;
-  static constexpr int kPatienceSeconds = 5;
+  // NOLINTBEGIN(modernize-use-override): which of these are virtual depends on the version.
+  struct Stream final : httplib::Stream {
+    explicit Stream(Connection& connection) : client(&connection) {}
 
-  /// Looks at what has arrived without taking it. The library has given the socket a time-out.
-  static bool head_fits(int socket) {
-    std::string head(kMaxHeadBytes, '\0');
-    for (const Stopwatch clock; clock.seconds() < kPatienceSeconds;) {
-      const ssize_t count = ::recv(socket, head.data(), head.size(), MSG_PEEK);
-      if (count <= 0) return false;
-      if (std::string_view(head.data(), count).find("\r\n\r\n") != std::string_view::npos)
-        return true;
-      if (static_cast<size_t>(count) == head.size()) break;
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    ssize_t read(char* bytes, size_t most) { return client->read(bytes, most); }
+    ssize_t write(const char* bytes, size_t count) { return client->write(bytes, count); }
+    int socket() const { return client->socket(); }
+    bool is_readable() const { return true; }
+    bool is_writable() const { return true; }
+    bool wait_readable() const { return true; }
+    bool wait_writable() const { return true; }
+    void get_remote_ip_and_port(std::string& /*address*/, int& /*port*/) const {}
+    void get_local_ip_and_port(std::string& /*address*/, int& /*port*/) const {}
+    time_t duration() const { return 0; }
+
+    Connection* client;
+  };
+  // NOLINTEND(modernize-use-override)
+
+  /// Later versions take the two addresses as well.
+  template <class Self>
+  static void answer(Self& server, Connection& connection) {
+    Stream stream(connection);
+    bool closed = false;
+    if constexpr (requires { server.process_request(stream, true, closed, nullptr); }) {
+      server.process_request(stream, /*close_connection=*/true, closed, nullptr);
+    } else {
+      server.process_request(stream, "", 0, "", 0, /*close_connection=*/true, closed, nullptr);
     }
-    constexpr std::string_view kRefusal =
-        "HTTP/1.1 400 Bad Request\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n"
-        "{\"error\":\"the head of a request may have 32 KB and take 5 s\"}\n";
-    ::send(socket, kRefusal.data(), kRefusal.size(), MSG_NOSIGNAL);
-    return false;
   }
 
   bool process_and_close_socket(int socket) override {
-    const auto serve = [this](httplib::Stream& stream) {
-      bool closed = false;
-      return process_request(stream, /*close_connection=*/true, closed, nullptr);
-    };
-    const bool served =
-        head_fits(socket) && httplib::detail::process_client_socket(socket, kPatienceSeconds, 0,
-                                                                    kPatienceSeconds, 0, serve);
-    ::shutdown(socket, SHUT_RDWR);
-    ::close(socket);
-    return served;
+    connections_.serve(socket, [this](Connection& connection) { answer(*this, connection); });
+    return true;
   }
+
+  Connections connections_;
 };
-#else
-using BoundedServer = httplib::Server;
-#endif
 
 }  // namespace kingmaker::web

@@ -6,29 +6,8 @@
 #include "engine/text.hpp"
 
 namespace kingmaker::web {
-namespace {
 
 namespace fs = std::filesystem;
-
-bool is_run(const Path& folder) {
-  try {
-    return RunFolder(folder).holds_run();
-  } catch (const fs::filesystem_error&) {
-    return false;  // somebody else's folder
-  }
-}
-
-std::vector<Path> runs_in(const Path& folder) {
-  std::vector<Path> runs;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(folder, missing)) {
-    if (is_run(entry.path())) runs.push_back(entry.path());
-  }
-  std::ranges::sort(runs);
-  return runs;
-}
-
-}  // namespace
 
 const std::vector<std::string>& built_in_players() {
   static const std::vector<std::string> kinds{"shipped", "baseline", "rollout", "greedy", "random"};
@@ -54,7 +33,8 @@ std::vector<Source> Library::sources() const {
     if (fs::is_regular_file(path)) {
       add("model:", path);
     } else {
-      for (const Path& run : is_run(path) ? std::vector{path} : runs_in(path)) add("run:", run);
+      for (const Path& run : RunFolder(path).holds_run() ? std::vector{path} : runs_in(path))
+        add("run:", run);
     }
   }
   return sources;

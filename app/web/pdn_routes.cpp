@@ -13,6 +13,10 @@ namespace {
 
 constexpr size_t kMaxListedGames = 100'000;
 
+std::string encoding_of(const Request& request) {
+  return request.query.contains("encoding") ? request.parameter("encoding") : "";
+}
+
 std::string players_of(const GameRecord& record) {
   std::vector<std::string> names;
   for (const char* seat :
@@ -38,7 +42,7 @@ void add_tag(GameRecord& record, const std::string& name, const std::string& val
 
 Json list_pdn(const Request& request) {
   std::istringstream text{std::string(request.body)};
-  PdnReader reader(text);
+  PdnReader reader(text, encoding_of(request));
   Json games = Json::array();
   while (const std::optional<GameRecord> record = reader.next()) {
     if (games.size() == kMaxListedGames)
@@ -49,13 +53,18 @@ Json list_pdn(const Request& request) {
                      {"date", excerpt(record->tag("Date"))},
                      {"result", record->result()}});
   }
+  if (games.empty() && !reader.closing_doubts().empty()) {
+    const Fault& doubt = reader.closing_doubts()[0];
+    throw Error("line {}: {}", doubt.line, doubt.cause);
+  }
   if (games.empty()) throw Error("the text holds no games");
   return {{"games", std::move(games)}};
 }
 
 Json read_pdn(const Request& request) {
   return record_json(request.body,
-                     integer_between("number", request.parameter("number"), 1, kMaxListedGames));
+                     integer_between("number", request.parameter("number"), 1, kMaxListedGames),
+                     encoding_of(request));
 }
 
 Json write_pdn(const Request& request) {

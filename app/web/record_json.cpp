@@ -31,21 +31,28 @@ Json actions_of(const RecordLine& items) {
 
 }  // namespace
 
-Json record_json(std::string_view pdn, int64_t number) {
+Json record_json(std::string_view pdn, int64_t number, const std::string& encoding) {
   std::istringstream text{std::string(pdn)};
-  PdnReader reader(text);
+  PdnReader reader(text, encoding);
   std::optional<GameRecord> record = reader.next();
   while (record && record->number < number) record = reader.next();
   if (!record) throw Refusal(kUnknown, "the text has no game {}", number);
-  const Replay replay = Replayer(make_rules(game_names()[0]), Replayer::kAnyGame).replay(*record);
+  Replay replay = Replayer(make_rules(game_names()[0]), Replayer::kAnyGame).replay(*record);
   if (record->fault) throw Error("{}", describe_fault(*record));
   Json tags = Json::object();
   for (const auto& [name, value] : record->tags) tags[name] = value;
   tags["Result"] = record->result();
+  if (!reader.next()) {
+    replay.warnings.insert(replay.warnings.end(), reader.closing_doubts().begin(),
+                           reader.closing_doubts().end());
+  }
+  Json warnings = Json::array();
+  for (const Fault& warning : replay.warnings) warnings.push_back(describe_fault(*record, warning));
   Json game = variant_json(replay.rules->info());
   game.update({{"fen", record->tag("FEN")},
                {"actions", actions_of(record->items)},
                {"tags", tags},
+               {"warnings", warnings},
                {"pdn", to_pdn(*record)}});
   return game;
 }

@@ -7,6 +7,6 @@
 namespace kingmaker::web {
 
 /// Game `number` of a PDN text, in the form that requests post. Throws if it is missing or illegal.
-Json record_json(std::string_view pdn, int64_t number);
+Json record_json(std::string_view pdn, int64_t number, const std::string& encoding = "");
 
 }  // namespace kingmaker::web

@@ -40,16 +40,10 @@ Json source_json(const Source& source) {
   return entry;
 }
 
-/// Evenly spaced rows, with the last and every one that has a score.
 Json metrics_of(const RunFolder& run) {
   Json rows = Json::array();
-  const std::vector<std::string> lines = read_metrics(run.metrics());
-  const size_t stride = 1 + lines.size() / kPlottedRows;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const bool scored = lines[index].find("\"score\"") != std::string_view::npos;
-    if (index % stride != 0 && index + 1 < lines.size() && !scored) continue;
-    rows.push_back(Json::parse(lines[index]));
-  }
+  for (const std::string& line : sample_metrics(run.metrics(), kPlottedRows))
+    rows.push_back(Json::parse(line));
   return rows;
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 using Handled = httplib::Server::HandlerResponse;
 
-constexpr int kThreadsBeyondSearches = 32;
-
 Request request_of(const httplib::Request& http) {
   return {http.body, {http.params.begin(), http.params.end()}};
 }
@@ -188,13 +186,7 @@ class Server {
   }
 
   void configure() {
-    http_.new_task_queue = [threads = options_.searches + kThreadsBeyondSearches] {
-      return new httplib::ThreadPool(threads);
-    };
-    // An idle connection would hold a thread, and the unread body of a refused request would be
-    // taken for the next one.
-    http_.set_keep_alive_max_count(1);
-    http_.set_keep_alive_timeout(2);
+    http_.new_task_queue = [] { return new httplib::ThreadPool(1); };  // it only hands sockets on
     http_.set_tcp_nodelay(true);
     http_.set_payload_max_length(kMaxPdnBytes);
     // The library's own options would let two servers share a port.

@@ -6,6 +6,7 @@
 #include "arena/entrant.hpp"
 #include "arena/hub/message.hpp"
 #include "arena/hub/process.hpp"
+#include "arena/hub/score.hpp"
 #include "engine/line_reader.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/text.hpp"
@@ -25,14 +26,30 @@ class Connection {
     }
     send("init");
     await("ready", engine.patience, {});
+    send("ping");
+    answers_ping_ = listen("pong", std::min(engine.grace, 2.0), {}).has_value();
+  }
+
+  /// The protocol has no answer to `new-game`, so a ping shows when the engine is done with it.
+  void new_game(double patience) {
+    send("new-game");
+    if (!answers_ping_) return;
+    send("ping");
+    await("pong", patience, {});
   }
 
   void send(std::string_view line) const {
     if (!process_.send_line(line)) throw Error("it has exited or stopped reading");
   }
 
-  /// Reads up to a line with this command, and notes the last `info` on the way.
   HubMessage await(std::string_view command, double seconds, const Limits& limits) {
+    if (auto message = listen(command, seconds, limits)) return std::move(*message);
+    if (limits.stopped()) throw Error("it was interrupted");
+    throw Error("it did not say '{}' within {:.3g} s", command, seconds);
+  }
+
+  /// Reads up to a line with this command, and notes the last `info` on the way.
+  std::optional<HubMessage> listen(std::string_view command, double seconds, const Limits& limits) {
     constexpr double kStopCheckSeconds = 0.05;
     using Status = LineReader::Status;
     info_ = {};
@@ -46,10 +63,10 @@ class Connection {
       if (status != Status::kLine) continue;
       HubMessage message = HubMessage::parse(line);
       if (message.command == command) return message;
-      if (message.command == "info") info_ = std::move(message);
+      if (message.command == "info" && (message.has("score") || !info_.has("score")))
+        info_ = std::move(message);
     }
-    if (limits.stopped()) throw Error("it was interrupted");
-    throw Error("it did not say '{}' within {:.3g} s", command, seconds);
+    return std::nullopt;
   }
 
   double reported(const std::string& key) const {
@@ -66,6 +83,7 @@ class Connection {
   Process process_;
   LineReader reader_;
   HubMessage info_;
+  bool answers_ping_ = false;
 };
 
 class HubPlayer final : public Player {
@@ -90,7 +108,7 @@ class HubPlayer final : public Player {
   void new_game(uint64_t /*seed*/) override {
     try {
       if (!connection_) connection_.emplace(engine_);
-      connection_->send("new-game");
+      connection_->new_game(engine_.patience);
     } catch (const Error& error) {
       connection_.reset();
       failure_ = error.what();
@@ -127,7 +145,7 @@ class HubPlayer final : public Player {
     const int move =
         dialect_->parse_move(board, engine.await("done", allowed, limits).text("move"));
     return {.move = move,
-            .score = static_cast<int>(100 * std::clamp(engine.reported("score"), -300.0, 300.0)),
+            .score = score_from_hub(engine.reported("score")),
             .depth = static_cast<int>(std::clamp(engine.reported("depth"), 0.0, 1000.0)),
             .nodes = static_cast<uint64_t>(std::max(0.0, engine.reported("nodes"))),
             .line = {move},

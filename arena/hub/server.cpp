@@ -3,11 +3,23 @@
 #include <algorithm>
 
 #include "arena/hub/client.hpp"
+#include "arena/hub/score.hpp"
 #include "arena/table.hpp"
+#include "engine/alarm.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/text.hpp"
 
 namespace kingmaker {
+
+namespace {
+
+/// Such a command stops a search that has no end of its own.
+bool needs_engine(const HubMessage& message) {
+  const std::string& command = message.command;
+  return command == "pos" || command == "go" || command == "init" || command == "new-game";
+}
+
+}  // namespace
 
 HubServer::HubServer(SharedRules rules, Entrant entrant, std::string version,
                      std::function<void(const std::string&)> send)
@@ -19,38 +31,55 @@ HubServer::HubServer(SharedRules rules, Entrant entrant, std::string version,
       board_(rules_->start()),
       level_(entrant_.limits) {}
 
-HubServer::~HubServer() { stop(); }
-
-bool HubServer::receive(std::string_view line) {
-  const HubMessage message = HubMessage::parse(line);
-  try {
-    act_on(message);
-  } catch (const Error& error) {
-    report_error(error.what());
-  }
-  return message.command != "quit";
+HubServer::~HubServer() {
+  receive("stop");
+  finish();
 }
 
-void HubServer::act_on(const HubMessage& message) {
+bool HubServer::receive(std::string_view line) {
+  constexpr size_t kMostWaiting = 1000;
+  HubMessage message = HubMessage::parse(line);
+  const std::string command = message.command;
+  std::unique_lock lock(mutex_);
+  if (command == "ping") {
+    send("pong");
+  } else if (command == "stop" || command == "quit") {
+    stop();
+  } else if (command == "ponder-hit") {
+    on_ponder_hit();
+  } else if (waiting_.size() == kMostWaiting) {
+    report_error(fmt::format("over the limit of {} commands during a search", kMostWaiting));
+  } else if (search_) {
+    if (needs_engine(message) && endless()) stop_ = true;
+    waiting_.push_back({std::move(message)});
+  } else {
+    if (searcher_.joinable()) searcher_.join();
+    act_on({std::move(message)});
+    if (search_) searcher_ = std::thread([this] { work(); });
+  }
+  lock.unlock();
+  if (command == "quit") finish();
+  return command != "quit";
+}
+
+void HubServer::act_on(const Waiting& waiting) try {
+  const HubMessage& message = waiting.message;
   const std::string& command = message.command;
-  if (command == "ping") return send("pong");
-  if (command == "ponder-hit") return on_ponder_hit();
-  if (command == "stop" || command == "quit") return stop();
   if (command == "hub") return greet();
   if (command == "level") return set_level(message);
   if (command == "pos") return set_position(message);
-  if (command == "go") return go(message);
+  if (command == "go") return go(waiting);
   if (command == "init") {
-    finish();
     player();
     send("ready");
   } else if (command == "new-game") {
-    finish();
     player().new_game(1);
   } else if (command == "set-param" && message.text("name") == "variant" &&
              message.text("value") != "english" && message.text("value") != "american") {
     throw Error("the only variant is english, not '{}'", excerpt(message.text("value")));
   }
+} catch (const std::exception& error) {
+  report_error(error.what());
 }
 
 void HubServer::greet() {
@@ -65,7 +94,6 @@ Player& HubServer::player() {
 }
 
 void HubServer::set_position(const HubMessage& message) {
-  finish();
   board_.reset();
   auto board =
       message.has("pos") ? rules_->board(dialect_->fen_of(message.text("pos"))) : rules_->start();
@@ -91,20 +119,37 @@ void HubServer::set_level(const HubMessage& message) {
   if (level.bounded() || message.has("infinite")) level_ = level;
 }
 
-void HubServer::go(const HubMessage& message) {
-  finish();
+void HubServer::go(const Waiting& waiting) {
+  const HubMessage& message = waiting.message;
   if (!board_ || board_->move_count() == 0) {
     report_error(board_ ? "the game is over" : "there is no position to search");
     return send("done");
   }
   Limits limits = level_;
-  if (message.has("ponder")) limits.seconds = 0;
+  if (message.has("ponder") && !waiting.hit) limits.seconds = 0;
   limits.analyse = !message.has("think");
   limits.stop = &stop_;
-  endless_ = !limits.bounded();
-  stop_ = false;
+  const bool pressed = finishing_ || std::ranges::any_of(waiting_, needs_engine, &Waiting::message);
+  stop_ = waiting.stopped || (pressed && !limits.bounded());
   player();
-  searcher_ = std::thread([this, limits] { search(limits); });
+  search_ = limits;
+}
+
+/// Runs the search, and then the commands that came meanwhile, and any search among them.
+void HubServer::work() {
+  for (std::unique_lock lock(mutex_); search_;) {
+    const Limits limits = *search_;
+    lock.unlock();
+    search(limits);
+    lock.lock();
+    search_.reset();
+    ponder_clock_ = {};
+    while (!waiting_.empty() && !search_) {
+      const Waiting next = std::move(waiting_.front());
+      waiting_.pop_front();
+      act_on(next);
+    }
+  }
 }
 
 void HubServer::search(Limits limits) {
@@ -112,7 +157,7 @@ void HubServer::search(Limits limits) {
   const auto inform = [&](const Thought& thought) {
     const double seconds = std::max(clock.seconds(), 1e-6);
     send(fmt::format("info depth={} score={:.2f} nodes={} time={:.3f} nps={:.1f} pv={}",
-                     thought.depth, thought.score / 100.0, thought.nodes, seconds,
+                     thought.depth, hub_score(thought) / 100.0, thought.nodes, seconds,
                      static_cast<double>(thought.nodes) / seconds / 1e6,
                      hub_quoted(join(spelled(thought.line), " "))));
   };
@@ -131,28 +176,26 @@ void HubServer::search(Limits limits) {
 }
 
 void HubServer::on_ponder_hit() {
-  if (alarm_.joinable() || level_.seconds == 0) return;
-  endless_ = false;
-  alarm_ = std::thread([this, wait = std::chrono::duration<double>(level_.seconds)] {
-    std::unique_lock lock(alarm_mutex_);
-    alarm_cancelled_.wait_for(lock, wait, [&] { return stop_.load(); });
-    stop_ = true;
+  for (Waiting& waiting : waiting_) waiting.hit = true;
+  if (!search_ || ponder_clock_.joinable() || level_.seconds == 0) return;
+  ponder_clock_ = std::jthread([this, seconds = level_.seconds](const std::stop_token& cancelled) {
+    if (sleep_unless(cancelled, seconds)) stop_ = true;
   });
 }
 
 void HubServer::finish() {
-  if (searcher_.joinable() && !endless_) searcher_.join();
-  stop();
+  {
+    const std::scoped_lock lock(mutex_);
+    finishing_ = true;
+    if (endless()) stop_ = true;
+  }
+  if (searcher_.joinable()) searcher_.join();
+  finishing_ = false;
 }
 
 void HubServer::stop() {
-  {
-    const std::scoped_lock lock(alarm_mutex_);
-    stop_ = true;
-  }
-  alarm_cancelled_.notify_all();
-  if (alarm_.joinable()) alarm_.join();
-  if (searcher_.joinable()) searcher_.join();
+  stop_ = true;
+  for (Waiting& waiting : waiting_) waiting.stopped = true;
 }
 
 /// A line stops where the game would, since a client may refuse to ponder on a finished game.

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
+#include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -13,7 +14,7 @@
 namespace kingmaker {
 
 /// The engine's side of the Hub protocol. It searches on a thread of its own, so that `stop`,
-/// `ping` and `ponder-hit` are answered at once.
+/// `quit`, `ping` and `ponder-hit` are answered at once. Other commands wait their turn.
 class HubServer {
  public:
   /// `send` gets each line of output, never from two threads at once.
@@ -30,14 +31,22 @@ class HubServer {
   void report_error(std::string_view message);
 
  private:
-  void act_on(const HubMessage& message);
+  struct Waiting {
+    HubMessage message;
+    bool stopped = false;  // a `stop` or a `ponder-hit` has come since
+    bool hit = false;
+  };
+
+  void act_on(const Waiting& waiting);
   void greet();
   void set_position(const HubMessage& message);
   void set_level(const HubMessage& message);
-  void go(const HubMessage& message);
+  void go(const Waiting& waiting);
+  void work();
   void search(Limits limits);
   void on_ponder_hit();
   void stop();
+  bool endless() const { return search_ && !search_->bounded() && !ponder_clock_.joinable(); }
   void send(const std::string& line);
   std::vector<std::string> spelled(const std::vector<int>& line) const;
   Player& player();
@@ -49,15 +58,16 @@ class HubServer {
   std::function<void(const std::string&)> send_;
   std::mutex output_mutex_;
 
+  std::mutex mutex_;  // over all below, but for what a search reads while it runs
   std::unique_ptr<Player> player_;
   std::unique_ptr<Board> board_;  // null after a position that could not be read
   Limits level_;
-  bool endless_ = false;  // the current search has no limit of its own
+  std::optional<Limits> search_;  // the limits of the one in progress
+  std::deque<Waiting> waiting_;
   std::atomic<bool> stop_ = false;
+  bool finishing_ = false;
+  std::jthread ponder_clock_;  // ends a pondering search once its move time is up
   std::thread searcher_;
-  std::thread alarm_;  // ends a pondering search once its move time is up
-  std::mutex alarm_mutex_;
-  std::condition_variable alarm_cancelled_;
 };
 
 }  // namespace kingmaker

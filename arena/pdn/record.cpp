@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/text.hpp"
+#include "engine/unicode.hpp"
 
 namespace kingmaker {
 namespace {
@@ -36,14 +37,24 @@ std::string GameRecord::result() const {
   return tagged == "*" && !ending.empty() ? ending : tagged;
 }
 
+bool is_tag_letter(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; }
+
+std::string standard_tag_name(std::string_view name) {
+  std::string standard = (!name.empty() && is_letter(name[0]) ? "" : "X") + std::string(name);
+  if (standard[0] >= 'a') standard[0] = static_cast<char>(standard[0] - 'a' + 'A');
+  std::ranges::replace_if(
+      standard, [](char c) { return c == '-' || !is_tag_letter(c); }, '_');
+  return standard;
+}
+
 std::optional<std::string> parse_result(std::string_view text) {
-  std::string compact(text);
+  std::string compact = plainly_typed(text);
   std::erase_if(compact, is_space);
-  if (compact == "*" || compact == "0-0") return "*";
-  if (compact == "1/2-1/2" || compact == "1-1" || compact == "1/2" || compact == "½-½" ||
-      compact == "0.5-0.5") {
+  std::ranges::replace(compact, ':', '-');
+  std::ranges::replace(compact, ',', '.');
+  if (compact == "*" || compact == "0-0") return compact;
+  if (compact == "1/2-1/2" || compact == "1-1" || compact == "1/2" || compact == "0.5-0.5")
     return "1/2-1/2";
-  }
   if (compact == "2-0") return "1-0";
   if (compact == "0-2") return "0-1";
   if (compact.find_first_not_of("01-") != std::string::npos) return std::nullopt;
@@ -61,9 +72,11 @@ void tag_game(GameRecord& record, const GameInfo& game) {
 }
 
 std::string describe_fault(const GameRecord& record) {
-  if (!record.fault) return "";
-  return fmt::format("game {}, line {}: {}", record.number, record.fault->line,
-                     record.fault->cause);
+  return record.fault ? describe_fault(record, *record.fault) : "";
+}
+
+std::string describe_fault(const GameRecord& record, const Fault& fault) {
+  return fmt::format("game {}, line {}: {}", record.number, fault.line, fault.cause);
 }
 
 }  // namespace kingmaker

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "arena/pdn/prose.hpp"
 #include "engine/catalog.hpp"
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "engine/typed_moves.hpp"
 
 namespace kingmaker {
 namespace {
@@ -55,30 +57,54 @@ class LinePlayer {
  public:
   explicit LinePlayer(Replay& replay) : replay_(&replay) {}
 
-  /// Plays the line on `board`, and returns the first fault in it.
+  /// Plays the line on `board`, and returns the first fault in it. A line with one stays as it is.
   std::optional<Fault> play(RecordLine& line, std::unique_ptr<Board>& board) {
+    RecordLine played;
+    played.reserve(line.size());
     for (size_t index = 0; index < line.size(); ++index) {
-      RecordItem& item = line[index];
+      RecordItem item = line[index];
       try {
         if (item.kind == ItemKind::kMove) {
-          const int move = resolve(line, index, *board);
-          item.text = board->move_text(move);
-          item.seat = board->mover();
-          board->play(move);
+          make(resolve(line, index, item, *board), item, *board);
         } else if (item.kind == ItemKind::kSetUp) {
           board = replay_->rules->board(item.text);
-          item.text = board->fen();
+          item.text = board->saved_fen();
         } else if (item.kind == ItemKind::kVariation) {
           play_variation(item, *board);
+        } else if (item.style == RecordItem::Style::kBare) {
+          play_bare_words(item, *board, played);
+          if (item.text.empty()) continue;
         }
       } catch (const Error& error) {
         return Fault{item.line, fmt::format("ply {}: {}", board->plies() + 1, error.what())};
       }
+      played.push_back(std::move(item));
     }
+    line = std::move(played);
     return std::nullopt;
   }
 
  private:
+  static void make(int move, RecordItem& item, Board& board) {
+    item.text = board.move_text(move);
+    item.seat = board.mover();
+    board.play(move);
+  }
+
+  /// Plays the moves that the words begin with, and leaves the rest in `item`.
+  void play_bare_words(RecordItem& item, Board& board, RecordLine& played) {
+    std::string_view rest = item.text;
+    while (std::optional<RecordItem> move = take_bare_move(rest, board)) {
+      move->line = item.line;
+      make(board.parse_move(move->text), *move, board);
+      played.push_back(std::move(*move));
+    }
+    if (const auto warning = check_prose(rest, board))
+      replay_->warnings.push_back({item.line, *warning});
+    item.text = std::string(rest);
+    item.style = RecordItem::Style::kBraces;
+  }
+
   void play_variation(RecordItem& item, const Board& after_move) {
     std::optional<Fault> fault = Fault{item.line, "the game has too many variations to check"};
     if ((effort_ += 1 + after_move.plies() / 16) < kMostEffort) {
@@ -91,9 +117,14 @@ class LinePlayer {
     item = {ItemKind::kComment, plain_text(item.variation)};
   }
 
-  /// Of several jumps with the same two ends, takes the one that lets the line go on furthest.
-  int resolve(const RecordLine& line, size_t index, const Board& board) {
-    const std::vector<int> candidates = board.matching(line[index].text);
+  /// A jump that is written leg by leg takes up the items after `index` too. Of several jumps with
+  /// the same two ends, takes the one that lets the line go on furthest.
+  int resolve(const RecordLine& line, size_t& index, RecordItem& item, const Board& board) {
+    while (index + 1 < line.size() && line[index + 1].kind == ItemKind::kMove &&
+           join_leg(item.text, line[index + 1].text, board)) {
+      item.mark = line[++index].mark;
+    }
+    const std::vector<int> candidates = board.matching(item.text);
     if (candidates.size() == 1) return candidates[0];
     std::multimap<size_t, int, std::greater<>> by_reach;
     for (const int move : candidates) by_reach.emplace(reach(line, index, move, board), move);
@@ -101,7 +132,7 @@ class LinePlayer {
         effort_ < kMostEffort) {
       return by_reach.begin()->second;
     }
-    return board.parse_move(line[index].text);  // throws, and lists the candidates
+    return board.parse_move(item.text);  // throws, and lists the candidates
   }
 
   /// The index of the first item that cannot be played once `move` is taken for item `index`.
@@ -109,7 +140,7 @@ class LinePlayer {
     const auto board = before.clone();
     board->play(move);
     while (++index < line.size() && line[index].kind != ItemKind::kSetUp &&
-           ++effort_ < kMostEffort) {
+           line[index].style != RecordItem::Style::kBare && ++effort_ < kMostEffort) {
       if (line[index].kind != ItemKind::kMove) continue;
       const std::vector<int> candidates = board->matching(line[index].text);
       if (candidates.size() != 1) {
@@ -161,6 +192,7 @@ SharedRules Replayer::rules_of(const GameRecord& record) {
 
 Replay Replayer::replay(GameRecord& record) {
   Replay replay;
+  replay.warnings = record.doubts;
   try {
     replay.rules = rules_of(record);
     if (!record.fault) replay.board = replay.rules->board(trim(record.tag("FEN")));
@@ -169,7 +201,7 @@ Replay Replayer::replay(GameRecord& record) {
     return replay;
   }
   if (!record.fault) {
-    if (!record.tag("FEN").empty()) record.set_tag("FEN", replay.board->fen());
+    if (!record.tag("FEN").empty()) record.set_tag("FEN", replay.board->saved_fen());
     record.fault = LinePlayer(replay).play(record.items, replay.board);
   }
   if (record.fault) {
@@ -182,6 +214,12 @@ Replay Replayer::replay(GameRecord& record) {
   }
   replay.plies =
       static_cast<int>(std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind));
+  if (const std::string_view tagged = trim(record.tag("Result"));
+      !tagged.empty() && tagged != "?" && !parse_result(tagged)) {
+    replay.warnings.push_back(
+        {record.line, fmt::format("the Result tag's '{}' is no result, such as 1-0, 0-1 or 1/2-1/2",
+                                  excerpt(tagged))});
+  }
   if (!record.ending.empty() && record.ending != "*" && record.ending != record.result()) {
     replay.warnings.push_back(
         {record.line, fmt::format("the moves end in {}, but the Result tag's {} counts",

@@ -5,34 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "arena/pdn/token.hpp"
 #include "engine/unicode.hpp"
 
 namespace kingmaker {
-
-struct Token {
-  enum class Kind : uint8_t {
-    kEnd,
-    kTag,
-    kMove,
-    kMoveNumber,
-    kResult,
-    kComment,
-    kGlyph,
-    kMark,
-    kOpen,
-    kClose,
-    kSetUp,
-    kWord,    ///< Anything else: prose, or a move that is not written in numbers.
-    kEscape,  ///< A line that begins with "%".
-    kFault,   ///< Broken syntax; the text says what.
-  };
-
-  Kind kind = Kind::kEnd;
-  std::string text{};
-  std::string value{};  ///< A tag's.
-  int64_t line = 0;
-  int line_breaks = 0;  ///< Since the token before; 2 or more is a blank line.
-};
 
 /// Cuts PDN into tokens, holding only a window of the stream.
 class Scanner {
@@ -41,21 +17,29 @@ class Scanner {
   static constexpr size_t kMaxCommentBytes = 1 << 20;
   static constexpr size_t kLookahead = 8192;
 
-  explicit Scanner(std::istream& input) : input_(&input) {}
+  /// `encoding` is as for a Decoder.
+  explicit Scanner(std::istream& input, const std::string& encoding = "")
+      : input_(&input), decoder_(encoding) {}
 
   Token next();
+  const Decoder& decoder() const { return decoder_; }
 
  private:
   /// What is left of the stream: at least kLookahead bytes unless it ends sooner.
   std::string_view ahead();
   std::string_view rest_of_line();
+  /// Moves on, and returns the line ends that it passed.
+  int pass(size_t bytes);
+  size_t space_length();
   /// Fills in a token and returns the bytes that it takes up.
-  size_t scan(Token& token);
+  size_t scan(Token& token, bool starts_line);
+  size_t scan_typeset(Token& token);
   void scan_comment(Token& token);
 
   std::istream* input_;
-  TextDecoder decoder_;
+  Decoder decoder_;
   std::string text_;
+  size_t dropped_ = 0;  // the bytes of text before text_
   size_t at_ = 0;
   int64_t line_ = 1;
   bool drained_ = false;

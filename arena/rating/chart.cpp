@@ -7,11 +7,14 @@
 #include <cmath>
 #include <map>
 
+#include "engine/error.hpp"
+#include "engine/files.hpp"
 #include "engine/unicode.hpp"
 
 namespace kingmaker {
 namespace {
 
+constexpr std::string_view kCsvHeader = "name,run,seconds,elo,elo_low,elo_high,games\n";
 constexpr double kWidth = 820;
 constexpr double kLeft = 64;
 constexpr double kRight = kWidth - 140;
@@ -118,8 +121,18 @@ std::string curve(const std::vector<Rating>& points, const Axes& axes, std::stri
 
 }  // namespace
 
+void require_own_charts(const std::string& stem) {
+  constexpr std::string_view kInEveryPlot = "simulations a move, ladder";
+  for (const auto& [path, sign] :
+       {std::pair{stem + ".csv", kCsvHeader}, {stem + ".svg", kInEveryPlot}}) {
+    const std::string start = start_of_file(path, 1024);
+    if (!start.empty() && start.find(sign) == std::string::npos)
+      throw Error("{} holds something else; choose another folder with --out", path);
+  }
+}
+
 std::string ratings_csv(const std::vector<Rating>& ratings) {
-  std::string csv = "name,run,seconds,elo,elo_low,elo_high,games\n";
+  std::string csv(kCsvHeader);
   for (const Rating& rating : ratings) {
     csv += fmt::format("{},{},{},{:.1f},{:.1f},{:.1f},{}\n", csv_field(rating.name),
                        csv_field(rating.run),

@@ -16,6 +16,9 @@ struct Rating {
   double seconds = 0;  ///< Of training.
 };
 
+/// Throws if STEM.csv or STEM.svg holds something that the functions below did not make.
+void require_own_charts(const std::string& stem);
+
 std::string ratings_csv(const std::vector<Rating>& ratings);
 
 /// One curve with its band for each run, over a line for each rung in view.

@@ -83,6 +83,10 @@ class Checkers {
   static Position after_lost_turn(const Position& position) { return position.passed(); }
 
   static std::string position_text(const Position& position) { return fen_of(position); }
+  static std::string saved_text(const Position& position) {
+    const int quiet = position.quiet_plies;
+    return quiet > 0 ? fen_of(position) + ":H" + std::to_string(quiet) : fen_of(position);
+  }
   static Position parse_position(std::string_view text) { return parse_fen(text); }
   static std::string move_text(const Position& /*position*/, const Move& move) {
     return text_of(move);

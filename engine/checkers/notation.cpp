@@ -4,6 +4,7 @@
 
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "engine/unicode.hpp"
 
 namespace kingmaker::checkers {
 namespace {
@@ -81,20 +82,39 @@ Position read_fields(std::string_view text) {
   return position;
 }
 
-/// The numbers in a move's text; empty if it holds anything else.
-FixedList<int, 12> squares_in(std::string_view text) {
+/// With Black at the bottom, a1 is square 4 and h8 is 29. A light square is 0.
+int lettered_square(char file, char rank) {
+  const int column = file - 'a';
+  const int row = rank - '1';
+  return (column + row) % 2 == 0 ? 4 * row + 4 - column / 2 : 0;
+}
+
+/// The squares in a move's text; empty if it holds anything else.
+FixedList<int, 12> squares_in(std::string_view typed) {
+  const std::string text = lowercase(typed);
   FixedList<int, 12> squares;
-  bool in_number = false;
-  for (const char c : text) {
-    if (is_digit(c)) {
-      if (!in_number && squares.size() == 12) return {};
-      if (!in_number) squares.push_back(0);
-      int& square = squares[squares.size() - 1];
-      square = std::min(100, square * 10 + (c - '0'));
-    } else if (c != '-' && c != 'x' && c != 'X' && c != ':' && !is_space(c)) {
+  for (size_t at = 0; at < text.size();) {
+    const size_t digits =
+        std::find_if_not(text.begin() + at, text.end(), is_digit) - text.begin() - at;
+    int square = 0;
+    if (text[at] >= 'a' && text[at] <= 'h' && text[at + 1] >= '1' && text[at + 1] <= '8') {
+      square = lettered_square(text[at], text[at + 1]);
+      at += 2;
+    } else if (digits == 1 || (digits > 0 && digits % 2 == 0)) {
+      // Without separators each square has two digits, as in 0811.
+      const size_t length = std::min<size_t>(digits, 2);
+      square = static_cast<int>(to_integer(text.substr(at, length)).value_or(0));
+      at += length;
+    } else if (text[at] == '-' || text[at] == 'x' || text[at] == ':' || is_space(text[at])) {
+      ++at;
+      continue;
+    } else {
       return {};
     }
-    in_number = is_digit(c);
+    // Where two legs of a jump meet, their square is written twice.
+    if (squares.size() > 1 && squares[squares.size() - 1] == square) continue;
+    if (squares.size() == 12) return {};
+    squares.push_back(square);
   }
   return squares;
 }
@@ -111,7 +131,7 @@ bool passes_through(const FixedList<int, 12>& path, const FixedList<int, 12>& sq
 
 Position parse_fen(std::string_view text) {
   try {
-    return read_fields(lowercase(trim(text)));
+    return read_fields(lowercase(trim(plainly_typed(text))));
   } catch (const Error& error) {
     throw Error("bad FEN '{}': {}", excerpt(text), error.what());
   }

@@ -19,7 +19,8 @@ FixedList<int, 12> path_of(const Move& move);
 std::string text_of(const Move& move);
 
 /// The moves that `text` could mean. Any of "-", "x" and ":" or a space may part the squares, and
-/// a jump may leave out squares between its ends. Paths with one result count once.
+/// a jump may leave out squares between its ends. Paths with one result count once. Squares may be
+/// lettered, with Black's corner at a1, or have two digits each and no separator.
 std::vector<int> matching_moves(const Moves& moves, std::string_view text);
 
 std::string diagram_of(const Position& position, int side_below);

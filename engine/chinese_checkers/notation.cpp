@@ -4,6 +4,7 @@
 #include "engine/chinese_checkers/chinese_checkers.hpp"
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "engine/unicode.hpp"
 
 namespace kingmaker::chinese_checkers {
 namespace {
@@ -59,7 +60,8 @@ std::string ChineseCheckers::position_text(const Position& position) const {
 
 ChineseCheckers::Position ChineseCheckers::parse_position(std::string_view text) const {
   try {
-    const std::vector<std::string_view> fields = split(text, ':');
+    const std::string plain = plainly_typed(text);
+    const std::vector<std::string_view> fields = split(plain, ':');
     const bool counted = fields.size() > 1 && to_integer(fields.back()).has_value();
     if (static_cast<int>(fields.size()) != 1 + seats_ + (counted ? 1 : 0)) {
       throw Error("expected the colour to move, the pegs of {} seats and the plies played", seats_);
@@ -113,7 +115,8 @@ std::vector<int> ChineseCheckers::matching(const Position& /*position*/, const M
   std::string spaced = lowercase(text);
   std::ranges::replace(spaced, '-', ' ');
   const std::vector<std::string_view> names = words(spaced);
-  if (names.empty()) return {};
+  const auto is_hole = [](std::string_view name) { return parse_hole(name).has_value(); };
+  if (names.empty() || (names.size() > 1 && !std::ranges::all_of(names, is_hole))) return {};
   for (int index = 0; index < moves.size(); ++index) {
     const Move move = moves[index];
     if (move.from == move.to

@@ -2,6 +2,7 @@
 
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "engine/unicode.hpp"
 
 namespace kingmaker::kalah {
 namespace {
@@ -83,7 +84,8 @@ std::string Kalah::position_text(const Position& position) {
 
 Kalah::Position Kalah::parse_position(std::string_view text) const {
   try {
-    const std::vector<std::string_view> fields = split(text, ':');
+    const std::string plain = plainly_typed(text);
+    const std::vector<std::string_view> fields = split(plain, ':');
     const std::string side = lowercase(fields[0]);
     if (fields.size() != 3 || (side != "s" && side != "n")) {
       throw Error("expected the side to move and two rows, as in {}", position_text(start()));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <memory>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -30,15 +30,8 @@ class Deepening final : public Player {
   Thought think(const Board& board, const Limits& limits) override {
     if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
     const auto& typed = dynamic_cast<const BoardOf<G>&>(board);
-    std::atomic<bool> done = false;
-    const Limits until_done{.depth = limits.depth, .stop = &done, .excluded = limits.excluded};
-    std::vector<std::jthread> assistants;
-    for (size_t index = 1; index < searches_.size(); ++index) {
-      assistants.emplace_back([&, index] { deepen(*searches_[index], typed, until_done); });
-    }
-    const int depth = deepen(*searches_[0], typed, limits);
-    done = true;
-    assistants.clear();
+    const int depth = searches_.size() == 1 ? deepen(*searches_[0], typed, limits)
+                                            : deepen_together(typed, limits);
     Thought thought = conclusion(typed, depth);
     for (size_t index = 1; index < searches_.size(); ++index)
       thought.nodes += searches_[index]->nodes();
@@ -47,6 +40,36 @@ class Deepening final : public Player {
 
  private:
   using Search = AlphaBeta<G, Judge>;
+
+  /// A thread that ends or throws stops the others, and its exception is passed on.
+  int deepen_together(const BoardOf<G>& board, const Limits& limits) {
+    std::atomic<bool> done = false;
+    std::atomic<bool> failed = false;
+    const Limits until_done{.depth = limits.depth, .stop = &done, .excluded = limits.excluded};
+    const auto assist = [&](size_t index) {
+      try {
+        deepen(*searches_[index], board, until_done);
+      } catch (...) {
+        failed = true;
+        throw;
+      }
+    };
+    std::vector<std::future<void>> assistants;
+    int depth = 0;
+    try {
+      for (size_t index = 1; index < searches_.size(); ++index)
+        assistants.push_back(std::async(std::launch::async, assist, index));
+      Limits own = limits;
+      own.abandon = &failed;
+      depth = deepen(*searches_[0], board, own);
+    } catch (...) {
+      done = true;
+      throw;
+    }
+    done = true;
+    for (std::future<void>& assistant : assistants) assistant.get();
+    return depth;
+  }
 
   /// Returns the last depth that was finished.
   int deepen(Search& search, const BoardOf<G>& board, const Limits& limits) {
@@ -97,7 +120,7 @@ class Deepening final : public Player {
     } else if (thought.score == 0 && (leaf.outcome().drawn() || leaf.verdict().outcome.drawn())) {
       thought.value = Value::of(Outcome::draw());
     } else {
-      thought.value = search.judge().value(leaf.position(), thought.score, board.mover(), seats);
+      thought.value = search.judge().value(board, thought.line, thought.score);
     }
     return thought;
   }

@@ -41,6 +41,9 @@ class HandJudge {
     value.draw = std::max(0.0F, 1 - chance(score) - chance(-score));
     return value;
   }
+  Value value(const BoardOf<G>& root, const std::vector<int>& /*line*/, int score) const {
+    return value(root.position(), score, root.mover(), root.info().seats());
+  }
 
  private:
   G game_;
@@ -70,20 +73,46 @@ class NetworkJudge {
     return {score, {query_.logits.data(), static_cast<size_t>(moves.size())}};
   }
 
-  /// The chances that fit `score`, with the share of draws that the network sees at the end of
-  /// the expected line.
-  Value value(const Position& leaf, int score, int seat, int /*seats*/) {
-    fill_query(game_, leaf, {}, query_);
+  /// The chances that fit `score`. A score leaves room for only so many draws, and the share of
+  /// that room that they take is the mean over the positions of the expected line. Any one of them
+  /// may be in the middle of an exchange, or of a kind that the network has never met.
+  Value value(BoardOf<G> board, const std::vector<int>& line, int score) {
+    const int seat = board.mover();
+    float sum = 0;
+    float count = 0;
+    for (size_t ply = 0; ply <= line.size() && board.move_count() > 0; ++ply) {
+      const Outcome known = board.verdict().outcome;
+      if (known.drawn() && ply == 0) return chances(score, seat, 1);
+      if (ply == 0 || (board.move_count() > 1 && !board.must_capture() && !known.decisive())) {
+        sum += known.drawn() ? 1 : drawishness(board.position());
+        ++count;
+      }
+      if (ply < line.size()) board.play(line[ply]);
+    }
+    return chances(score, seat, sum / count);
+  }
+  /// The same from one position.
+  Value value(const Position& position, int score, int seat, int /*seats*/) {
+    return chances(score, seat, drawishness(position));
+  }
+
+ private:
+  float drawishness(const Position& position) {
+    fill_query(game_, position, {}, query_);
     network_->evaluate({&query_, 1});
+    const Value& value = query_.value;
+    return value.draw / (value.draw + 2 * std::min(value.win[0], value.win[1]) + 1e-9F);
+  }
+
+  static Value chances(int score, int seat, float drawishness) {
     const float expected = 1 / (1 + std::exp(static_cast<float>(-score) / 100));
     Value value;
-    value.draw = std::min(query_.value.draw, 2 * std::min(expected, 1 - expected));
+    value.draw = drawishness * 2 * std::min(expected, 1 - expected);
     value.win[seat] = expected - value.draw / 2;
     value.win[1 - seat] = 1 - expected - value.draw / 2;
     return value;
   }
 
- private:
   struct CachedScore {
     uint32_t check = 0;
     int score = 0;

@@ -121,8 +121,14 @@ class Mcts final : public TreeSearch {
     int edge_count;
     int mover;
     uint32_t visits = 0;
-    float total = 0;
+    double total = 0;
+    double edge_total = 0;  // for the mover of the edge that leads here
   };
+
+  /// Floats cannot count far. Up to this many visits, a node's sums are rounded to floats all the
+  /// same, since the ladder's players are pinned to the moves that this gives.
+  static constexpr uint32_t kFewVisits = 1 << 16;
+  using Sums = std::array<double, kMaxSeats + 1>;  // of each seat's wins, and of draws
 
   struct Step {
     uint32_t node;
@@ -153,8 +159,8 @@ class Mcts final : public TreeSearch {
       edges_[move] = {.q = -1, .proven = Outcome::win_for((root.mover + 1) % seats_)};
     }
     root_estimate_ = value;
-    root_sums_.assign(root.edge_count, Value{});
-    plan_.begin(edges_of(root), root.total, settings_, random_);
+    root_sums_.assign(root.edge_count, Sums{});
+    plan_.begin(edges_of(root), static_cast<float>(root.total), settings_, random_);
   }
 
   /// Runs one simulation. Returns true if it waits for `query`, false if it needed no network.
@@ -184,7 +190,8 @@ class Mcts final : public TreeSearch {
   int select(const Node& node) {
     if (node.edge_count == 1) return 0;
     const auto visits = static_cast<float>(node.visits);
-    const float urgency = node.total / visits - static_cast<float>(settings_.first_play_reduction);
+    const float urgency = static_cast<float>(node.total) / visits -
+                          static_cast<float>(settings_.first_play_reduction);
     const float exploration = static_cast<float>(settings_.exploration) * std::sqrt(visits);
     int best = 0;
     float best_score = -1e9F;
@@ -259,14 +266,20 @@ class Mcts final : public TreeSearch {
     for (const Step& step : path_) {
       Node& node = nodes_[step.node];
       Edge& edge = edges_[step.edge];
-      ++node.visits;
-      node.total += q[node.mover];
+      const float own = q[node.mover];
+      node.total =
+          ++node.visits < kFewVisits ? static_cast<float>(node.total) + own : node.total + own;
       ++edge.visits;
-      if (!edge.proven.finished()) {
-        edge.q += (q[node.mover] - edge.q) / static_cast<float>(edge.visits);
-      }
+      if (edge.proven.finished()) continue;
+      if (edge.visits <= kFewVisits) edge.q += (own - edge.q) / static_cast<float>(edge.visits);
+      if (edge.visits < kFewVisits) continue;
+      double& total = nodes_[edge.child].edge_total;
+      total = edge.visits == kFewVisits ? double{edge.q} * kFewVisits : total + own;
+      edge.q = static_cast<float>(total / edge.visits);
     }
-    root_sums_[path_[0].edge].add(value, 1);
+    Sums& sums = root_sums_[path_[0].edge];
+    for (int seat = 0; seat < seats_; ++seat) sums[seat] += value.win[seat];
+    sums.back() += value.draw;
   }
 
   /// The mean over the visited moves, weighted by the improved policy.
@@ -281,7 +294,10 @@ class Mcts final : public TreeSearch {
       if (edge.proven.finished()) {
         sum.add(Value::of(edge.proven), weight);
       } else {
-        sum.add(root_sums_[move], weight / static_cast<float>(edge.visits));
+        const Sums& sums = root_sums_[move];
+        for (int seat = 0; seat < seats_; ++seat)
+          sum.win[seat] += weight * static_cast<float>(sums[seat] / edge.visits);
+        sum.draw += weight * static_cast<float>(sums.back() / edge.visits);
       }
     }
     if (weights == 0) return root_estimate_;
@@ -308,7 +324,7 @@ class Mcts final : public TreeSearch {
   Position root_{};
   Value root_estimate_;
   Outcome root_proven_;
-  std::vector<Value> root_sums_;
+  std::vector<Sums> root_sums_;
   RootPlan plan_;
   TreeReport report_;
 

@@ -39,9 +39,14 @@ struct Limits {
   /// Root moves to leave out, to find the next best line. At least one move must remain.
   std::vector<int> excluded{};
   std::function<void(const Thought&)> on_progress{};
+  /// Like `stop`, for a search's own threads.
+  const std::atomic<bool>* abandon = nullptr;
 
   bool bounded() const { return depth > 0 || nodes > 0 || seconds > 0; }
-  bool stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
+  bool stopped() const {
+    return (stop != nullptr && stop->load(std::memory_order_relaxed)) ||
+           (abandon != nullptr && abandon->load(std::memory_order_relaxed));
+  }
 };
 
 /// The first move with the highest merit, leaving out those in `excluded`.

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include <fstream>
-
 #include "engine/error.hpp"
 #include "engine/tablebase/solver.hpp"
 #include "engine/text.hpp"
@@ -42,12 +40,13 @@ std::shared_ptr<const TableEntry> map_file(const Path& path, const TableIndex& i
   return {mapping, static_cast<const TableEntry*>(start) + kHeaderBytes};
 }
 
-/// A later release's file must not be taken for a damaged one, and replaced.
-void require_own_version(const Path& path) {
-  std::string header(kHeaderBytes, ' ');
-  std::ifstream(path).read(header.data(), kHeaderBytes);
+/// Neither a later release's file nor somebody else's may be taken for a damaged one, and replaced.
+void require_own_file(const Path& path) {
+  const std::string header = start_of_file(path, kHeaderBytes);
+  if (!kMagic.starts_with(header.substr(0, kMagic.size())))
+    throw Error("{} is no file of endgame tables; move it away", path.string());
   const std::vector<std::string_view> fields = words(header);
-  if (fields.size() < 2 || fields[0] != kMagic) return;
+  if (fields.size() < 2) return;
   require_format_version(path.string(), std::max<int64_t>(to_integer(fields[1]).value_or(1), 1),
                          kTableVersion);
 }
@@ -68,7 +67,7 @@ Tablebase::Tablebase(const TableRequest& request) : index_(checked_pieces(reques
   if (entries_) return;
   std::error_code unreadable;
   if (std::filesystem::exists(path, unreadable)) {
-    require_own_version(path);
+    require_own_file(path);
     request.on_warning(fmt::format("{} is damaged, and is being built again", path.string()));
   } else if (request.pieces > TableRequest::kAutomaticPieces && !request.build_large) {
     throw Error("there are no {0}-piece tables yet: make them with 'tablebase build --pieces {0}'",

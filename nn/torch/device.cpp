@@ -4,15 +4,30 @@
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/mm.h>
 #include <ATen/ops/ones.h>
+#include <dlfcn.h>
 #include <torch/cuda.h>
 
 #include "engine/error.hpp"
 #include "engine/text.hpp"
+#include "nn/gpu_choice.hpp"
 
 namespace kingmaker {
 namespace {
 
-/// Asking the GPU for its generation would take CUDA's headers, so this tries what the layers do.
+/// Asked of the driver, since LibTorch tells it only through CUDA's headers. 0 if it cannot say.
+int major_capability(int gpu) {
+  constexpr int kAttribute = 75;  // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
+  static void* const driver = ::dlopen("libcuda.so.1", RTLD_LAZY);
+  if (driver == nullptr) return 0;
+  const auto get = reinterpret_cast<int (*)(int*, int)>(::dlsym(driver, "cuDeviceGet"));
+  const auto ask =
+      reinterpret_cast<int (*)(int*, int, int)>(::dlsym(driver, "cuDeviceGetAttribute"));
+  int handle = 0;
+  int major = 0;
+  return get(&handle, gpu) == 0 && ask(&major, kAttribute, handle) == 0 ? major : 0;
+}
+
+/// Tries what the layers do.
 bool computes_in_bfloat16(const std::string& device) {
   try {
     const at::Tensor ones = at::ones({8, 8, 3, 3}, at::dtype(at::kBFloat16).device(device));
@@ -23,13 +38,13 @@ bool computes_in_bfloat16(const std::string& device) {
   }
 }
 
-std::string gpu_named(const std::string& device) {
-  const std::optional<int64_t> index = device == "cuda"              ? 0
+std::string gpu_named(const std::string& device, int local_rank) {
+  const auto present = static_cast<int>(torch::cuda::device_count());
+  const std::optional<int64_t> index = device == "cuda" ? gpu_for_rank(local_rank, present)
                                        : device.starts_with("cuda:") ? to_integer(device.substr(5))
                                                                      : std::nullopt;
   if (!index || *index < 0)
     throw UsageError("the device must be auto, cpu, cuda or cuda:N, not '{}'", excerpt(device));
-  const auto present = static_cast<int64_t>(torch::cuda::device_count());
   if (*index < present) return fmt::format("cuda:{}", *index);
   // A build for the CPU has only the stand-in for these hooks, which knows of no CUDA runtime.
   if (!at::detail::getCUDAHooks().hasCUDART()) {
@@ -43,15 +58,19 @@ std::string gpu_named(const std::string& device) {
 
 }  // namespace
 
-Placement choose_placement(const std::string& device, const std::string& precision,
-                           bool suits_gpu) {
+Placement choose_placement(const std::string& device, const std::string& precision, bool suits_gpu,
+                           int local_rank) {
   Placement placement;
   if (device == "auto") {
-    if (suits_gpu && torch::cuda::device_count() > 0) placement.device = "cuda:0";
+    if (suits_gpu && torch::cuda::device_count() > 0)
+      placement.device = gpu_named("cuda", local_rank);
   } else if (device != "cpu") {
-    placement.device = gpu_named(device);
+    placement.device = gpu_named(device, local_rank);
   }
-  if (precision == "float32" || (precision == "auto" && placement.on_cpu())) return placement;
+  const bool gains =
+      !placement.on_cpu() &&
+      has_bfloat16_arithmetic(major_capability(std::stoi(placement.device.substr(5))));
+  if (precision == "float32" || (precision == "auto" && !gains)) return placement;
   placement.mixed = computes_in_bfloat16(placement.device);
   if (!placement.mixed && precision != "auto")
     throw Error("the device {} cannot compute in {}", placement.device, precision);

@@ -15,7 +15,9 @@ struct Placement {
 };
 
 /// `device` is auto, cpu, cuda or cuda:N, and `precision` auto, float32 or bfloat16. auto takes a
-/// GPU only if the work `suits_gpu`. Throws if the device is missing.
-Placement choose_placement(const std::string& device, const std::string& precision, bool suits_gpu);
+/// GPU only if the work `suits_gpu`. `local_rank` is this process's place among those of its job on
+/// this machine. Throws if the device is missing.
+Placement choose_placement(const std::string& device, const std::string& precision, bool suits_gpu,
+                           int local_rank = 0);
 
 }  // namespace kingmaker

@@ -70,7 +70,11 @@ class TorchEvaluator final : public Evaluator {
 };
 
 std::shared_ptr<const Network> network_of(const Model& model, const Placement& placement) {
-  return with_plain_errors([&] { return std::make_shared<const Network>(model, placement); });
+  return with_plain_errors([&] {
+    const auto network = std::make_shared<Network>(model, placement);
+    network->freeze();
+    return network;
+  });
 }
 
 }  // namespace

@@ -36,6 +36,10 @@ Network::Network(const Model& model, const Placement& placement)
   }
 }
 
+void Network::freeze() {
+  for (auto& entry : named_) entry.second = entry.second.detach().to(precision_);
+}
+
 torch::Tensor Network::piece(const torch::Tensor& flat, const std::string& name) const {
   int64_t offset = 0;
   auto entry = layout_.begin();

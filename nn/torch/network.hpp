@@ -27,6 +27,11 @@ class Network {
 
   Network(const Model& model, const Placement& placement);
 
+  /// For a network that will only play: casts its weights once, and not on every pass.
+  void freeze();
+  /// In the precision that the layers compute in.
+  torch::Tensor parameter(const std::string& name) const { return named_.at(name).to(precision_); }
+
   /// Safe to call from several threads at once. On a GPU it returns once the work is queued.
   Output forward(const Batch& batch) const;
   /// The layers alone, on [rows, features] that are on the device.
@@ -52,8 +57,6 @@ class Network {
   torch::Tensor flatten(const Tensors& tensors) const;
 
  private:
-  /// In the precision that the layers compute in.
-  torch::Tensor parameter(const std::string& name) const { return named_.at(name).to(precision_); }
   torch::Tensor value_logits(const torch::Tensor& first) const;
   torch::Tensor piece(const torch::Tensor& flat, const std::string& name) const;
   torch::Tensor dense_features(const Batch& batch) const;

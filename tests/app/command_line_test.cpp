@@ -18,16 +18,21 @@ TEST_F(CommandLine, TheStagesRunAlone) {
   EXPECT_EQ(learned["games"], 0);
   EXPECT_EQ(learned["positions"], positions);
   EXPECT_GT(json_of("train --out runs/kalah --time 0.1s")["steps"], learned["steps"]);
+  std::filesystem::rename(folder / "samples", folder / "moved");
+  EXPECT_THAT(run("train --out runs/kalah --time 0.1s").err, HasSubstr("with --data"));
+  json_of("train --out runs/kalah --time 0.1s --data moved");
+  EXPECT_EQ(json_of("train --out runs/kalah --time 0.1s")["positions"], positions);
+  std::filesystem::rename(folder / "moved", folder / "samples");
   EXPECT_THAT(run("train --data samples --games 5 --out other").err, HasSubstr("give it a time"));
 
-  // One round learns nothing, since there are no samples yet.
-  EXPECT_EQ(json_of("train --init runs/kalah --games 1 --set probe.share=0 --out next")["steps"],
-            0);
-  EXPECT_TRUE(load_model(folder / "next/model.safetensors").tensors ==
-              load_model(folder / "runs/kalah/model.safetensors").tensors);
+  // AdamW moves no weight by much more than the rate.
+  json_of("train --init runs/kalah --games 1 --set probe.share=0 --set learner.rate=1e-7 --out next");
+  EXPECT_THAT(load_model(folder / "next/model.safetensors").values("value.weight"),
+              testing::Pointwise(testing::FloatNear(1e-6F),
+                                 load_model(folder / "runs/kalah/model.safetensors").values("value.weight")));
   EXPECT_THAT(run("train --init runs/kalah --out next").err, HasSubstr("starts a new run"));
   EXPECT_THAT(run("train --init runs/kalah --set network.width=64 --out narrow").err,
-              HasSubstr("initial model"));
+              HasSubstr("network.width is 64, and that of the initial model is"));
   EXPECT_EQ(json_of("export samples --out s.npz --positions 100")["positions"], 100);
   EXPECT_EQ(run("export next --out next/model.safetensors").status, 2);
 }
@@ -45,7 +50,8 @@ TEST_F(CommandLine, EveryCommandThatTakesAModelTakesAResidualOne) {
   }
   json_of("match r,nodes=20 r,search=policy --games 2", {"score"});
   json_of("selfplay r --games 2 --out s", {"positions"});
-  EXPECT_THAT(run("hub r,nodes=10", "init\ngo think\n").out, HasSubstr("ready"));
+  EXPECT_THAT(shell("mkfifo to; kingmaker hub r,nodes=10 <to | { exec 3>to; printf 'init\\ngo think\\n' >&3; sed /^done/q; }").out,
+              testing::ContainsRegex("nodes=1[0-9] .*\ndone move=(9|1[0-2])-1[3-6]"));
   EXPECT_THAT(run("play r,nodes=10", "11-15\nquit\n").out, HasSubstr("White plays"));
   EXPECT_THAT(run("analyze --player r,evaluator=native").err, HasSubstr("only on LibTorch"));
   EXPECT_THAT(run("train --game kalah --set network.kind=resnet").err, HasSubstr("on a grid"));
@@ -89,7 +95,7 @@ TEST_F(CommandLine, BadInputGetsOneLineAndTheRightStatus) {
       {"moves --fen B:W40:B1", 1, "not a square"},
       {"moves 11-14", 1, "legal moves are"},
       {"train --set lerner.rate=1", 2, "learner.rate"},
-      {"train --time soon", 2, "not a duration"},
+      {"train --time soon", 2, "run.time: 'soon' is not a duration"},
       {"train absent.toml", 1, "No such file"},
       {"match random", 2, "2 seats"},
       {"match random baseline,sims=3", 2, "no option 'sims'"},
@@ -137,6 +143,44 @@ TEST_F(CommandLine, ARunIsTrainedExtendedAndRatedAndItsGamesAreNotPlayedTwice) {
   EXPECT_EQ(second["games_played"], 0);
   EXPECT_EQ(second["ratings"], first["ratings"]);
   EXPECT_THAT(contents(folder / "runs/kalah-3-stones/ratings/ratings.svg"), HasSubstr("<polygon"));
+}
+
+TEST_F(CommandLine, EvalTakesShippedAFolderOfRunsAndARunThatItCannotWriteTo) {
+  for (const char* run : {"a --game kalah", "b"})
+    json_of(fmt::format("train --games 1 --set probe.share=0 --out runs/{}", run));
+  EXPECT_THAT(run("eval runs").err, HasSubstr("runs/b: the model is for checkers"));
+  const json both = json_of("eval runs shipped --game kalah --margin 1000");
+  EXPECT_EQ(both["best"], "shipped");
+  EXPECT_THAT(both["ratings"][0]["name"], HasSubstr("runs/a/checkpoints"));
+
+  // Root may write anywhere, unless it gives that up.
+  const Run locked = shell(R"(
+    chmod -R a-w runs/a
+    if ((EUID == 0)); then limited=(setpriv --bounding-set=-dac_override); fi
+    "${limited[@]}" kingmaker eval runs/a --margin 1000 --json
+    chmod -R u+w runs/a)");
+  EXPECT_EQ(json::parse(locked.out)["csv"], "./a-ratings.csv") << locked.err;
+  EXPECT_TRUE(exists(folder / "a-ratings.svg"));
+}
+
+TEST_F(CommandLine, EvalNamesNoBestCheckpointThatIsGone) {
+  json_of("train --games 1 --set probe.share=0 --game kalah --out r");
+  std::filesystem::copy(SOURCE_DIR "/models/kalah.safetensors", folder / "r/checkpoints/step-9.safetensors");
+  // The folder of --out is made once the checkpoints are loaded.
+  const Run result = shell(R"(
+    kingmaker eval r --margin 200 --out plots --json &
+    until [ -d plots ]; do sleep 0.01; done
+    rm r/checkpoints/step-9.safetensors
+    wait)");
+  EXPECT_THAT(result.out, HasSubstr("step-9"));
+  EXPECT_TRUE(exists(folder / json::parse(result.out)["best"].get<std::string>()));
+}
+
+TEST_F(CommandLine, AJobOfOneRankTrainsAlone) {
+  const Run alone = shell("PMI_SIZE=2 kingmaker train --games 20 --set probe.share=0");
+  if (alone.err.find("without MPI") != std::string::npos) GTEST_SKIP() << "this build has no MPI";
+  EXPECT_EQ(alone.status, 0);
+  EXPECT_THAT(alone.err, HasSubstr("trains alone"));
 }
 
 TEST_F(CommandLine, CtrlCSavesARunAndTheSameCommandResumesIt) {

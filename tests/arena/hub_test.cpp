@@ -1,11 +1,13 @@
 #include <condition_variable>
 #include <csignal>
+#include <thread>
 
 #include "arena/hub/client.hpp"
 #include "arena/hub/process.hpp"
 #include "arena/hub/server.hpp"
 #include "arena/match.hpp"
 #include "tests/support/fixtures.hpp"
+#include "arena/hub/score.hpp"
 
 namespace kingmaker {
 namespace {
@@ -29,11 +31,11 @@ class HubServerTest : public testing::Test {
   }
 
   /// Waits for a line that begins with `start`, and drops it and those before it.
-  std::string await(const std::string& start) {
+  std::string await(const std::string& start, const std::string& skipping = "none") {
     std::unique_lock lock(mutex_);
     const auto wanted = [&] {
       return std::ranges::find_if(lines_,
-                                  [&](const std::string& line) { return line.starts_with(start); });
+                                  [&](const std::string& line) { return line.starts_with(start) && !line.starts_with(skipping); });
     };
     if (!arrived_.wait_for(lock, std::chrono::minutes(1), [&] { return wanted() != lines_.end(); }))
       return "nothing";
@@ -72,9 +74,42 @@ TEST_F(HubServerTest, AnswersPingAndStopDuringAnEndlessSearch) {
   EXPECT_THAT(await("done"), HasSubstr("move="));
 }
 
-TEST_F(HubServerTest, APonderHitStartsTheClock) {
-  send({"level move-time=0.01", "go ponder", "ponder-hit"});
+TEST_F(HubServerTest, PonderingOutlastsTheMoveTimeUntilAHitStartsTheClock) {
+  send({"level move-time=0.001", "go ponder"});
+  // A search reports only once it has run for 20 ms, or has ended.
+  await("info");
+  await("info");
+  send({"ping"});
+  EXPECT_THAT(await("", /*skipping=*/"info"), "pong");
+  send({"ponder-hit"});
   EXPECT_THAT(await("done"), HasSubstr("move="));
+}
+
+TEST_F(HubServerTest, StopAndQuitAreHeardBehindCommandsThatWait) {
+  send({"level move-time=100000", "go think", "new-game", "pos moves=11-15", "go think", "ping"});
+  EXPECT_EQ(await("pong"), "pong");
+  send({"stop"});
+  EXPECT_THAT(await("done"), testing::ContainsRegex("move=(9|1[0-2])-"));
+  EXPECT_THAT(await("done"), testing::ContainsRegex("move=2[1-4]-"));
+  send({"go think", "pos", "quit"});
+  EXPECT_THAT(await("done"), HasSubstr("move="));
+}
+
+TEST_F(HubServerTest, AWinIsAHundredLessAHundredthForEachPly) {
+  const HubDialect& dialect = require_hub_dialect(*make_rules("checkers"));
+  for (const auto& [fen, score] : {std::pair{"B:W5:BK6", "score=99.99 "}, {"W:W9:BK1,K2", "score=-99.98 "}}) {
+    send({"pos pos=" + dialect.position_text(*checkers_at(fen)), "level depth=6", "go analyze"});
+    EXPECT_THAT(await("info"), HasSubstr(score));
+    await("done");
+  }
+}
+
+TEST(HubScores, GoBothWays) {
+  EXPECT_EQ(score_from_hub(99.97), kWinScore - 3);
+  EXPECT_EQ(score_from_hub(-99.9), 10 - kWinScore);
+  EXPECT_EQ(score_from_hub(0.29), 29);
+  EXPECT_EQ(hub_score({.score = kVerdictScore - 12}), 9988);
+  EXPECT_EQ(hub_score({.score = kMaxEstimate}), 9000) << "an estimate is never taken for a win";
 }
 
 TEST_F(HubServerTest, NeverAnswersForAPositionThatItCouldNotRead) {
@@ -111,6 +146,14 @@ TEST(HubClient, AMisbehavingEngineForfeitsIsRestartedAndDoesNotOutliveTheMatch) 
     for (const std::string_view id : words(ids))
       EXPECT_NE(::kill(std::stoi(std::string(id)), 0), 0);
   }
+}
+
+TEST(HubClient, ASlowNewGameIsNotOnTheClock) {
+  const Scratch folder;
+  const auto player = make_hub_player(
+      make_rules("checkers"), {.command = {BUILD_DIR "/tests/fake_engine", "slow", folder / "log"}, .grace = 60});
+  player->new_game(1);
+  EXPECT_THAT(contents(folder / "log"), HasSubstr("cleared"));
 }
 
 TEST(HubClient, StartsNoShell) {

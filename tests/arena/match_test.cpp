@@ -4,6 +4,7 @@
 #include "arena/pdn/writer.hpp"
 #include "engine/search/simple_players.hpp"
 #include "tests/support/fixtures.hpp"
+#include "arena/batched_match.hpp"
 
 namespace kingmaker {
 namespace {
@@ -51,6 +52,26 @@ TEST(Openings, AreReadAsMovesPositionsOrPdn) {
 TEST(Openings, TheOfficialBallotsAreReadWhole) {
   SKIP_WITHOUT_DATA();
   EXPECT_EQ(read_openings(checkers(), DATA_DIR "/openings/three-move.txt").size(), 156);
+}
+
+TEST(Match, InBatchesItHasTheSameResults) {
+  class Counting : public BlankEvaluator {
+   public:
+    void evaluate(std::span<Query> batch) override {
+      BlankEvaluator::evaluate(batch);
+      widest = std::max(widest, batch.size());
+    }
+    size_t widest = 0;
+  } network;
+  const std::vector<Opening> openings = generate_openings(*checkers(), 12);
+  const Entrant opponent = baseline_entrant(checkers(), 1);
+  const Entrant tree{"tree", [] { return make_tree_player(*checkers(), blank_network()); }, {.nodes = 400}};
+  const MatchResult singly = play_match(checkers(), {tree, opponent}, openings);
+  const MatchResult together = play_batched_match(checkers(), network, {.simulations = 400}, opponent, openings, false);
+  EXPECT_EQ(together.sets, singly.sets);
+  EXPECT_EQ(together.draws, singly.draws);
+  EXPECT_EQ(together.entrants[1].wins, singly.entrants[1].wins);
+  EXPECT_EQ(network.widest, 24);
 }
 
 TEST(Match, EachOpeningIsPlayedFromBothSides) {

@@ -1,32 +1,33 @@
-#include <sstream>
+#include <regex>
 
 #include "arena/annotate.hpp"
 #include "arena/match.hpp"
-#include "arena/pdn/reader.hpp"
-#include "arena/pdn/replay.hpp"
-#include "arena/pdn/writer.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/records.hpp"
 
 namespace kingmaker {
 namespace {
 
-std::vector<GameRecord> read(const std::string& text) {
-  std::istringstream stream(text);
-  PdnReader reader(stream);
-  Replayer replayer(make_rules("checkers"), Replayer::kAnyGame);
-  std::vector<GameRecord> games;
-  while (auto game = reader.next()) {
-    replayer.replay(*game);
-    games.push_back(std::move(*game));
+/// The tokens of PDN 3.0's grammar for writing. Returns the text from the first that is none.
+std::string outside_strict_grammar(std::string_view text) {
+  static const std::regex token(R"(\[[A-Z]\w* "|(\d+\.(\.\.)? )?[1-9]\d?(-[1-9]\d?|(x[1-9]\d?)+)[!?]*(?=[\s)])|\$\d+|[()]|\*\n\n)");
+  while (!(text = text.substr(std::min(text.find_first_not_of(" \n"), text.size()))).empty()) {
+    std::cmatch found;
+    const bool matches = std::regex_search(text.begin(), text.end(), found, token,
+                                           std::regex_constants::match_continuous);
+    if (text[0] == '%' || text[0] == '{' || text[0] == '/') {
+      text.remove_prefix(text.find(text[0] == '%' ? '\n' : text[0] == '{' ? '}' : '/', 1) + 1);
+    } else if (!matches || found.str() == "1-1") {
+      break;
+    } else if (text[0] == '[') {
+      size_t end = found.length();
+      while (text.at(end) != '"') end += text[end] == '\\' ? 2 : 1;
+      if (text.at(end + 1) != ']') break;
+      text.remove_prefix(end + 2);
+    } else {
+      text.remove_prefix(found.length());
+    }
   }
-  return games;
-}
-
-std::string cleaned(const std::string& text) {
-  std::string clean;
-  for (const GameRecord& game : read(text))
-    clean += game.fault ? describe_fault(game) + "\n" : to_pdn(game);
-  return clean;
+  return std::string(text);
 }
 
 std::string flattened(const RecordLine& line) {
@@ -41,7 +42,11 @@ void expect_same_after_rewriting(const GameRecord& game) {
   const std::vector<GameRecord> again = read(to_pdn(game));
   ASSERT_EQ(again.size(), 1) << to_pdn(game);
   EXPECT_EQ(describe_fault(again[0]), "");
-  EXPECT_EQ(again[0].tags, game.tags);
+  GameRecord tagged = game;
+  for (const char* name : {"ResultText", "Result"}) {
+    if (!again[0].tag(name).empty()) tagged.set_tag(name, std::string(again[0].tag(name)));
+  }
+  EXPECT_EQ(again[0].tags, tagged.tags);
   EXPECT_EQ(flattened(again[0].items), flattened(game.items));
   EXPECT_EQ(again[0].result(), game.result());
 }
@@ -59,6 +64,9 @@ TEST(Pdn, GivesEveryFigureOfThePublicCollectionsAndRewritesThemUnchanged) {
       ++counts["legal"];
       counts["plies"] += std::ranges::count(game.items, RecordItem::Kind::kMove, &RecordItem::kind);
       expect_same_after_rewriting(game);
+      if (game.number < 1000) {
+        EXPECT_EQ(outside_strict_grammar(to_pdn(game)), "");
+      }
     }
     size_t column = 1;
     for (const char* key : {"games", "legal", "plies", "1-0", "0-1", "1/2-1/2"})
@@ -70,19 +78,48 @@ TEST(Pdn, NamesOtherVariantsOfDraughts) {
   EXPECT_THAT(cleaned("[GameType \"20,W,10,10,N1,0\"]\n1. 32-28 *"),
               HasSubstr("is international draughts"));
   EXPECT_THAT(cleaned("[Bianco \"x\"]\n1. 21-17 *"), HasSubstr("Italian"));
-  EXPECT_THAT(cleaned("[Event \"x\"]\n1. c3-d4 f6-e5 *"), HasSubstr("lettered squares"));
+  EXPECT_THAT(cleaned("[Event \"x\"]\n1. c3-d4 f6-e5 2. d4:f6 g7:e5 3. e3-f4 e5-d4 4. f4-e5 d4:f6 *"), HasSubstr("lettered squares"));
   EXPECT_THAT(cleaned("1. 33-29 19-23 2. 35-30 *"), HasSubstr("10 x 10"));
 }
 
 TEST(Pdn, WritesSloppyNotationInStandardForm) {
   EXPECT_EQ(cleaned("1.11x15 22 - 18 2.15-22!? 25–18* ; forced\r\n 3. 8-11Black lost on time 0-2"),
-            "1. 11-15 22-18 2. 15x22!? 25x18* {forced} 3. 8-11 {Black lost on time} 0-1\n\n");
+            "[Result \"0-1\"]\n\n"
+            "1. 11-15 22-18 2. 15x22!? 25x18 $7 {forced} 3. 8-11 {Black lost on time} *\n\n");
+}
+
+TEST(Pdn, WritesOnlyWhatTheStrictGrammarAllows) {
+  const std::string sloppy = "[my-tag \"a\"][2nd \"b\"]\n1. 09-13* 22-18(!) (1... 21-17) 1-0\n\n";
+  EXPECT_NE(outside_strict_grammar(sloppy), "");
+  EXPECT_NE(outside_strict_grammar("1. 9-13 1-0\n\n"), "");
+  EXPECT_EQ(outside_strict_grammar(cleaned(sloppy)), "");
+}
+
+TEST(Pdn, ADoubleForfeitIsAResult) {
+  EXPECT_EQ(cleaned("1. 11-15 0-0"), "[Result \"0-0\"]\n\n1. 11-15 *\n\n");
+  EXPECT_EQ(read("[Event \"a\"]\n0-0\n[Event \"b\"]\n0-0")[1].result(), "0-0");
+}
+
+TEST(Pdn, QuietPliesSurviveSaving) {
+  const std::string fen = "B:WK1:BK32:H79";
+  const std::string saved = to_pdn(Table(make_rules("checkers"), Opening{fen}, {}).record({"a", "b"}));
+  for (const std::string& text : {cleaned(saved), cleaned("1. 9-13 /FEN \"" + fen + "\"/ *")}) {
+    Table table(make_rules("checkers"), read(text)[0], {});
+    table.play(0, 0);
+    EXPECT_TRUE(table.outcome().drawn()) << text;
+  }
+}
+
+TEST(Pdn, PercentLinesStayWhereverTheyAre) {
+  const std::string text =
+      "% before\n[Event \"a\"]\n\n% after  the tags {x}\n1. 11-15\n%among\n1... 22-18 *\n\n";
+  EXPECT_EQ(cleaned(text), text);
 }
 
 TEST(Pdn, KeepsTagsCommentsVariationsGlyphsAndProse) {
   const std::string text =
       "% From a book of 1905\n[Event \"The \\\"big\\\" one \\\\ [2]\"]\n\n"
-      "{first} 1. 11-15 $1 (1. 9-13 22-18 (1... 21-17) {or}) 1... 23-19 1/2-1/2\n\n";
+      "{first} 1. 11-15 $1 (1. 9-13 22-18 (1... 21-17) {or}) 1... 23-19 *\n\n";
   EXPECT_EQ(cleaned(text), text);
   EXPECT_EQ(read(text)[0].tag("Event"), "The \"big\" one \\ [2]");
   EXPECT_EQ(cleaned("From a book of 1905\n\n[Event \"The \"big\" one \\\\ [2]\"]" +

@@ -45,6 +45,26 @@ TEST(Statistics, TheIntervalOfAMatchCoversTheTruth) {
   }
 }
 
+TEST(Statistics, TheIntervalOfAShortMatchCoversTheTruthToo) {
+  Random random(3);
+  for (const int pairs : {5, 10, 15, 20, 30}) {
+    for (const double elo : {0.0, 60.0, -150.0}) {
+      int covered = 0;
+      for (int trial = 0; trial < 6000; ++trial) {
+        const Estimate score = mean_score(simulate(elo, pairs, random));
+        covered += score.low <= score_of(elo) && score_of(elo) <= score.high ? 1 : 0;
+      }
+      std::cout << pairs << " pairs at " << elo << ": " << covered / 6000.0 << "\n";
+      EXPECT_GT(covered / 6000.0, 0.94) << "which is 95% less 3.5 standard errors";
+    }
+  }
+}
+
+TEST(Statistics, StudentsQuantilesAreTheTables) {
+  for (const auto& [freedom, t] : {std::pair{1, 12.706}, {9, 2.262}, {19, 2.093}, {500'000, 1.960}})
+    EXPECT_NEAR(student_quantile(0.975, freedom), t, 1e-3);
+}
+
 TEST(Statistics, AllDrawsAndCleanSweepsGetHonestBounds) {
   const Estimate drawn = elo_of(mean_score(std::vector(50, 0.5)), 100, 2);
   EXPECT_EQ(drawn.mean, 0);
@@ -91,7 +111,7 @@ TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
       if (name == ladder.anchor) continue;
       ++trials;
       covered += fit.elo(name).low <= elo && elo <= fit.elo(name).high ? 1 : 0;
-      EXPECT_LE(fit.elo(name).high - fit.elo(name).mean, 50);
+      EXPECT_LE(fit.elo(name).high - fit.elo(name).mean, 45);
     }
   }
   expect_coverage(covered, trials);

@@ -46,3 +46,18 @@ grep -q Resuming log || fail "it began afresh"
 grep -q '"finished":true' result || fail "it did not finish"
 (($(number games result) >= saved + 500)) || fail "it lost games: $(cat result)"
 [[ $(ls rank1) == pid ]] || fail "a player wrote files"
+
+# The launcher passes SIGTERM on, and kills whatever is left a moment later.
+: >$run/metrics.jsonl
+"${mpirun[@]}" -n 3 ./rank "$kingmaker" train --threads 1 --time 1h --set run.checkpoint_interval=1h >log 2>&1 &
+job=$!
+until (($(wc -l <$run/metrics.jsonl) >= 5)); do
+  kill -0 "$job" || fail "the job ended by itself"
+  sleep 0.1
+done
+played=$(number games $run/metrics.jsonl)
+kill -TERM "$job"
+wait "$job" || true
+job=
+saved=$(number games $run/model.safetensors)
+((saved >= played)) || fail "SIGTERM took the run back from $played games to $saved"

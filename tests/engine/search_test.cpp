@@ -1,3 +1,4 @@
+
 #include "engine/search/fast_math.hpp"
 #include "engine/search/simple_players.hpp"
 #include "tests/support/fixtures.hpp"
@@ -131,6 +132,36 @@ TEST(Mcts, ScoresARepetitionAsADrawWithoutGoingRoundIt) {
   const TreeReport report = search(*tree, *board, {.simulations = 2, .gumbel = true}, network);
   EXPECT_EQ(board->move_text(report.best), "5-1");
   EXPECT_EQ(tree->line(report.best).size(), 1);
+}
+
+TEST(Mcts, ChancesStayExactBeyondWhatAFloatCanCount) {
+  // Both moves lead to forced lines that end in a draw by repetition, but for the network's say.
+  const SharedRules rules = make_rules("checkers");
+  const auto board = board_after(*rules, "B:WK1:BK32,K31,K30", "32-28 1-5 28-32");
+  class Hopeless : public BlankEvaluator {
+    void evaluate(std::span<Query> batch) override {
+      BlankEvaluator::evaluate(batch);
+      for (Query& query : batch) query.value = Value::of(Outcome::win_for(query.mover));
+    }
+  } network;
+  const auto tree = rules->tree_search();
+  const TreeReport report = search(*tree, *board, {.simulations = 40'000'000}, network);
+  ASSERT_EQ(report.simulations, 40'000'000);
+  EXPECT_NEAR(report.value.win[0] + report.value.win[1] + report.value.draw, 1, 1e-5);
+}
+
+TEST(Search, AnExceptionInAnyThreadComesBack) {
+  class Failing : public BlankEvaluator {
+    void evaluate(std::span<Query> /*batch*/) override { throw Error("the network failed"); }
+  };
+  const SharedRules rules = make_rules("checkers");
+  for (const int failing : {0, 1, 2}) {
+    int made = 0;
+    const EvaluatorSource networks = [&]() -> std::unique_ptr<Evaluator> {
+      return made++ == failing ? std::make_unique<Failing>() : blank_network();
+    };
+    EXPECT_ERROR(rules->alpha_beta(networks, {.threads = 3})->think(*rules->start(), {}), "the network failed");
+  }
 }
 
 TEST(AlphaBeta, TheBaselineWinsTwoKingsAgainstOne) {

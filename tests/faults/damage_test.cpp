@@ -55,6 +55,49 @@ TEST(Faults, ALossThatIsNotFiniteStopsTheRunAndKeepsItsModel) {
   EXPECT_EQ(train(brief(48), folder / "run").trained.games, 96);
 }
 
+TEST(Faults, WeightsThatARateHasRuinedAreNotSaved) {
+  for (const double rate : {1.0, 10.0}) {
+    const Scratch folder;
+    const Model good = train(brief(1000), folder / "run");
+    Settings wild = brief(1000);
+    wild.learner.rate = rate;
+    EXPECT_ERROR(train(make_rules("checkers"), wild, folder / "run", Budget{true, 300}), "lower learner.rate");
+    EXPECT_EQ(load_model(folder / "run/model.safetensors").fingerprint(), good.fingerprint());
+    EXPECT_EQ(train(brief(1000), folder / "run").trained.games, 1300);
+  }
+}
+
+TEST(Faults, ARunThatWasSavedRuinedGoesBackToASoundCheckpoint) {
+  const Scratch folder;
+  const RunFolder run(folder / "run");
+  const SharedRules rules = make_rules("checkers");
+  const Model good = train(brief(64), run.root());
+  ResumeStore store(run, rules->info());
+  ReplayWindow window;
+  RunState state = store.load(window, {}).value_or(RunState());
+  std::ranges::fill(state.learner.weights["hidden.bias"].values, -1000.0F);
+  ++state.totals.steps;
+  store.save(state, window);
+  store.save(state, window);
+  std::string warning;
+  const Trainer trainer(rules, brief(64), run.root(), Budget{true, 16},
+                        {.on_warning = [&](const std::string& text) { warning = text; }});
+  EXPECT_THAT(warning, HasSubstr("ruined; going back to"));
+  EXPECT_EQ(load_model(run.model()).fingerprint(), good.fingerprint());
+}
+
+TEST(Metrics, ASampleOfManyRowsIsEvenAndHasTheLastAndTheScores) {
+  std::string text;
+  for (int row = 0; row < 20'000; ++row) {
+    text += fmt::format(R"({{"version":1,"seconds":{0},"games":{0},"steps":1{1}}})", row,
+                        row % 1000 == 7 ? R"(,"score":0.5)" : "") + "\n";
+  }
+  const Scratch folder;
+  const std::vector<std::string> rows = sample_metrics(folder.write("m", text + "{\"vers"), 300);
+  EXPECT_THAT(rows, testing::SizeIs(157 + 20 + 1)) << "every 128th, the scores and the last";
+  EXPECT_THAT(rows.back(), HasSubstr("19999"));
+}
+
 TEST(Faults, TornAndForeignLinesOfMetricsAreDropped) {
   const Scratch folder;
   train(brief(32), folder / "run");

@@ -30,11 +30,20 @@ for ((kills = 1; kills <= $2; ++kills)); do
     done
   fi
   sleep "$(printf 0.%03d $((RANDOM % 1000)))"
+  # Every other kill waits for a save, and the process is frozen to be sure that it is in one.
+  for ((look = 0; kills % 2 == 0; ++look)); do
+    ((look < 20000)) || fail "it was never seen saving before kill $kills"
+    kill -STOP "$job" || fail "it had ended by itself before kill $kills"
+    if [[ -n $(find . -name "*.$job.partial") ]]; then break; fi
+    kill -CONT "$job"
+    sleep 0.003
+  done
   kill -KILL "$job" || fail "it had ended by itself before kill $kills"
   wait "$job" 2>/dev/null || true
+  killed=$job
   job=
   if grep -qi -e warning -e error log; then fail "something was damaged before kill $kills"; fi
-  if [[ -n $(find . -name '*.partial') ]]; then in_a_save=$((in_a_save + 1)); fi
+  if [[ -n $(find . -name "*.$killed.partial") ]]; then in_a_save=$((in_a_save + 1)); fi
   games=$(number games run/model.safetensors)
   ((games >= saved)) || fail "kill $kills took the run back from $saved games to $games"
   saved=$games
@@ -44,4 +53,5 @@ done
 (($(number games result) >= saved + 16)) || fail "it lost games: $(cat result)"
 (($(find run/checkpoints -type f | wc -l) <= 6)) || fail "it kept too many checkpoints"
 [[ -z $(find . -name '*.partial') ]] || fail "it left a temporary file"
+((in_a_save >= $2 / 4)) || fail "only $in_a_save kills fell in a save"
 echo "$2 kills, $in_a_save of them with a file half written: the run has $saved games."

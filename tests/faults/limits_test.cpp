@@ -18,9 +18,9 @@ std::string with_length(const std::string& header) {
 class Capped : public CommandLine {
  protected:
   /// The caps leave room for loading LibTorch, and little more.
-  void expect_refusal(const std::string& arguments, const std::string& cause) const {
+  void expect_refusal(const std::string& arguments, const std::string& cause, int status = 1) const {
     const Run result = shell("ulimit -d 900000 -t 20; OMP_NUM_THREADS=1 kingmaker " + arguments);
-    EXPECT_THAT(result.status, testing::AnyOf(1, 2)) << arguments;
+    EXPECT_EQ(result.status, status) << arguments;
     EXPECT_THAT(result.out + result.err, HasSubstr(cause)) << arguments;
     EXPECT_LT(result.err.size(), 2000) << arguments;
   }
@@ -55,21 +55,21 @@ TEST_F(Capped, EveryReaderRefusesWhatIsTooDeep) {
   folder.write("deep.pdn", "1. 9-13 " + repeated("(1. 9-14 ", 100'000));
   folder.write("deep.safetensors", with_length(repeated(R"({"a":)", 500'000)));
   folder.write("flat.safetensors", with_length(R"({"a":[)" + repeated("{},", 1'000'000) + "{}]}"));
-  expect_refusal("train lists.toml", "nested");
-  expect_refusal("train keys.toml", "over the limit");
+  expect_refusal("train lists.toml", "nested", 2);
+  expect_refusal("train keys.toml", "over the limit", 2);
   expect_refusal("pdn deep.pdn", "variations");
   expect_refusal("analyze --player deep.safetensors", "nested");
   expect_refusal("analyze --player flat.safetensors", "not a kingmaker-model");
 }
 
 TEST_F(Capped, SettingsThatCannotFitAreRefusedBeforeAnythingIsWritten) {
-  expect_refusal("train --set replay.megabytes=2000", "lower replay.megabytes");
-  expect_refusal("train --set learner.batch=200000", "lower learner.batch");
+  expect_refusal("train --set replay.megabytes=2000", "lower replay.megabytes", 2);
+  expect_refusal("train --set learner.batch=200000", "lower learner.batch", 2);
   expect_refusal(
       "train checkers-resnet --set network.channels=512 --set network.blocks=40 "
       "--set learner.batch=8 --set selfplay.games_in_flight=1",
-      "a smaller network");
-  expect_refusal("analyze --player baseline,hash=4000", "lower hash");
+      "a smaller network", 2);
+  expect_refusal("analyze --player baseline,hash=4000", "lower hash", 2);
   EXPECT_FALSE(exists(folder / "runs"));
 }
 

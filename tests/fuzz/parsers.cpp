@@ -100,7 +100,9 @@ std::string moves_of(const RecordLine& line) {
 std::string substance_of(const std::vector<GameRecord>& games) {
   std::string text;
   for (const GameRecord& game : games) {
-    for (const auto& tag : game.tags) text += tag.first + " ";
+    for (const auto& tag : game.tags) {
+      if (!tag.first.starts_with("Result")) text += tag.first + " ";
+    }
     text += fmt::format("{} {}\n", moves_of(game.items), game.result());
   }
   return text;

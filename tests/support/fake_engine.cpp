@@ -1,5 +1,5 @@
-// A Hub engine that plays at random and misbehaves on its third move as its argument says. It adds
-// its process id to the file that a second argument names.
+// A Hub engine that plays at random and misbehaves on its third move as its argument says. A "slow"
+// one takes its time over a new game. It adds its process id to the file that a second argument names.
 #include <unistd.h>
 
 #include <iostream>
@@ -17,6 +17,10 @@ int main(int count, char** words) try {
   });
   int moves = 0;
   for (std::string line; std::getline(std::cin, line);) {
+    if (line == "new-game" && fault == "slow") {
+      ::usleep(300'000);
+      append_to_file(words[2], "cleared\n");
+    }
     if (line.starts_with("go") && ++moves == 3 && fault != "none") {
       if (fault == "crash") ::_exit(3);
       if (fault == "illegal") std::cout << "done move=1-32\n" << std::flush;

@@ -8,17 +8,60 @@
 namespace kingmaker {
 namespace {
 
+/// The variance that rounding gives a position's logits. Rounding to a step adds a twelfth of its
+/// square. The steps are 1/510 for each term of a first sum, 1/127 for an activation, and for a
+/// policy weight 1/127 of the largest in its row.
+std::vector<double> logit_variances(const Model& model, const Query& query) {
+  const size_t width = model.architecture.width;
+  const std::vector<float>& bias = model.values("input.bias");
+  std::vector<double> sums(bias.begin(), bias.end());
+  double terms = 1;
+  for (int feature = 0; feature < model.encoding.features; ++feature) {
+    if (!query.features.test(feature)) continue;
+    ++terms;
+    const float* row = &model.values("input.weight")[2 * width * feature];
+    for (size_t unit = 0; unit < 2 * width; ++unit) sums[unit] += row[unit];
+  }
+  const auto square = [](double x) { return x * x; };
+  const auto clip = [](double sum) { return std::clamp(sum, 0.0, 1.0); };
+  std::vector<double> variances;
+  for (const PolicyIndex move : query.moves) {
+    std::vector<double> weights(width);
+    double weight_noise = 0;
+    for (int factor = 0; factor < model.encoding.policy_factors; ++factor) {
+      const std::span row(&model.values("policy.weight")[width * (factor == 0 ? move.first : move.second)], width);
+      std::ranges::transform(weights, row, weights.begin(), std::plus());
+      weight_noise += square(std::ranges::max(row, {}, square) / 127) / 12;
+    }
+    double variance = 0;
+    for (size_t unit = 0; unit < width; ++unit) {
+      const double a = clip(sums[unit]);
+      const double b = clip(sums[width + unit]);
+      const double slopes = (a == sums[unit] ? b * b : 0) + (b == sums[width + unit] ? a * a : 0);
+      const double activation_noise = (slopes * terms / square(510) + (slopes > 0 ? 1 / square(127) : 0)) / 12;
+      variance += square(weights[unit]) * activation_noise + square(a * b) * weight_noise;
+    }
+    variances.push_back(variance + square(1e-4));  // and float32's own
+  }
+  return variances;
+}
+
 /// The tolerance that docs/formats.md states: the native kernels compute in 8 and 16 bits.
 void expect_agreement(const Model& model) {
   const SharedRules rules = make_rules(model.game, model.rules);
   std::vector<Query> expected = random_queries(*rules, 500);
   torch_network(model)()->evaluate(expected);
+  std::vector<std::vector<double>> variances;
+  variances.reserve(expected.size());
+  for (const Query& query : expected) variances.push_back(logit_variances(model, query));
   for (const std::string& target : vector_targets()) {
     std::vector<Query> actual = random_queries(*rules, 500);
     native_network(model, target)()->evaluate(actual);
     double worst_value = 0;
     double mean_value = 0;
-    double worst_logit = 0;
+    double worst_logit = 0;  // in standard deviations
+    double squares = 0;
+    double logits = 0;
     for (size_t row = 0; row < actual.size(); ++row) {
       double gap = std::abs(actual[row].value.draw - expected[row].value.draw);
       for (int seat = 0; seat < kMaxSeats; ++seat)
@@ -27,16 +70,20 @@ void expect_agreement(const Model& model) {
       worst_value = std::max(worst_value, gap);
       mean_value += gap / static_cast<double>(actual.size());
       for (int move = 0; move < actual[row].moves.size(); ++move) {
-        worst_logit = std::max<double>(
-            worst_logit, std::abs(actual[row].logits[move] - expected[row].logits[move]));
+        const double error = (actual[row].logits[move] - expected[row].logits[move]) / std::sqrt(variances[row][move]);
+        worst_logit = std::max(worst_logit, std::abs(error));
+        squares += error * error;
+        ++logits;
       }
     }
-    std::cout << fmt::format("{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.4f} worst\n",
-                             rules->info().label(), target, mean_value, worst_value, worst_logit);
+    std::cout << fmt::format("{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.2f} typical, {:.2f} worst\n",
+                             rules->info().label(), target, mean_value, worst_value,
+                             std::sqrt(squares / logits), worst_logit);
     EXPECT_LT(mean_value, 0.005);
     EXPECT_LT(worst_value, 0.05);
-    // A logit sums one rounding error for each unit.
-    EXPECT_LT(worst_logit, 0.3 * std::sqrt(std::max(1.0, model.architecture.width / 256.0)));
+    // Of 100,000 sums of such errors, one is beyond 6 deviations once in 5,000 tries.
+    EXPECT_LT(worst_logit, 6);
+    EXPECT_LT(std::sqrt(squares / logits), 1.25);
   }
 }
 
@@ -55,6 +102,16 @@ TEST(Network, NativeAndLibTorchAgreeOnSizesThatNeedPadding) {
   for (float& weight : model.tensors["value.weight"].values)
     weight *= 8;  // so that positions differ
   expect_agreement(model);
+}
+
+TEST(Network, NativeAndLibTorchAgreeWhereSumsPassSixteenBits) {
+  for (const float shift : {4.0F, -4.0F, 100.0F}) {
+    Model model = load_model(SOURCE_DIR "/models/checkers.safetensors");
+    // With 24 men on the board these units sum to about 96, and with a few to under 64.
+    std::vector<float>& weights = model.tensors["input.weight"].values;
+    for (size_t at = 0; at < weights.size(); at += 8) weights[at] += shift;
+    expect_agreement(model);
+  }
 }
 
 const Architecture kResNet{.kind = "resnet", .blocks = 2, .channels = 8};

@@ -92,6 +92,33 @@ TEST(Trainer, AFinishedRunIsLeftAloneUnlessItIsExtended) {
       train(make_rules("checkers"), brief(48), folder / "run", Budget{true, 48}).trained.games, 96);
 }
 
+TEST(Trainer, ARunOfOneRoundStillLearns) {
+  Settings settings = brief(100);
+  settings.round_games = 128;
+  const Scratch folder;
+  const Model model = train(settings, folder / "run");
+  EXPECT_EQ(model.trained.games, 100);
+  EXPECT_EQ(model.trained.steps, model.trained.positions * 3 / settings.learner.batch);
+  EXPECT_NE(model.fingerprint(), untrained_model(make_rules("checkers")->info(), {}, 1).fingerprint());
+}
+
+// Without the bound, the round and the probe would each take hours.
+TEST(Trainer, ItsTimeEndsALongRoundAndALongProbe) {
+  Settings settings = brief(0);
+  settings.seconds = 2;
+  settings.round_games = 16'384;
+  settings.probe = {.depth = 20, .simulations = 100'000, .share = 0.04};
+  const Scratch folder;
+  const Model model = train(settings, folder / "run");
+  EXPECT_GT(model.trained.steps, 0);
+  EXPECT_LT(model.trained.games, settings.round_games);
+
+  settings.seconds = 0.1;
+  settings.network.width = 4096;
+  settings.episode = {.search = {.simulations = 100'000}, .opening_plies = 0, .settled_chance = 2};
+  EXPECT_ERROR(train(settings, folder / "other"), "no game ended");
+}
+
 TEST(Trainer, NeverOverwritesAnotherRunOrOtherFiles) {
   const Scratch folder;
   folder.write("config.toml", "# of some other program");

@@ -85,6 +85,28 @@ test('a head that never ends is cut off', async () => {
   assert.equal((await request('catalog')).status, 200);
 });
 
+test('clients that never finish a head or a body hold up nobody else', async () => {
+  const starts = ['GET / HTTP/1.1\r\n', 'POST /api/game HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n\r\n{'];
+  let dropped = 0;
+  const sockets = await Promise.all([...Array(200).keys()].map((index) => new Promise((resolve) => {
+    const socket = connect(server.port, '127.0.0.1').on('error', () => {}).on('close', () => (dropped += 1)).resume();
+    socket.write(starts[index % 2], () => resolve(socket));
+  })));
+  assert.equal((await request('catalog')).status, 200);
+  assert.equal(dropped, 0, 'the answer did not wait for any of them to be dropped');
+  const trickle = setInterval(() => sockets.forEach((socket) => socket.write(' ')), 500);
+  await eventually(() => dropped === sockets.length);
+  clearInterval(trickle);
+});
+
+test('pasted text is read as typed, and what is doubtful in it is named', async () => {
+  const { json } = await request('pdn/read?number=1', '[FEN “B:W14,23,32:B1,9”]\n1. 9х18 18х27 ½–½\nor 32x23');
+  assert.deepEqual([json.actions, json.tags.Result], [[{ move: '9x18x27' }], '1/2-1/2']);
+  assert.match(json.warnings[0], /line 3: '32x23' looks like a move/);
+  const named = await request('pdn/list?encoding=windows-1250', Buffer.from('[Black "Dvo\xf8\xe1k"] *', 'latin1'));
+  assert.equal(named.json.games[0].players, 'Dvořák');
+});
+
 test('a port that is taken is an error', () => {
   const { status, stderr } = server.run('serve', '--port', `${server.port}`);
   assert.equal(status, 1);

@@ -17,6 +17,8 @@ class Link {
   virtual ~Link() = default;
 
   virtual int rank() const = 0;
+  /// Its place among the ranks on its machine.
+  virtual int local_rank() const { return 0; }
   virtual int ranks() const = 0;
   /// This rank's threads, and those of all together.
   virtual int threads() const = 0;

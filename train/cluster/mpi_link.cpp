@@ -3,12 +3,12 @@
 #include <cstdlib>
 
 #include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "engine/machine.hpp"
+#include "train/cluster/launch.hpp"
 
 #ifdef KINGMAKER_HAS_MPI
 #include <mpi.h>
-#include <tbb/info.h>
-#include <unistd.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <condition_variable>
@@ -22,14 +22,6 @@
 
 namespace kingmaker {
 namespace {
-
-/// Those of Open MPI's launcher, and of the PMI that others speak.
-int64_t ranks_launched() {
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* value = std::getenv(variable)) return to_integer(value).value_or(1);
-  }
-  return 1;
-}
 
 #ifdef KINGMAKER_HAS_MPI
 
@@ -50,6 +42,7 @@ class MpiLink final : public Link {
   }
 
   int rank() const override { return rank_; }
+  int local_rank() const override { return local_rank_; }
   int ranks() const override { return ranks_; }
   int threads() const override { return threads_; }
   int cores() const override { return cores_; }
@@ -92,15 +85,25 @@ class MpiLink final : public Link {
     }
   };
 
-  /// A rank that the launcher has bound to some of the cores keeps those.
-  static int share_of_machine() {
+  /// Also learns this rank's place on its machine.
+  int share_of_machine() {
     MPI_Comm machine = MPI_COMM_NULL;
     int neighbours = 1;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &neighbours);
+    MPI_Comm_rank(machine, &local_rank_);
+    cpu_set_t own{};
+    ::sched_getaffinity(0, sizeof own, &own);
+    std::vector<cpu_set_t> sets(neighbours);
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, sets.data(), sizeof own, MPI_BYTE, machine);
     MPI_Comm_free(&machine);
-    const auto even_share = static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN) / neighbours);
-    return std::clamp(even_share, 1, tbb::info::default_concurrency());
+    std::vector<std::vector<int>> cpus(neighbours);
+    for (int rank = 0; rank < neighbours; ++rank) {
+      for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+        if (CPU_ISSET(cpu, &sets[rank])) cpus[rank].push_back(cpu);
+      }
+    }
+    return share_of_cores(cpus, local_rank_, cgroup_quota().cores);
   }
 
   void carry(const std::stop_token& stop) {
@@ -164,6 +167,7 @@ class MpiLink final : public Link {
   }
 
   int rank_ = 0;
+  int local_rank_ = 0;
   int ranks_ = 1;
   int threads_ = 1;
   int cores_ = 1;
@@ -186,7 +190,7 @@ class MpiLink final : public Link {
 }  // namespace
 
 std::unique_ptr<Link> join_mpi_job([[maybe_unused]] int threads) {
-  if (ranks_launched() < 2) return nullptr;
+  if (!launched_among_others([](const char* name) { return std::getenv(name); })) return nullptr;
 #ifdef KINGMAKER_HAS_MPI
   return std::make_unique<MpiLink>(threads);
 #else

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/alarm.hpp"
 #include "engine/catalog.hpp"
 #include "engine/error.hpp"
 #include "train/config.hpp"
@@ -33,7 +34,9 @@ std::pair<json, std::string_view> unpacked(const Message& message) {
 }  // namespace
 
 Dispatcher::Dispatcher(Link& link, GameInfo game, int max_staleness)
-    : link_(&link), game_(std::move(game)), max_staleness_(max_staleness), ranks_(link.ranks()) {}
+    : link_(&link), game_(std::move(game)), max_staleness_(max_staleness), ranks_(link.ranks()) {
+  if (link.ranks() < 2) throw Error("a job of one rank has nobody to play its games");
+}
 
 void Dispatcher::top_up(int rank, const Order& order, const std::string& weights) {
   const int players = link_->ranks() - 1;
@@ -56,7 +59,8 @@ std::optional<Delivery> Dispatcher::gather(const Model& model, const Order& orde
   Harvest harvest;
   Lag lag;
   while (harvest.games < order.games) {
-    if (stop) return std::nullopt;
+    if (stop && !order.keep_part) return std::nullopt;
+    if (stop) break;
     const std::optional<Message> message = link_->receive(kStopCheckSeconds);
     if (!message) continue;
     const auto [header, shard] = unpacked(*message);
@@ -78,11 +82,14 @@ std::optional<Delivery> Dispatcher::gather(const Model& model, const Order& orde
   return Delivery{std::move(harvest), lag};
 }
 
-void play_for_learner(Link& link) {
+void play_for_learner(Link& link) { play_for_learner(link, link.closed()); }
+
+void play_for_learner(Link& link, const std::atomic<bool>& stop) {
+  const Alarm over(INFINITY, [&] { return stop || link.closed(); });
   Model model;
   SharedRules rules;
   std::optional<LocalSupply> supply;
-  while (!link.closed()) {
+  while (!over.flag()) {
     const std::optional<Message> message = link.receive(kStopCheckSeconds);
     if (!message) continue;
     const auto [header, weights] = unpacked(*message);
@@ -91,11 +98,12 @@ void play_for_learner(Link& link) {
       Settings settings;
       apply_assignments(parse_config(model.config, "the learner's settings"), settings);
       if (!settings.batched()) settings.device = "cpu";  // a GPU is then the learner's alone
+      settings.local_rank = link.local_rank();
       rules = make_rules(model.game, model.rules);
       supply.emplace(rules, settings, placement_of(settings));
     }
     const Order order{header.at("games"), header.at("seed"), header.at("guidance")};
-    const std::optional<Delivery> delivery = supply->gather(model, order, link.closed());
+    const std::optional<Delivery> delivery = supply->gather(model, order, over.flag());
     if (!delivery) return;
     const Harvest& harvest = delivery->harvest;
     const json answer{{"round", header.at("round")},

@@ -38,5 +38,7 @@ class Dispatcher final : public Supply {
 /// The other ranks' side. It needs no files: the settings come with the weights. Returns once rank
 /// 0 has closed the link.
 void play_for_learner(Link& link);
+/// The same, or once `stop` is raised.
+void play_for_learner(Link& link, const std::atomic<bool>& stop);
 
 }  // namespace kingmaker

@@ -40,7 +40,7 @@ interface Game {
   table?: TableRules;
   play_on?: boolean;
 }
-interface GameRecord extends Game { tags: Record<string, string>; pdn?: string }
+interface GameRecord extends Game { tags: Record<string, string>; pdn?: string; warnings?: string[] }
 interface ListedGame { number: number; players: string; event: string; date: string; result: string }
 
 interface Move { move: string; route: string[] }

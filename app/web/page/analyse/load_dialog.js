@@ -1,6 +1,7 @@
 import { ask } from '../api.js';
 import { button, element, field, openDialog } from '../dom.js';
 import { causeOf } from '../format.js';
+import { notify } from '../notice.js';
 
 const ROWS_SHOWN = 100;
 
@@ -71,6 +72,7 @@ export function askToLoad(current, mostBytes, load) {
     try {
       const record = await read();
       if (record) await load(record).then(() => dialog.close());
+      if (record?.warnings?.length) notify(record.warnings.join('. '));
     } catch (error) {
       problem.replaceChildren(causeOf(error));
     }
