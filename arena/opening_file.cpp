@@ -49,8 +49,9 @@ Opening read_line(const Rules& rules, std::string line) {
     auto next = items.begin();
     do {
       fen += *next++;
-    } while (next != items.end() && (joins(fen.back()) || joins(next->front()) ||
-                                     next->find(':') != std::string_view::npos));
+    } while (next != items.end() &&
+             (joins(fen.back()) || joins(next->front()) ||
+              (std::ranges::count(fen, ':') < 2 && next->find(':') != std::string_view::npos)));
     items.erase(items.begin(), next);
   }
   const auto board = rules.board(fen);

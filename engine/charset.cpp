@@ -22,12 +22,15 @@ std::string telling_words(std::string_view bytes) {
   std::string sample;
   if (is_ascii(bytes)) return sample;
   for (const std::string_view word : words(bytes)) {
-    if (!is_ascii(word)) sample.append(word).append(" ");
+    const auto foreign = std::ranges::count_if(word, [](char c) { return (c & 0x80) != 0; });
+    // Alone, the byte of the Italian word "è" is also the commonest word of Russian.
+    if (foreign > 0) sample += fmt::format("{0}{1}{0} ", foreign == 1 ? "x" : "", word);
   }
   return sample;
 }
 
-/// ICU's best match among the candidates. It cannot tell Windows-1250 from 1252 by a few names.
+/// ICU's best match among the candidates, Unicode first. It cannot tell Windows-1250 from 1252 by a
+/// few names.
 std::string likeliest_encoding(std::string_view sample) {
   constexpr int kNoEvidence = 10;
   UErrorCode status = U_ZERO_ERROR;
@@ -35,11 +38,11 @@ std::string likeliest_encoding(std::string_view sample) {
   ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
   int count = 0;
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  for (const UCharsetMatch* match : std::span(matches, count)) {
-    const std::string_view name = ucsdet_getName(match, &status);
-    if (ucsdet_getConfidence(match, &status) > kNoEvidence &&
-        (name.starts_with("UTF-") || name == "windows-1251")) {
-      return std::string(name);
+  for (const std::string_view wanted : {"UTF-", "windows-1251"}) {
+    for (const UCharsetMatch* match : std::span(matches, count)) {
+      const std::string_view name = ucsdet_getName(match, &status);
+      if (name.starts_with(wanted) && ucsdet_getConfidence(match, &status) > kNoEvidence)
+        return std::string(name);
     }
   }
   return "windows-1252";

@@ -53,7 +53,12 @@ HWY_INLINE hn::Vec<Ints> add_dot4(hn::Vec<Ints> sum, hn::Vec<Ints> activations,
   if constexpr (kArmDot) {
     // Activations fit 7 bits, so they can be read as signed. The assembler is told of the
     // instruction here, so that the compiler uses it nowhere else.
-    asm(".arch_extension dotprod\n\tsdot %0.4s, %1.16b, %2.16b"
+#ifndef __ARM_FEATURE_DOTPROD
+#define KINGMAKER_ALLOW_DOT ".arch armv8.2-a+dotprod\n\t"
+#else
+#define KINGMAKER_ALLOW_DOT
+#endif
+    asm(KINGMAKER_ALLOW_DOT "sdot %0.4s, %1.16b, %2.16b"
         : "+w"(sum.raw)
         : "w"(activations.raw), "w"(weights.raw));
     return sum;

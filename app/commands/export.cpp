@@ -51,6 +51,17 @@ std::string sample_bytes(const Arguments& arguments, const std::string& format, 
       arrays.views());
 }
 
+/// By our name as ONNX's producer or as the format of arrays, or by an archive's first array,
+/// whose shape NumPy spells otherwise. A model in our own format may be the only copy, so it is
+/// none.
+bool is_earlier_export(const Path& path) {
+  const std::string start = start_of_file(path, 256);
+  return start.find("\x12\x09kingmaker") < 4 ||
+         start.find("kingmaker-arrays") != std::string::npos ||
+         (start.starts_with("PK") && start.find("version.npy") == 30 &&
+          start.find("(1,)}") != std::string::npos);
+}
+
 int run_export(const Arguments& arguments) {
   const Path out = arguments.text("--out");
   const std::string format = lowercase(out.extension().string());
@@ -72,7 +83,7 @@ int run_export(const Arguments& arguments) {
   }
   PendingFile file(out);
   file.write(bytes);
-  commit_output(file, arguments);
+  is_earlier_export(out) ? file.commit() : commit_output(file, arguments);
   json["bytes"] = bytes.size();
   if (arguments.json()) {
     print_json(json);

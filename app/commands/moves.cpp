@@ -14,10 +14,7 @@ int run_moves(const Arguments& arguments) {
   const std::vector<std::string> moves = over ? std::vector<std::string>() : board->move_texts();
   const std::string result = result_text(board->outcome(), board->info().seats());
   if (arguments.json()) {
-    print_json({{"fen", board->fen()},
-                {"moves", moves},
-                {"result", result},
-                {"quiet_plies", board->quiet_plies()}});
+    print_json({{"fen", board->fen()}, {"moves", moves}, {"result", result}});
   } else {
     fmt::print("{}{}\n{}\n", board->diagram(0), board->saved_fen(),
                over ? "The game is over: " + result

@@ -24,6 +24,12 @@ bool has_shape_of_move(const std::string& word, const Board& board) {
   return any_alike(board) || (board.move_count() == 0 && any_alike(*board.rewound()));
 }
 
+std::string without_dates(const std::string& text) {
+  static const std::regex date(
+      R"(\b(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|(19|20)\d\d[/-]\d\d(\d\d)?)(?![\d/]))");
+  return std::regex_replace(text, date, "date");
+}
+
 /// A word without the marks and punctuation after it.
 std::string stem_of(std::string_view word) {
   const std::string plain = plainly_typed(word);
@@ -42,16 +48,15 @@ std::string Lookalike::description() const {
 std::optional<Lookalike> lookalike_in(std::string_view prose) {
   using Kind = Lookalike::Kind;
   // Every repeat is bounded, since std::regex recurses on each.
-  static const std::regex date(R"(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4})");
   static const std::vector<std::pair<Kind, std::regex>> patterns{
       {Kind::kPosition, std::regex(R"((^|\W)([a-z] ?: ?[a-z]{0,2}\d\d?[,:-][\w,:-]{1,80}))")},
       {Kind::kTag, std::regex(R"((^|\W)((fen|result|gametype) ?[:="']))")},
       {Kind::kMove, std::regex(R"((^|\D)([a-h]?\d\d?( ?([^\w ]{1,4}|_|x|to) ?| )[a-h]?\d\d?)(?!\d))"
                                R"(|(^|\W)(([a-h][1-8]){2,12}|(?=\S{0,4}\d)\w\w?[-x]\w\w?|[-x]\d\d?)"
                                R"(|[0-3]\d[0-3]\d,? [0-3]\d[0-3]\d|[a-z]\d [a-z]\d)\b)")}};
-  std::string plain = lowercase(plainly_typed(prose));
-  if (plain.find_first_of("0123456789:=\"") == std::string::npos) return std::nullopt;
-  plain = std::regex_replace(plain, date, "date");
+  if (is_ascii(prose) && prose.find_first_of("0123456789:=\"'") == std::string::npos)
+    return std::nullopt;
+  const std::string plain = without_dates(lowercase(plainly_typed(prose)));
   for (const auto& [kind, pattern] : patterns) {
     std::smatch found;
     if (!std::regex_search(plain, found, pattern)) continue;
@@ -84,7 +89,16 @@ std::optional<std::string> check_prose(std::string_view prose, const Board& boar
   if (found && found->kind != Lookalike::Kind::kMove) throw Error("{}", found->description());
   if (found && found->leading)
     throw Error("'{}' is not a move: part its squares with - or x", excerpt(found->text));
-  for (const std::string_view word : words(prose)) {
+  const std::vector<std::string_view> all = words(prose);
+  // Prose begins with a word, or with a number that counts something.
+  const auto has_figure = [&](size_t at) {
+    return std::ranges::any_of(without_dates(plainly_typed(all[at])), is_digit);
+  };
+  if (!all.empty() && has_figure(0) &&
+      (found || (!is_letter(all[0][0]) && (all.size() == 1 || has_figure(1))))) {
+    refuse(all[0]);
+  }
+  for (const std::string_view word : all) {
     if (!board.matching(stem_of(word)).empty()) refuse(word);
   }
   if (!found) return std::nullopt;

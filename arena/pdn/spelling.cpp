@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "arena/pdn/prose.hpp"
 #include "engine/error.hpp"
 #include "engine/text.hpp"
 #include "engine/unicode.hpp"
@@ -221,20 +222,15 @@ size_t scan_notation(std::string_view text, Token& token) {
 
 size_t scan_semicolon(std::string_view line, Token& token) {
   const std::string plain = plainly_typed(line.substr(1));
-  int moves = 0;
   bool prose = false;
-  bool begins_with_move = false;
-  for (std::string_view rest = trim(plain); !rest.empty(); rest = trim(rest)) {
+  for (std::string_view rest = trim(plain); !rest.empty() && !prose; rest = trim(rest)) {
     Token next{Kind::kComment};
     const size_t length = rest[0] == ';'   ? 1
                           : rest[0] == '{' ? std::min(rest.find('}'), rest.size() - 1) + 1
                                            : scan_notation(rest, next);
-    const bool figures = next.kind == Kind::kWord && next.text.size() <= 4 &&
-                         is_digit(next.text.back());  // as in 1115 or S3
-    const bool move = next.kind == Kind::kMove || next.kind == Kind::kResult;
-    begins_with_move = begins_with_move || (move && !prose);
-    moves += move ? 1 : 0;
-    prose = prose || (next.kind == Kind::kWord && !figures) || next.kind == Kind::kFault;
+    // A word with a figure in it, such as 1115 or S3, is for the Replayer to judge.
+    prose = (next.kind == Kind::kWord && std::ranges::none_of(next.text, is_digit)) ||
+            next.kind == Kind::kFault;
     rest.remove_prefix(length);
   }
   if (!prose) {
@@ -242,8 +238,10 @@ size_t scan_semicolon(std::string_view line, Token& token) {
     return 1;
   }
   token = {Kind::kComment, std::string(line.substr(1))};
-  token.doubtful = moves > 0;
-  if (begins_with_move) {
+  const std::optional<Lookalike> found = lookalike_in(trim(plain));
+  token.doubtful = found.has_value();
+  const bool list = plain.find(';') != kNone && (found || is_digit(trim(plain)[0]));
+  if (list || (found && found->leading)) {
     token = {Kind::kFault, fmt::format("'{}' could be moves or a comment: leave out the semicolon, "
                                        "or put the comment in braces",
                                        excerpt(line))};

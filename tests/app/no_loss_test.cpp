@@ -43,7 +43,8 @@ TEST_F(CommandLine, WhatATargetHeldSurvivesEveryCommandThatWrites) {
       {"pdn in.pdn --out t/F", {"g.pdn"}},
       {"export shipped --game kalah --out t/F", {"m.onnx", "m.safetensors"}},
       {"export samples --out t/F", {"s.npz"}},
-      {"eval shipped --game kalah --margin 1000 --out t", {"shipped-ratings.csv", "shipped-ratings.svg"}},
+      {"eval shipped --game kalah --margin 1000 --out t",
+       {"shipped-ratings.csv", "shipped-ratings.svg"}},
       {"selfplay shipped --games 1 --out t", {"selfplay.toml", "samples-00000001.zst"}},
       {"train --games 1 --out t", {"config.toml", "model.safetensors", "film.partial"}},
       {"tablebase build --pieces 2", {"checkers-2.v1.tablebase"}}};
@@ -57,14 +58,15 @@ TEST_F(CommandLine, WhatATargetHeldSurvivesEveryCommandThatWrites) {
       make_folder(folder / "t");
       fs::permissions(folder.write("t/" + name, held), fs::perms(0640));
       std::string line = command;
-      if (const size_t at = line.find("t/F"); at != std::string::npos) line.replace(at + 2, 1, name);
+      if (const size_t at = line.find("t/F"); at != std::string::npos)
+        line.replace(at + 2, 1, name);
       const Run result = shell("KINGMAKER_CACHE=t kingmaker " + line);
       const std::string now = contents(folder / ("t/" + name));
       SCOPED_TRACE(line + "\n" + excerpt(held) + "\n" + result.err);
       EXPECT_TRUE(now.starts_with(held));
       EXPECT_EQ(fs::status(folder / ("t/" + name)).permissions(), fs::perms(0640));
       if (now == held) {
-        EXPECT_THAT(result.err, testing::AnyOf(HasSubstr("error: t"), HasSubstr("warning: t")));
+        EXPECT_THAT(result.err, testing::ContainsRegex("(error|warning): (.*/)?t[/ ]"));
         continue;
       }
       ++added_to;
@@ -82,6 +84,12 @@ TEST_F(CommandLine, AnOutputIsReplacedOnRequestOrByItself) {
   EXPECT_THAT(run("pdn in.pdn --out clean.pdn").err, HasSubstr("--overwrite"));
   json_of("pdn in.pdn --out clean.pdn --overwrite");
   EXPECT_EQ(contents(folder / "clean.pdn"), "1. 9-13 *\n\n");
+
+  json_of("selfplay shipped --game kalah --games 2 --out samples");
+  for (const char* positions : {"5", "6"}) {
+    for (const char* file : {"s.npz", "s.safetensors"})
+      json_of(fmt::format("export samples --samples --positions {} --out {}", positions, file));
+  }
 }
 
 TEST_F(CommandLine, ARunWhoseConfigIsNotItsOwnIsRefusedWithEveryFileAsItWas) {
@@ -146,7 +154,8 @@ TEST_F(CommandLine, TwoPlayersOfOneFileKeepBothGames) {
 TEST_F(CommandLine, AnInterruptedAnalysisKeepsWhatItFinished) {
   json_of("match random random --games 400 --pdn games.pdn");
   const json done = json::parse(
-      interrupt("analyze games.pdn --player baseline,time=2ms --out notes.pdn --json", "notes.pdn").out);
+      interrupt("analyze games.pdn --player baseline,time=2ms --out notes.pdn --json", "notes.pdn")
+          .out);
   EXPECT_THAT(done["games"].get<int>(), testing::AllOf(testing::Gt(0), testing::Lt(400)));
   EXPECT_EQ(json_of("pdn notes.pdn")["legal_games"], done["games"]);
 }

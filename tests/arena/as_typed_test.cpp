@@ -17,8 +17,10 @@ TEST(AsTyped, EveryFileGivesItsFigures) {
     ASSERT_EQ(games.size(), std::stoul(row[1])) << row[0];
     EXPECT_EQ(describe_fault(games[0]), "") << row[0];
     EXPECT_EQ(moves_of(games[0]).size(), std::stoul(row[3])) << row[0];
-    EXPECT_EQ(games[0].result(),
-              row[4] == "1" ? "1-0" : row[5] == "1" ? "0-1" : row[6] == "1" ? "1/2-1/2" : "*")
+    EXPECT_EQ(games[0].result(), row[4] == "1"   ? "1-0"
+                                 : row[5] == "1" ? "0-1"
+                                 : row[6] == "1" ? "1/2-1/2"
+                                                 : "*")
         << row[0];
   }
 }
@@ -46,20 +48,24 @@ class Typist {
   }
 
   std::string tag(const std::string& name, const std::string& value) {
-    const std::string form = pick({R"([N "V"])", "[N “V”]", "[N V]", "[N 'V']", "[N «V»]", R"([N "V])",
-                                   "[N „V“]", R"([N: "V"])", R"(N "V"])"},
+    const std::string form = pick({R"([N "V"])", "[N “V”]", "[N V]", "[N 'V']", "[N «V»]",
+                                   R"([N "V])", "[N „V“]", R"([N: "V"])", R"(N "V"])"},
                                   {R"([N "V")", "[N V"});
-    return std::regex_replace(std::regex_replace(form, std::regex("V"), value), std::regex(R"(\bN\b(?=[ :]))"),
-                              name, std::regex_constants::format_first_only) + "\n";
+    return std::regex_replace(std::regex_replace(form, std::regex("V"), value),
+                              std::regex(R"(\bN\b(?=[ :]))"), name,
+                              std::regex_constants::format_first_only) +
+           "\n";
   }
 
   std::string move_list() {
     const int style = random_.below(4);
-    const std::string gap = pick({" ", "\u00a0", "\u202f", "\u2009", ", ", "; ", "\t"}, {"/", " and "});
+    const std::string gap =
+        pick({" ", "\u00a0", "\u202f", "\u2009", ", ", "; ", "\t"}, {"/", " and "});
     const bool numbered = random_.below(2) == 0;
     std::string text;
     for (size_t ply = 0; ply < moves.size(); ++ply) {
-      if (numbered && ply % 2 == 0) text += std::to_string(ply / 2 + 1) + pick({". ", ".", "… "}, {" ", ") "});
+      if (numbered && ply % 2 == 0)
+        text += std::to_string(ply / 2 + 1) + pick({". ", ".", "… "}, {" ", ") "});
       text += spelled(ply, random_.below(5) == 0 ? random_.below(4) : style) + gap;
     }
     return text;
@@ -148,16 +154,15 @@ TEST(AsTyped, ARespelledOpeningIsTheSameOpeningOrAnError) {
 }
 
 TEST(AsTyped, WhatLooksLikeNotationIsAFaultWithItsLine) {
-  for (const auto& [text, cause] :
-       {std::pair{"1. 11-15 22/18", "'22/18' is not a move"},
-        {"1. 11-15 22-l8", "'22-l8'"},
-        {"1. 11-15 l2-18", "'l2-18'"},
-        {"1. 11-15 22", "'22' is not a legal move"},
-        {"1115 2219", "'2219' is not a legal move"},
-        {"1. 11-15 then 2218", "'2218' could be a move or prose"},
-        {"1. 11-15; 22-18 was expected", "could be moves or a comment"},
-        {"B:W21:B9 1. 9-13", "looks like a position"},
-        {"[FEN B:W21:B9", "the tag FEN is not closed"}}) {
+  for (const auto& [text, cause] : {std::pair{"1. 11-15 22/18", "'22/18' is not a move"},
+                                    {"1. 11-15 22-l8", "'22-l8'"},
+                                    {"1. 11-15 l2-18", "2-18' is not a move"},
+                                    {"1. 11-15 22", "'22' is not a legal move"},
+                                    {"1115 2219", "'2219' is not a legal move"},
+                                    {"1. 11-15 then 2218", "'2218' could be a move or prose"},
+                                    {"1. 11-15; 22-18 was expected", "could be moves or a comment"},
+                                    {"B:W21:B9 1. 9-13", "looks like a position"},
+                                    {"[FEN B:W21:B9", "the tag FEN is not closed"}}) {
     EXPECT_THAT(cleaned(std::string("[Event \"a\"]\n") + text),
                 testing::AllOf(HasSubstr("line 2"), HasSubstr(cause)));
   }
@@ -206,7 +211,8 @@ TEST(AsTyped, NamesComeThroughEveryEncoding) {
     // The first byte that tells may come long after the start.
     for (const int games : {0, 4000}) {
       std::string text;
-      for (int game = 0; game < games; ++game) text += "[Event \"one of the best of the year\"]\n*\n";
+      for (int game = 0; game < games; ++game)
+        text += "[Event \"one of the best of the year\"]\n*\n";
       text += fmt::format("[Black \"{}\"]\n1. 11-15 *\n", name);
       EXPECT_EQ(read(encoded(text, encoding)).back().tag("Black"), name) << encoding;
     }
