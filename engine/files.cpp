@@ -99,6 +99,17 @@ void PendingFile::commit() {
   if (folder.is_open()) ::fsync(folder.number());
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "kingmaker XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) fail("create", name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 void write_file(const Path& path, std::string_view bytes) {
   PendingFile file(path);
   file.write(bytes);

@@ -51,6 +51,20 @@ class PendingFile {
   std::string buffer_;
 };
 
+/// A new folder that is deleted, with all that it holds, with this object.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
 /// The suffix of a PendingFile's temporary name, which only a killed process leaves behind.
 constexpr std::string_view kPendingSuffix = ".partial";
 

@@ -10,6 +10,7 @@
 #include "arena/openings.hpp"
 #include "nn/native.hpp"
 #include "nn/torch/evaluator.hpp"
+#include "train/signature.hpp"
 #include "train/trainer.hpp"
 
 namespace kingmaker {
@@ -171,6 +172,12 @@ int run_bench(const Arguments& arguments) {
   if (!given.empty() && !given[0].model)
     throw UsageError("'{}' is not a run folder or model file", given[0].text);
   const SharedRules rules = choose_rules(arguments, given);
+  const std::string signature = signature_of(rules, default_settings(rules->info()));
+  if (!arguments.json()) fmt::print("Signature: {}\n", signature);
+  if (arguments.has("--signature")) {
+    if (arguments.json()) print_json({{"signature", signature}});
+    return 0;
+  }
   const Model model = given.empty()
                           ? untrained_model(rules->info(), default_settings(rules->info()).network,
                                             arguments.seed())
@@ -180,8 +187,10 @@ int run_bench(const Arguments& arguments) {
   Bench bench(rules, model, settings);
   const int threads = arguments.threads();
 
-  Json json{
-      {"simd", vector_targets()[0]}, {"threads", threads}, {"device", bench.placement().device}};
+  Json json{{"simd", vector_targets()[0]},
+            {"threads", threads},
+            {"device", bench.placement().device},
+            {"signature", signature}};
   const auto note = [&](const std::string& key, const std::string& what, double rate) {
     json[key] = rate;
     fmt::print(arguments.json() ? stderr : stdout, "{:>8}  {}\n",
@@ -235,6 +244,7 @@ Command bench_command() {
           {"", "runs/checkers --json"},
           {{{"MODEL", "PATH",
              "A run folder or model file (default: an untrained network of the default size)"},
+            {"--signature", "", "Print only the signature, which shows a change of behaviour"},
             device_option(),
             threads_option(),
             seed_option(),

@@ -28,29 +28,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::UnorderedElementsAre;
 
-/// A folder that is deleted with this object.
-class Scratch {
+class Scratch : public TemporaryFolder {
  public:
-  Scratch() {
-    std::string name = std::filesystem::temp_directory_path() / "kingmaker test XXXXXX";
-    path_ = ::mkdtemp(name.data());
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const Path& path() const { return path_; }
-  Path operator/(const std::string& name) const { return path_ / name; }
+  Path operator/(const std::string& name) const { return path() / name; }
   Path write(const std::string& name, std::string_view text) const {
-    write_file(path_ / name, text);
-    return path_ / name;
+    write_file(path() / name, text);
+    return path() / name;
   }
-
- private:
-  Path path_;
 };
 
 inline std::string contents(const Path& path) { return read_file(path, size_t{1} << 30); }
