@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(kingmaker VERSION 0.2.0 LANGUAGES CXX
-        DESCRIPTION "Self-play reinforcement learning for checkers, Kalah and Chinese checkers")
+        DESCRIPTION "Self-play reinforcement learning for board games")
 
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"
        ${PROJECT_IS_TOP_LEVEL})
@@ -19,18 +19,26 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(Dependencies)
 include(Targets)
+include(Embed)
+include(Plugin)
+include(GeneratedHeaders)
 
-# Each folder may use only those above it.
-add_subdirectory(engine)
-add_subdirectory(nn)
-add_subdirectory(selfplay)
-add_subdirectory(arena)
+# Each folder may use only those before it. cmake/floor-plan checks that their includes do.
+foreach(folder IN ITEMS io engine nn runs selfplay records players arena)
+  add_subdirectory(${folder})
+endforeach()
 if(KINGMAKER_TRAINER)
-  add_subdirectory(interchange)
-  add_subdirectory(train)
-  add_subdirectory(app)
+  foreach(folder IN ITEMS interchange train web app)
+    add_subdirectory(${folder})
+  endforeach()
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  # `./run plugin` writes a line into this file that includes the user's.
+  file(TOUCH ${PROJECT_BINARY_DIR}/users_plugin.cpp)
+  kingmaker_add_plugin(users_plugin ${PROJECT_BINARY_DIR}/users_plugin.cpp)
+  set_target_properties(users_plugin PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 if(KINGMAKER_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -16,6 +16,7 @@ dependencies:
   - libhwy
   - libonnx
   - libprotobuf
+  - libzip
   - ninja
   - nlohmann_json
   - tbb-devel

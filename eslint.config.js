@@ -5,7 +5,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-var': 'error' } },
   {
-    files: ['app/web/page/**'],
+    files: ['web/page/**'],
     languageOptions: { globals: globals.browser },
     rules: {
       // Names from PDN files and run folders have to stay text.

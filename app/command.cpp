@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include "engine/catalog.hpp"
-#include "engine/charset.hpp"
-#include "engine/error.hpp"
-#include "engine/machine.hpp"
-#include "engine/text.hpp"
+#include "io/charset.hpp"
+#include "io/error.hpp"
+#include "io/machine.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 
@@ -43,6 +43,28 @@ int Arguments::threads() const {
   return asked > 0 ? asked : usable_cores();
 }
 
+GameChoice Arguments::game() const {
+  GameChoice choice{.options = parse_options(text("--rules")), .fallback = plugin_game};
+  if (has("--game")) choice.game = text("--game");
+  if (has("--players")) choice.options["players"] = text("--players");
+  return choice;
+}
+
+Assignments Arguments::settings() const {
+  static const std::map<std::string, std::string> keys{
+      {"--game", "game"},        {"--time", "run.time"},     {"--games", "run.games"},
+      {"--seed", "run.seed"},    {"--device", "run.device"}, {"--threads", "run.threads"},
+      {"--data", "learner.data"}};
+  Assignments assignments;
+  for (const auto& [flag, key] : keys) {
+    if (has(flag)) assignments.push_back({key, text(flag), flag});
+  }
+  for (const auto& [key, value] : game().options)
+    assignments.push_back({std::string(kRulesPrefix) + key, value, "--rules"});
+  for (const std::string& setting : list("--set")) assignments.push_back(parse_assignment(setting));
+  return assignments;
+}
+
 Option json_option() { return {"--json", "", "Print one JSON object"}; }
 Option seed_option() { return {"--seed", "N", "Seed of the random choices"}; }
 Option threads_option() { return {"--threads", "N", "Threads to use (default: every core)"}; }
@@ -60,15 +82,14 @@ Option encoding_option() {
 }
 Option overwrite_option() { return {"--overwrite", "", "Replace whatever --out holds"}; }
 
-void commit_output(PendingFile& file, const Arguments& arguments) {
-  if (!arguments.has("--overwrite"))
-    file.require_no_loss("choose another file, or give --overwrite");
-  file.commit();
+Option plugin_option() {
+  return {"--plugin", "PATH", "Load a game of your own, made by ./run plugin", Option::kRepeated};
 }
 
 std::vector<Option> game_options() {
-  return {{"--game", "NAME", join(game_names(), ", ") + " (default: the model's, else the first)"},
-          {"--rules", "KEY=VALUE,...", "The variant, as in stones=5,capture=standard for Kalah"},
+  return {{"--game", "NAME",
+           join(game_names(), ", ") + " (default: the model's, else the plugin's, else the first)"},
+          {"--rules", "KEY=VALUE,...", "The variant, by the options of the game"},
           {"--players", "N", "Short for --rules players=N"}};
 }
 
@@ -76,7 +97,5 @@ std::string program_name() {
   const char* name = std::getenv("KINGMAKER_INVOKED_AS");
   return name != nullptr ? name : "kingmaker";
 }
-
-std::string version() { return KINGMAKER_VERSION; }
 
 }  // namespace kingmaker

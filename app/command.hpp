@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/files.hpp"
+#include "players/spec.hpp"
+#include "train/config.hpp"
 
 namespace kingmaker {
 
@@ -37,6 +38,12 @@ struct Arguments {
   uint64_t seed(uint64_t fallback = 1) const;
   /// --threads, or every core that the process may use.
   int threads() const;
+  /// --game, --rules and --players. The game of the first --plugin is the fallback.
+  GameChoice game() const;
+  /// The flags that stand for settings of a run, and then --set.
+  Assignments settings() const;
+
+  std::string plugin_game{};
 };
 
 struct Command {
@@ -56,13 +63,11 @@ Option device_option();
 Option fen_option();
 Option encoding_option();
 Option overwrite_option();
+/// Every command takes it.
+Option plugin_option();
 std::vector<Option> game_options();
-
-/// Puts the file in its place, unless that holds something else and --overwrite was not given.
-void commit_output(PendingFile& file, const Arguments& arguments);
 
 /// The program's name as the user should type it, for suggestions.
 std::string program_name();
-std::string version();
 
 }  // namespace kingmaker

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <ctime>
+#include <mutex>
 
 namespace kingmaker {
 namespace {
@@ -38,6 +39,16 @@ void emit(std::string_view text) {
 void print_error(std::string_view message) { emit(fmt::format("error: {}\n", message)); }
 void print_warning(std::string_view message) { emit(fmt::format("warning: {}\n", message)); }
 void print_note(std::string_view message) { emit(fmt::format("{}\n", message)); }
+
+const Notices& console() {
+  static const Notices notices{print_warning, print_note, [](const std::string& text) {
+                                 static std::mutex mutex;
+                                 static ProgressLine line;
+                                 const std::scoped_lock lock(mutex);
+                                 text.empty() ? emit("") : line.show(text);
+                               }};
+  return notices;
+}
 
 const std::atomic<bool>& interruption() {
   struct sigaction action {};

@@ -6,13 +6,17 @@
 #include <string_view>
 
 #include "arena/statistics.hpp"
-#include "engine/stopwatch.hpp"
+#include "io/notices.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
 void print_note(std::string_view message);
+
+/// Prints what the libraries have to say.
+const Notices& console();
 
 /// From the first call on, Ctrl-C, SIGTERM and a closed terminal raise this flag and do not end
 /// the process. A second Ctrl-C, a second or more later, does.

@@ -1,11 +1,7 @@
 #include "app/contest.hpp"
 
-#include <random>
-
 #include "app/console.hpp"
-#include "arena/pdn/game_file.hpp"
-#include "engine/random.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 
@@ -22,7 +18,7 @@ std::vector<Option> table_options() {
       {"--draw-offers", "", "Engines offer a draw when neither side has chances"}};
 }
 
-TableRules table_rules(const Arguments& arguments, const Rules& rules) {
+TableRules table_rules(const Arguments& arguments) {
   TableRules table{.referee = arguments.has("--referee"),
                    .draw_offers = arguments.has("--draw-offers"),
                    .adjudicate = arguments.has("--adjudicate")};
@@ -43,7 +39,6 @@ TableRules table_rules(const Arguments& arguments, const Rules& rules) {
     table.increment = plus == std::string::npos ? 0 : parse_duration(clock.substr(plus + 1));
     if (table.game_seconds == 0) throw UsageError("--clock needs some time to start with");
   }
-  table.require_fit(rules);
   return table;
 }
 
@@ -62,56 +57,19 @@ std::vector<Option> contest_options() {
           json_option()};
 }
 
-Limits fallback_limits(const TableRules& table, double seconds) {
-  return {.seconds = table.game_seconds > 0 ? 0 : seconds};
-}
-
-std::vector<Opening> choose_openings(const Arguments& arguments, const SharedRules& rules,
-                                     int default_games) {
-  const int seats = rules->info().seats();
-  const auto games = static_cast<int>(arguments.integer("--games", default_games, 1, 1'000'000));
-  const int wanted = (games + seats - 1) / seats;
-  const bool at_random = arguments.has("--random-opening");
-  if (wanted > 1000 && !arguments.has("--openings"))
-    print_note(fmt::format("Generating {} openings.", wanted));
-  std::vector<Opening> openings =
-      arguments.has("--openings")
-          ? read_openings(rules, arguments.text("--openings"), arguments.encoding())
-          : generate_openings(*rules, at_random ? std::max(wanted, kRandomOpenings) : wanted);
-  if (at_random) Random(arguments.seed(std::random_device()())).shuffle(openings);
-  if (arguments.has("--openings") && !arguments.has("--games")) return openings;
-  if (std::ssize(openings) < wanted) {
-    print_warning(fmt::format("{} different openings allow only {} games, since none is replayed",
-                              openings.size(), openings.size() * seats));
-    return openings;
-  }
-  // Files of openings are sorted, so their beginning is no fair sample.
-  std::vector<Opening> spread;
-  spread.reserve(wanted);
-  for (size_t index = 0; index < static_cast<size_t>(wanted); ++index)
-    spread.push_back(openings[index * openings.size() / wanted]);
-  return spread;
-}
-
-MatchOptions match_options(const Arguments& arguments, const Rules& rules,
-                           std::function<void(const MatchResult&)> on_game) {
-  const Path pdn = arguments.text("--pdn");
-  if (same_file(pdn, arguments.text("--openings"))) {
-    throw UsageError("--pdn would add whole games to the file of openings");
-  }
-  std::optional<GameFile> file;
-  if (!pdn.empty()) file.emplace(pdn, arguments.encoding());
-  return {.table = table_rules(arguments, rules),
-          .seed = arguments.seed(),
-          .record_scores = arguments.has("--scores"),
-          .stop = &interruption(),
-          .on_game =
-              [file, report = std::move(on_game)](const MatchResult& result,
-                                                  const GameRecord& game) mutable {
-                if (file) file->add(game);
-                report(result);
-              },
-          .on_forfeit = print_warning};
+ContestRequest contest_request(const Arguments& arguments) {
+  ContestRequest request{.players = arguments.list("PLAYER"),
+                         .game = arguments.game(),
+                         .table = table_rules(arguments),
+                         .openings = arguments.text("--openings"),
+                         .random_openings = arguments.has("--random-opening"),
+                         .pdn = arguments.text("--pdn"),
+                         .record_scores = arguments.has("--scores"),
+                         .encoding = arguments.encoding(),
+                         .stop = &interruption()};
+  if (arguments.has("--games")) request.games = arguments.integer("--games", 0, 1, 1'000'000);
+  if (arguments.has("--seed")) request.seed = arguments.seed();
+  return request;
 }
 
 }  // namespace kingmaker

@@ -2,18 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "arena/statistics.hpp"
+#include "io/json.hpp"
 
 namespace kingmaker {
-
-using Json = nlohmann::ordered_json;
-
-/// A path need not be valid UTF-8; JSON must be.
-inline std::string json_line(const Json& object) {
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
 
 inline void print_json(const Json& object) { fmt::print("{}", json_line(object)); }
 

@@ -8,8 +8,10 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "engine/catalog.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "io/version.hpp"
 
 namespace kingmaker {
 namespace {
@@ -47,9 +49,8 @@ void declare(const Command& command, CLI::App& parser, Arguments& arguments) {
 
 int run(int count, char** words) {
   const std::vector<Command> commands = all_commands();
-  CLI::App parser("Self-play reinforcement learning for checkers, Kalah and Chinese checkers.",
-                  program_name());
-  parser.set_version_flag("--version", "kingmaker " + version());
+  CLI::App parser("Self-play reinforcement learning for board games.", program_name());
+  parser.set_version_flag("--version", "kingmaker " KINGMAKER_VERSION);
   parser.require_subcommand(1);
   Arguments arguments;
   std::vector<std::string> names;
@@ -74,6 +75,10 @@ int run(int count, char** words) {
   }
   const Command& command =
       *std::ranges::find(commands, parser.get_subcommands()[0]->get_name(), &Command::name);
+  for (const std::string& path : arguments.list("--plugin")) {
+    const std::string game = load_plugin(path);
+    if (arguments.plugin_game.empty()) arguments.plugin_game = game;
+  }
   // Lifts the limit of one thread a core; each arena sets its own.
   const tbb::global_control most(tbb::global_control::max_allowed_parallelism,
                                  std::max(arguments.threads(), 256));

@@ -8,8 +8,8 @@
 
 #include "app/console.hpp"
 #include "arena/annotate.hpp"
-#include "arena/pdn/writer.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
+#include "records/pdn/writer.hpp"
 
 namespace kingmaker {
 namespace {

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "app/game_saver.hpp"
-#include "arena/entrant.hpp"
 #include "arena/table.hpp"
-#include "engine/line_reader.hpp"
-#include "engine/stopwatch.hpp"
+#include "io/line_reader.hpp"
+#include "io/stopwatch.hpp"
+#include "players/entrant.hpp"
+#include "records/pdn/game_saver.hpp"
 
 namespace kingmaker {
 

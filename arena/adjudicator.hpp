@@ -8,7 +8,7 @@
 
 namespace kingmaker {
 
-/// Ends a game for two that both engines have long seen as level. Strong checkers engines spend
+/// Ends a game for two that both engines have long seen as level. Strong draughts engines spend
 /// more than half of a match shuffling through such endings.
 class Adjudicator {
  public:

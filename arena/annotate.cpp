@@ -2,25 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "engine/text.hpp"
+#include "io/text.hpp"
+#include "records/move_tree.hpp"
 
 namespace kingmaker {
 namespace {
 
 using Kind = RecordItem::Kind;
 
-RecordItem better_line(const Board& before, const Thought& thought, const Value& value) {
+/// Adds the player's line as an alternative to the move of `id`.
+void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const Thought& thought,
+                     const Value& value) {
   constexpr size_t kMostPlies = 8;
-  RecordItem item{Kind::kVariation};
-  const auto board = before.clone();
-  for (const int move : thought.line) {
-    if (item.variation.size() == kMostPlies) break;
-    item.variation.push_back(
-        {.kind = Kind::kMove, .text = board->move_text(move), .seat = board->mover()});
-    board->play(move);
-  }
-  item.variation.push_back({Kind::kComment, chances_text(value, before.info())});
-  return item;
+  std::vector<std::string> moves = before.line_texts(thought.line);
+  moves.resize(std::min(moves.size(), kMostPlies));
+  MoveTree::Id at = tree.node(id).parent;
+  for (const std::string& move : moves) at = tree.play(at, move);
+  tree.comment(at, chances_text(value, before.info()));
 }
 
 }  // namespace
@@ -45,19 +43,19 @@ Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits l
                                   : Thought{.value = Value::of(board.outcome())};
   };
   Review review;
-  RecordLine annotated;
-  auto board = rules.board(record.tag("FEN"));
+  // The tree needs the rules only during this call.
+  MoveTree tree(SharedRules(SharedRules(), &rules), record);
+  auto board = tree.board(MoveTree::kRoot);
   std::optional<Thought> current;
   int turn = -1;
-  for (RecordItem& item : record.items) {
-    annotated.push_back(item);
-    if (item.kind == Kind::kSetUp) {
-      ++turn;
-      board = rules.board(item.text);
-      current.reset();
-    }
-    if (item.kind != Kind::kMove) continue;
+  for (const MoveTree::Id id : tree.line()) {
+    const RecordItem item = tree.node(id).step;
     ++turn;
+    if (item.kind == Kind::kSetUp) {
+      board = tree.board(id);
+      current.reset();
+      continue;
+    }
     const Thought before = current ? *current : judge(*board);
     const auto earlier = board->clone();
     const int move = board->parse_move(item.text);
@@ -70,14 +68,14 @@ Review annotate(GameRecord& record, const Rules& rules, Player& player, Limits l
         before.value->share(item.seat, seats) - current->value->share(item.seat, seats);
     const bool mistake = move != before.move && loss >= kMistakeLoss;
     const std::string mark = !mistake ? "" : loss >= kBlunderLoss ? "??" : "?";
-    if (item.mark.empty()) annotated.back().mark = mark;
+    if (item.mark.empty()) tree.mark(id, mark);
     if (on_move)
       on_move({turn, *before.value, *current->value, mark, earlier->move_text(before.move)});
-    annotated.push_back({Kind::kComment, chances_text(*current->value, rules.info())});
-    if (mistake) annotated.push_back(better_line(*earlier, before, *before.value));
+    tree.comment(id, chances_text(*current->value, rules.info()));
+    if (mistake) add_better_line(tree, id, *earlier, before, *before.value);
     review.mistakes += mistake ? 1 : 0;
   }
-  record.items = std::move(annotated);
+  record = tree.record();
   return review;
 }
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "arena/pdn/record.hpp"
 #include "engine/rules.hpp"
+#include "records/pdn/record.hpp"
 
 namespace kingmaker {
 

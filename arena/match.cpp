@@ -9,7 +9,7 @@
 
 #include "arena/adjudicator.hpp"
 #include "engine/random.hpp"
-#include "engine/stopwatch.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 namespace {

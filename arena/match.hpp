@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "arena/entrant.hpp"
 #include "arena/statistics.hpp"
 #include "arena/table.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

@@ -44,12 +44,6 @@ std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& ca
 
 }  // namespace
 
-std::unique_ptr<Board> Opening::board(const Rules& rules) const {
-  auto board = rules.board(fen);
-  for (const int move : moves) board->play(move);
-  return board;
-}
-
 std::vector<Opening> generate_openings(const Rules& rules, int count) {
   constexpr int kMostExtraPlies = 12;
   constexpr size_t kCandidatesEach = 20;

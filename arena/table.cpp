@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ctime>
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {
@@ -231,14 +231,6 @@ GameRecord Table::record(const std::vector<std::string>& players) const {
   }
   if (table_rules_.game_seconds > 0) record.set_tag("Clocks", join(clocks, " "));
   return record;
-}
-
-double time_for_move(double left, double increment, int moves_to_go) {
-  constexpr int kMovesAhead = 20;
-  constexpr double kReserve = 0.02;  // for the delays of a busy machine
-  const int moves = moves_to_go > 0 ? std::min(moves_to_go, kMovesAhead) : kMovesAhead;
-  const double usable = std::max(left - kReserve, left / 10);
-  return std::max(1e-6, std::min(usable / moves + increment, usable / 2));
 }
 
 bool offers_draw(const Thought& thought, const Board& board) {

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "arena/openings.hpp"
-#include "arena/pdn/record.hpp"
+#include "players/clock.hpp"
+#include "records/pdn/record.hpp"
 
 namespace kingmaker {
 
@@ -109,9 +110,6 @@ class Table {
   std::optional<Ruling> declared_;
   std::string touched_;
 };
-
-/// The time to spend on one move with `left` on a game clock.
-double time_for_move(double left, double increment, int moves_to_go = 0);
 
 /// An engine offers a draw once neither side has real chances, and accepts one unless it has some.
 bool offers_draw(const Thought& thought, const Board& board);

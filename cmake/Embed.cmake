@@ -1,6 +1,6 @@
-# Compiles files into a target as the table behind app/assets.hpp. The assembler's .incbin does it
+# Compiles files into a target as the Assets that FUNCTION returns. The assembler's .incbin does it
 # in no time, where a C++ array of a few megabytes takes a minute.
-function(kingmaker_embed target)
+function(kingmaker_embed target function)
   file(GLOB files CONFIGURE_DEPENDS ${ARGN})
   set(symbols "")
   set(entries "")
@@ -16,14 +16,19 @@ function(kingmaker_embed target)
     string(APPEND symbols "static_assert(sizeof \"${hash}\" > 0);\n")
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  string(REGEX MATCH "(.*)::(.*)" parts ${function})
+  set(space ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_2})
   set(source ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-#include "app/assets.hpp"
+#include "io/assets.hpp"
 @symbols@
-const kingmaker::Assets& kingmaker::assets() {
+namespace @space@ {
+const Assets& @name@() {
   static const Assets table{
 @entries@  };
   return table;
+}
 }
 ]])
   target_sources(${target} PRIVATE ${source})

@@ -1,14 +1,17 @@
-# What `cmake --install` puts in place, and the Debian package of the same files.
+# What `cmake --install` puts in place, and the Debian packages of the same files.
 include(CMakePackageConfigHelpers)
 
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/kingmaker)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kingmaker)
 set(models ${CMAKE_INSTALL_DATADIR}/kingmaker/models)
 
-foreach(name IN ITEMS engine nn selfplay arena)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
+foreach(name IN ITEMS io engine nn runs selfplay records players arena)
   install(TARGETS kingmaker_${name} EXPORT kingmakerTargets INCLUDES DESTINATION ${headers})
   install(DIRECTORY ${name} DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN torch EXCLUDE)
 endforeach()
+install(DIRECTORY ${generated}/ DESTINATION ${headers} PATTERN torch EXCLUDE PATTERN train EXCLUDE)
+install(FILES cmake/Plugin.cmake DESTINATION ${package})
 install(EXPORT kingmakerTargets NAMESPACE kingmaker:: DESTINATION ${package})
 configure_package_config_file(cmake/kingmakerConfig.cmake.in kingmakerConfig.cmake
                               INSTALL_DESTINATION ${package} PATH_VARS models)
@@ -18,6 +21,7 @@ install(FILES ${PROJECT_BINARY_DIR}/kingmakerConfig.cmake ${PROJECT_BINARY_DIR}/
 
 # The program carries its own copies. These are for other programs, and to read.
 install(DIRECTORY models configs DESTINATION ${CMAKE_INSTALL_DATADIR}/kingmaker)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME play)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
@@ -25,6 +29,8 @@ if(NOT KINGMAKER_TRAINER)
   return()
 endif()
 install(TARGETS kingmaker)
+get_property(modules GLOBAL PROPERTY kingmaker_modules)
+install(TARGETS ${modules} LIBRARY DESTINATION ${KINGMAKER_MODULES} COMPONENT train)
 
 function(kingmaker_install_completion shell folder name)
   set(script ${PROJECT_BINARY_DIR}/completion.${shell})
@@ -41,11 +47,21 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Kingmaker authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Trains a network by self-play on a CPU, rates it with error bars, and plays it\nin a terminal or a browser.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(same_version "kingmaker (= ${PROJECT_VERSION})")
+
+set(CPACK_DEBIAN_PLAY_PACKAGE_NAME kingmaker)
+set(CPACK_DEBIAN_PLAY_DESCRIPTION "Plays, analyses and rates trained models, in a terminal or a browser.")
+set(CPACK_DEBIAN_PLAY_PACKAGE_SUGGESTS "kingmaker-train, kingmaker-dev")
+
+set(CPACK_DEBIAN_TRAIN_DESCRIPTION "Adds training by self-play and residual networks, on LibTorch.")
 # LibTorch would make do with the reference BLAS, and train many times slower.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhwy-dev, libicu-dev, libtbb-dev, zlib1g-dev, openmpi-bin")
+set(CPACK_DEBIAN_TRAIN_PACKAGE_DEPENDS "${same_version}, libopenblas0-openmp")
+set(CPACK_DEBIAN_TRAIN_PACKAGE_SUGGESTS openmpi-bin)
+
+set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers and libraries, for plugins and programs of your own.")
+set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "${same_version}, libfmt-dev, libhwy-dev, libicu-dev, libtbb-dev, zlib1g-dev")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

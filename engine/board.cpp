@@ -1,8 +1,8 @@
 #include "engine/board.hpp"
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
-#include "engine/unicode.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "io/unicode.hpp"
 
 namespace kingmaker {
 

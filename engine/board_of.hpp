@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/board.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 
@@ -116,6 +116,9 @@ class BoardOf final : public Board {
     if constexpr (requires { game_.matching(position(), moves_, text); }) {
       return game_.matching(position(), moves_, text);
     } else {
+      for (int move = 0; move < move_count(); ++move) {
+        if (move_text(move) == text) return {move};
+      }
       const std::string typed = lowercase(trim(text));
       for (int move = 0; move < move_count(); ++move) {
         if (lowercase(move_text(move)) == typed) return {move};

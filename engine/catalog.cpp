@@ -1,41 +1,83 @@
 #include "engine/catalog.hpp"
 
-#include <array>
+#include <algorithm>
+#include <mutex>
 
-#include "engine/checkers/rules.hpp"
-#include "engine/chinese_checkers/rules.hpp"
-#include "engine/error.hpp"
-#include "engine/kalah/rules.hpp"
-#include "engine/text.hpp"
+#include "engine/games/list.hpp"
+#include "io/error.hpp"
+#include "io/module.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {
 
 struct Entry {
-  std::string_view name;
-  SharedRules (*make)(const RuleOptions&);
+  std::string name;
+  MakeRules make;
 };
 
-constexpr std::array kGames{
-    Entry{"checkers", checkers::make_rules},
-    Entry{"kalah", kalah::make_rules},
-    Entry{"chinese-checkers", chinese_checkers::make_rules},
-};
+std::mutex mutex;
+
+std::vector<Entry>& entries() {
+  static std::vector<Entry> all = [] {
+    std::vector<Entry> games;
+    for (const auto& [name, make] : built_in_games()) games.push_back({std::string(name), make});
+    return games;
+  }();
+  return all;
+}
+
+MakeRules maker_of(std::string_view game) {
+  const std::scoped_lock lock(mutex);
+  const auto found = std::ranges::find(entries(), game, &Entry::name);
+  return found == entries().end() ? nullptr : found->make;
+}
+
+/// A label names folders and files, and goes into TOML and the first line of a shard.
+void require_plain_label(const GameInfo& game) {
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '-' || c == '_'; };
+  if (game.name.empty() || !std::ranges::all_of(game.label(), is_plain))
+    throw Error("a game's name is made of letters, digits and hyphens, unlike '{}'",
+                excerpt(game.label()));
+}
 
 }  // namespace
 
 std::vector<std::string> game_names() {
-  std::vector<std::string> names;
-  names.reserve(kGames.size());
-  for (const Entry& entry : kGames) names.emplace_back(entry.name);
+  const std::scoped_lock lock(mutex);
+  std::vector<std::string> names(entries().size());
+  std::ranges::transform(entries(), names.begin(), &Entry::name);
   return names;
 }
 
-SharedRules make_rules(std::string_view game, const RuleOptions& options) {
-  for (const Entry& entry : kGames) {
-    if (entry.name == game) return entry.make(options);
+std::string default_game() { return std::string(built_in_games()[0].name); }
+
+std::string load_plugin(const Path& path) {
+  if (!start_of_file(path, 4).starts_with("\177ELF")) {
+    throw Error("{} is {}; ./run plugin FILE.cpp makes one", path.string(),
+                std::filesystem::exists(path) ? "not a plugin" : "missing, so it is no plugin");
   }
-  throw UsageError("unknown game '{}'; the games are {}", excerpt(game), join(game_names(), ", "));
+  const auto* entry = static_cast<const PluginEntry*>(load_symbol(path, "kingmaker_game"));
+  if (entry == nullptr)
+    throw Error("{} is not a plugin: its source has no KINGMAKER_GAME", path.string());
+  if (std::string_view(entry->version) != KINGMAKER_VERSION || entry->layout != kPluginLayout) {
+    throw Error("{} was built for another version of Kingmaker, {}, and this is {}: build it again",
+                path.string(), excerpt(entry->version), KINGMAKER_VERSION);
+  }
+  const GameInfo game = entry->make({})->info();
+  require_plain_label(game);
+  const MakeRules earlier = maker_of(game.name);
+  if (earlier != nullptr && earlier != entry->make)
+    throw Error("{}: there is already a game called {}", path.string(), game.name);
+  const std::scoped_lock lock(mutex);
+  if (earlier == nullptr) entries().push_back({game.name, entry->make});
+  return game.name;
+}
+
+SharedRules make_rules(std::string_view game, const RuleOptions& options) {
+  if (const MakeRules make = maker_of(game)) return make(options);
+  throw UsageError("unknown game '{}'; the games are {}, and any that --plugin adds", excerpt(game),
+                   join(game_names(), ", "));
 }
 
 }  // namespace kingmaker

@@ -8,8 +8,14 @@
 
 namespace kingmaker {
 
-/// The built-in games. The first is the default.
+/// The built-in games, and then those of plugins. The first is the default.
 std::vector<std::string> game_names();
+std::string default_game();
+
+/// Adds the game of a plugin, and returns its name. That runs the plugin's code, so call it only
+/// with a path that the user has named. Throws if the plugin was built for another version, or
+/// another game has the name.
+std::string load_plugin(const Path& path);
 
 /// Throws UsageError for an unknown game or option.
 SharedRules make_rules(std::string_view game, const RuleOptions& options = {});

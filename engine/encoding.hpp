@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/bits.hpp"
+#include "engine/fixed_list.hpp"
 
 namespace kingmaker {
 
@@ -16,7 +17,10 @@ constexpr int kMaxMoves = 500;
 struct FeatureSet {
   std::array<uint64_t, kMaxFeatures / 64> words{};
 
-  void set(int feature) { words[feature / 64] |= bit(feature % 64); }
+  void set(int feature) {
+    require_room(feature, kMaxFeatures, "a feature");
+    words[feature / 64] |= bit(feature % 64);
+  }
   bool test(int feature) const { return (words[feature / 64] & bit(feature % 64)) != 0; }
   bool operator==(const FeatureSet&) const = default;
 };
@@ -56,5 +60,22 @@ struct Encoding {
   int outcomes() const { return seats + 1; }
   bool operator==(const Encoding&) const = default;
 };
+
+/// A change of the board that changes nothing in the game: where each feature and each policy
+/// output goes.
+struct Symmetry {
+  std::vector<int> features;
+  std::vector<int> policy;
+};
+
+/// A grid with `planes` planes of features, each of them row by row from the top, and a policy
+/// output for each cell in the same order.
+Grid plain_grid(int rows, int columns, int planes);
+
+/// Symmetries of a grid: left for right, top for bottom, and rows for columns. What lies on a whole
+/// plane stays. They throw if a cell has no image.
+Symmetry mirror(const Grid& grid);
+Symmetry flip(const Grid& grid);
+Symmetry transposition(const Grid& grid);
 
 }  // namespace kingmaker

@@ -3,7 +3,21 @@
 #include <array>
 #include <cassert>
 
+#ifdef KINGMAKER_PLUGIN
+#include "io/error.hpp"
+#endif
+
 namespace kingmaker {
+
+/// A plugin's code is new, so there an overflow is an error and not a crash.
+inline void require_room([[maybe_unused]] int index, [[maybe_unused]] int room,
+                         [[maybe_unused]] const char* what) {
+#ifdef KINGMAKER_PLUGIN
+  if (index < 0 || index >= room)
+    throw Error("the game has {} beyond the {} that there is room for", what, room);
+#endif
+  assert(index >= 0 && index < room);
+}
 
 /// A list on the stack. Its storage starts uninitialised, because searches make one at every node.
 template <class T, int Capacity>
@@ -13,7 +27,7 @@ class FixedList {
   FixedList() {}
 
   void push_back(const T& item) {
-    assert(size_ < Capacity);
+    require_room(size_, Capacity, "a move");
     items_[size_++] = item;
   }
   void clear() { size_ = 0; }

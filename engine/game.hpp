@@ -31,8 +31,17 @@ struct GameInfo {
   int balance_depth = 4;     ///< The baseline judges a generated opening at this depth...
   int balance_margin = 100;  ///< ...and drops it if it scores further than this from even.
 
+  /// The learner applies each of these to each sample with even chances, so a mirror and a
+  /// transposition, say, give all eight symmetries of a square.
+  std::vector<Symmetry> symmetries{};
+
+  // How the page draws the grid of the encoding.
+  bool pieces_drop = false;       ///< A click anywhere in a column makes the move that ends there.
+  bool turned_for_mover = false;  ///< The features turn the board round for the second seat.
+  bool own_look = false;          ///< The page has a drawing made for this game, and needs no grid.
+
   int seats() const { return encoding.seats; }
-  /// The name of default run folders and shipped models: "kalah", "kalah-5-stones".
+  /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".
   std::string label() const { return variant.empty() ? name : name + "-" + variant; }
 };
 

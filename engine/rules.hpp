@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "engine/board.hpp"
-#include "engine/files.hpp"
 #include "engine/search/player.hpp"
 #include "engine/search/tree_search.hpp"
+#include "io/files.hpp"
 
 namespace kingmaker {
 
@@ -18,6 +18,8 @@ class HubDialect {
   virtual std::string position_text(const Board& board) const = 0;
   virtual std::string fen_of(std::string_view position_text) const = 0;
   virtual std::string move_text(const Board& board, int move) const = 0;
+  /// The values of the parameter "variant" that mean this game, the usual one first.
+  virtual std::vector<std::string> variant_names() const { return {}; }
   /// Throws if `text` is no legal move.
   virtual int parse_move(const Board& board, std::string_view text) const = 0;
 };

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "engine/board_of.hpp"
-#include "engine/error.hpp"
 #include "engine/rules.hpp"
 #include "engine/search/deepening.hpp"
 #include "engine/search/judges.hpp"
 #include "engine/search/mcts.hpp"
+#include "io/error.hpp"
 
 namespace kingmaker {
 

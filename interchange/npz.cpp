@@ -1,16 +1,19 @@
 // An .npz file is a zip archive of .npy files, here without compression.
 #include "interchange/npz.hpp"
 
-#include "engine/error.hpp"
-#include "engine/files.hpp"
-#include "engine/text.hpp"
+#include <zip.h>
+
+#include <array>
+#include <list>
+#include <memory>
+#include <tuple>
+
 #include "interchange/little_endian.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {
-
-constexpr auto kTwo = little_endian<uint16_t>;
-constexpr auto kFour = little_endian<uint32_t>;
 
 std::string npy_header(const ArrayView& array) {
   constexpr std::string_view kMagic{"\x93NUMPY\x01\x00", 8};
@@ -19,39 +22,43 @@ std::string npy_header(const ArrayView& array) {
   std::string text = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({})}}",
                                  lowercase({&array.kind, 1}), array.item_bytes, shape);
   while ((kMagic.size() + 2 + text.size() + 1) % 64 != 0) text += ' ';
-  return std::string(kMagic) + kTwo(text.size() + 1) + text + '\n';
+  return std::string(kMagic) + little_endian<uint16_t>(text.size() + 1) + text + '\n';
 }
 
 }  // namespace
 
 std::string encode_npz(const std::vector<ArrayView>& arrays) {
-  constexpr int kZipVersion = 20;
-  constexpr int kFirstOfJanuary1980 = 0x21;
-  std::string archive;
-  std::string directory;
+  constexpr time_t kFixedTime = 946'728'000;  // so that the same arrays give the same bytes
+  const auto require = [](bool done) {
+    if (!done) throw Error("libzip cannot make the archive");
+  };
+  const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(
+      zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+  require(memory != nullptr);
+  std::list<std::string> headers;  // the archive reads them when it is closed
+  std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
+      zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
+  require(archive != nullptr);
+  zip_source_keep(memory.get());
   for (const ArrayView& array : arrays) {
-    const std::string name = array.name + ".npy";
-    const std::string header = npy_header(array);
-    const size_t size = header.size() + array.bytes.size();
-    if (archive.size() + size > INT32_MAX)
-      throw UsageError("an .npz file may have 2 GB: export fewer positions, or as .safetensors");
-    // No flags, no compression, midnight; later no extra field.
-    const std::string facts = kTwo(kZipVersion) + std::string(6, '\0') + kTwo(kFirstOfJanuary1980) +
-                              kFour(checksum(array.bytes, checksum(header))) + kFour(size) +
-                              kFour(size) + kTwo(name.size()) + kTwo(0);
-    // No comment, disk or attributes.
-    directory.append("PK\1\2")
-        .append(kTwo(kZipVersion))
-        .append(facts)
-        .append(10, '\0')
-        .append(kFour(archive.size()))
-        .append(name);
-    archive.append("PK\3\4").append(facts).append(name).append(header).append(array.bytes);
+    const auto fragment = [](std::string_view bytes) {
+      return zip_buffer_fragment_t{reinterpret_cast<zip_uint8_t*>(const_cast<char*>(bytes.data())),
+                                   bytes.size()};
+    };
+    const std::array parts{fragment(headers.emplace_back(npy_header(array))),
+                           fragment(array.bytes)};
+    zip_source_t* source = zip_source_buffer_fragment(archive.get(), parts.data(), parts.size(), 0);
+    const zip_int64_t index = zip_file_add(archive.get(), (array.name + ".npy").c_str(), source, 0);
+    require(index >= 0 && zip_set_file_compression(archive.get(), index, ZIP_CM_STORE, 0) == 0 &&
+            zip_file_set_mtime(archive.get(), index, kFixedTime, 0) == 0);
   }
-  const std::string end = "PK\5\6" + kFour(0) + kTwo(arrays.size()) + kTwo(arrays.size()) +
-                          kFour(directory.size()) + kFour(archive.size()) + kTwo(0);
-  archive.append(directory).append(end);
-  return archive;
+  require(zip_close(archive.get()) == 0);
+  std::ignore = archive.release();
+  zip_stat_t facts;
+  require(zip_source_stat(memory.get(), &facts) == 0 && zip_source_open(memory.get()) == 0);
+  std::string bytes(facts.size, '\0');
+  require(zip_source_read(memory.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+  return bytes;
 }
 
 }  // namespace kingmaker

@@ -7,7 +7,7 @@
 
 namespace kingmaker {
 
-/// What numpy.savez writes. Throws beyond 2 GB.
+/// What numpy.savez writes.
 std::string encode_npz(const std::vector<ArrayView>& arrays);
 
 }  // namespace kingmaker

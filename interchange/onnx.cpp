@@ -2,9 +2,11 @@
 
 #include <onnx/onnx_pb.h>
 
+#include <optional>
 #include <variant>
 
-#include "engine/text.hpp"
+#include "io/text.hpp"
+#include "nn/layers.hpp"
 #include "nn/planes.hpp"
 
 namespace kingmaker {
@@ -78,83 +80,82 @@ class Graph {
   int names_ = 0;
 };
 
-/// The arithmetic of docs/formats.md, as nodes.
-class Layers {
+/// The operations of nn/layers.hpp, as nodes.
+class Operations {
  public:
-  Layers(const Model& model, onnx::GraphProto& graph)
-      : graph_(graph), features_(graph_.input("features", model.encoding.features)) {
-    for (const Parameter& parameter : parameters_of(model.architecture, model.encoding))
-      graph_.constant({parameter.name, parameter.shape, model.values(parameter.name)});
-    const auto [value, policy] = model.architecture.residual() ? resnet(model) : mlp(model);
-    graph_.output("chances", model.encoding.outcomes(), graph_.node("Softmax", {value}));
-    graph_.output("policy", model.encoding.policy_outputs, policy);
+  Operations(const Model& model, Graph& graph) : graph_(&graph), width_(model.architecture.width) {
+    if (model.architecture.residual()) planes_.emplace(model.encoding);
   }
+
+  std::string linear(const std::string& name, const std::string& input, Layout layout) {
+    return graph_->node("Gemm", {input, name + ".weight", name + ".bias"},
+                        {{"transB", layout == Layout::kOutputsFirst ? 1 : 0}});
+  }
+  std::string relu(const std::string& input) { return graph_->node("Relu", {input}); }
+  std::string sum(const std::string& a, const std::string& b) {
+    return graph_->node("Add", {a, b});
+  }
+  std::string clipped(const std::string& input) {
+    return graph_->node("Clip", {input, graph_->scalar(0), graph_->scalar(1)});
+  }
+  std::string product_of_halves(const std::string& input) {
+    const auto half = [&](int64_t start) {
+      return graph_->node("Slice", {input, graph_->integers({start}),
+                                    graph_->integers({start + width_}), graph_->integers({1})});
+    };
+    return graph_->node("Mul", {half(0), half(width_)});
+  }
+
+  std::string planes(std::string features) {
+    for (const float constant : {0.0F, 1.0F})
+      features =
+          graph_->node("Pad", {features, graph_->integers({0, 0, 0, 1}), graph_->scalar(constant)});
+    return reshaped(picked(features, planes_->sources),
+                    {0, planes_->inputs, planes_->rows, planes_->columns});
+  }
+  std::string convolved(const std::string& name, const std::string& input, int padding = 1) {
+    return graph_->node("Conv", {input, name + ".weight", name + ".bias"},
+                        {{"pads", Integers(4, padding)}});
+  }
+  std::string pointwise(const std::string& name, const std::string& maps) {
+    return flat(convolved(name, maps, 0));
+  }
+  std::string mean(const std::string& maps) {
+    return flat(graph_->node("GlobalAveragePool", {maps}));
+  }
+  std::string on_every_cell(const std::string& rows) { return reshaped(rows, {0, 0, 1, 1}); }
+  std::string relu_of_sum(const std::string& a, const std::string& b) { return relu(sum(a, b)); }
+  std::string joined(const std::string& a, const std::string& b) {
+    return graph_->node("Concat", {a, b}, {{"axis", 1}});
+  }
+  std::string policy_cells(const std::string& maps) { return picked(maps, planes_->policy); }
 
  private:
-  using Heads = std::pair<std::string, std::string>;
-  enum Layout : uint8_t { kInputsFirst, kOutputsFirst };
-
-  std::string linear(const std::string& name, const std::string& input,
-                     Layout layout = kOutputsFirst) {
-    return graph_.node("Gemm", {input, name + ".weight", name + ".bias"},
-                       {{"transB", int64_t{layout}}});
-  }
-  std::string convolved(const std::string& name, const std::string& input, int padding) {
-    return graph_.node("Conv", {input, name + ".weight", name + ".bias"},
-                       {{"pads", Integers(4, padding)}});
-  }
   std::string picked(const std::string& input, const Integers& indices) {
-    return graph_.node("Gather", {input, graph_.integers(indices)}, {{"axis", 1}});
+    return graph_->node("Gather", {input, graph_->integers(indices)}, {{"axis", 1}});
   }
   /// An extent of 0 keeps that of the input.
   std::string reshaped(const std::string& input, const Integers& shape) {
-    return graph_.node("Reshape", {input, graph_.integers(shape)});
+    return graph_->node("Reshape", {input, graph_->integers(shape)});
   }
-  std::string relu(const std::string& input) { return graph_.node("Relu", {input}); }
-  std::string flat(const std::string& input) { return graph_.node("Flatten", {input}); }
-  std::string mean(const std::string& maps) {
-    return flat(graph_.node("GlobalAveragePool", {maps}));
-  }
-  std::string sum(const std::string& a, const std::string& b) { return graph_.node("Add", {a, b}); }
+  std::string flat(const std::string& input) { return graph_->node("Flatten", {input}); }
 
-  Heads mlp(const Model& model) {
-    const int64_t width = model.architecture.width;
-    const std::string clipped = graph_.node(
-        "Clip", {linear("input", features_, kInputsFirst), graph_.scalar(0), graph_.scalar(1)});
-    const auto half = [&](int64_t start) {
-      return graph_.node("Slice", {clipped, graph_.integers({start}),
-                                   graph_.integers({start + width}), graph_.integers({1})});
-    };
-    const std::string first = graph_.node("Mul", {half(0), half(width)});
-    const std::string second = relu(linear("hidden", first, kInputsFirst));
-    const std::string third = sum(second, relu(linear("residual", second, kInputsFirst)));
-    return {linear("value", third), linear("policy", first)};
-  }
-
-  Heads resnet(const Model& model) {
-    const Planes planes(model.encoding);
-    std::string extended = features_;
-    for (const float constant : {0.0F, 1.0F})
-      extended =
-          graph_.node("Pad", {extended, graph_.integers({0, 0, 0, 1}), graph_.scalar(constant)});
-    const std::string input =
-        reshaped(picked(extended, planes.sources), {0, planes.inputs, planes.rows, planes.columns});
-    std::string trunk = relu(convolved("stem", input, 1));
-    for (int block = 0; block < model.architecture.blocks; ++block) {
-      const std::string pooled =
-          reshaped(linear(block_layer(block, "pool"), mean(trunk)), {0, 0, 1, 1});
-      const std::string inner = relu(sum(convolved(block_layer(block, "first"), trunk, 1), pooled));
-      trunk = relu(sum(convolved(block_layer(block, "second"), inner, 1), trunk));
-    }
-    const std::string summary =
-        graph_.node("Concat", {flat(convolved("narrow", trunk, 0)), mean(trunk)}, {{"axis", 1}});
-    return {linear("value", relu(linear("hidden", summary))),
-            picked(flat(convolved("policy", trunk, 0)), planes.policy)};
-  }
-
-  Graph graph_;
-  std::string features_;
+  Graph* graph_;
+  int64_t width_;
+  std::optional<Planes> planes_;
 };
+
+void add_layers(const Model& model, Graph graph) {
+  const std::string features = graph.input("features", model.encoding.features);
+  for (const Parameter& parameter : parameters_of(model.architecture, model.encoding))
+    graph.constant({parameter.name, parameter.shape, model.values(parameter.name)});
+  Operations operations(model, graph);
+  const auto [value, policy] = model.architecture.residual()
+                                   ? resnet_layers(operations, features, model.architecture.blocks)
+                                   : mlp_layers(operations, features);
+  graph.output("chances", model.encoding.outcomes(), graph.node("Softmax", {value}));
+  graph.output("policy", model.encoding.policy_outputs, policy);
+}
 
 }  // namespace
 
@@ -173,7 +174,7 @@ std::string encode_onnx(const Model& model) {
     property.set_key(key);
     property.set_value(value);
   }
-  const Layers layers(model, *file.mutable_graph());
+  add_layers(model, Graph(*file.mutable_graph()));
   return file.SerializeAsString();
 }
 

@@ -7,8 +7,8 @@
 
 #include <chrono>
 
-#include "engine/error.hpp"
 #include "interchange/little_endian.hpp"
+#include "io/error.hpp"
 
 namespace kingmaker {
 namespace {

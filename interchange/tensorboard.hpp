@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/files.hpp"
+#include "io/files.hpp"
 
 namespace kingmaker {
 

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <tuple>
 
-#include "engine/error.hpp"
 #include "engine/outcome.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
 #include "nn/planes.hpp"
 
 namespace kingmaker {

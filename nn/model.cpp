@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/error.hpp"
+#include "engine/catalog.hpp"
 #include "engine/random.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
 #include "nn/planes.hpp"
 
 namespace kingmaker {
@@ -55,8 +56,22 @@ Model untrained_model(const GameInfo& game, const Architecture& architecture, ui
   return model;
 }
 
+SharedRules rules_of(const Model& model) {
+  RuleOptions options = make_rules(model.game)->info().options;
+  for (auto& [key, value] : options) {
+    if (model.rules.contains(key)) value = model.rules.at(key);
+  }
+  return make_rules(model.game, options);
+}
+
+bool is_for(const Model& model, const GameInfo& game) {
+  if (model.game != game.name) return false;
+  return model.rules == game.options || (std::ranges::count(game_names(), game.name) > 0 &&
+                                         rules_of(model)->info().options == game.options);
+}
+
 void require_fit(const Model& model, const GameInfo& game) {
-  if (model.game != game.name || model.rules != game.options) {
+  if (!is_for(model, game)) {
     throw Error("the model is for {}, not {}", variant_text(model.game, model.rules),
                 variant_text(game.name, game.options));
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "engine/files.hpp"
-#include "engine/game.hpp"
+#include "engine/rules.hpp"
+#include "io/files.hpp"
 #include "nn/architecture.hpp"
 #include "nn/safetensors.hpp"
 
@@ -39,6 +39,10 @@ struct Model {
 
 Model untrained_model(const GameInfo& game, const Architecture& architecture, uint64_t seed);
 
+/// The variant that a model was made for. An option that it lacks, because it is older, has its
+/// default, and one that this release lacks is passed over.
+SharedRules rules_of(const Model& model);
+bool is_for(const Model& model, const GameInfo& game);
 /// Throws unless the model was made for this game under these rules.
 void require_fit(const Model& model, const GameInfo& game);
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "engine/error.hpp"
 #include "engine/search/fast_math.hpp"
+#include "io/error.hpp"
 #include "nn/kernels.hpp"
 
 namespace kingmaker {

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "engine/error.hpp"
-#include "engine/json_limits.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/json_limits.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {

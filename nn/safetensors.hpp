@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/files.hpp"
+#include "io/files.hpp"
 
 namespace kingmaker {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/error.hpp"
+#include "io/error.hpp"
 
 namespace kingmaker {
 namespace {
@@ -84,6 +84,27 @@ void Samples::append(const Samples& more) {
 void Samples::shrink_to_fit() {
   words_.shrink_to_fit();
   starts_.shrink_to_fit();
+}
+
+void apply_symmetries(const Encoding& encoding, std::span<const Symmetry> symmetries, Random random,
+                      Batch& batch) {
+  const size_t words = encoding.feature_words();
+  const size_t factors = encoding.policy_factors;
+  for (const Symmetry& symmetry : symmetries) {
+    for (size_t row = 0; row < static_cast<size_t>(batch.rows); ++row) {
+      if (random.below(2) == 0) continue;
+      FeatureSet image;
+      uint64_t* features = &batch.features[row * words];
+      for (size_t word = 0; word < words; ++word) {
+        for (const int index : SetBits(features[word]))
+          image.set(symmetry.features.at(64 * word + index));
+      }
+      std::copy_n(image.words.begin(), words, features);
+      for (int32_t& index : std::span(&batch.moves[row * batch.moves_per_row * factors],
+                                      batch.move_counts[row] * factors))
+        index = symmetry.policy.at(index);
+    }
+  }
 }
 
 void unpack(const Encoding& encoding, std::span<const uint16_t* const> samples, Batch& batch) {

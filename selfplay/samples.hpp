@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/evaluator.hpp"
+#include "engine/random.hpp"
 #include "nn/batch.hpp"
 
 namespace kingmaker {
@@ -35,6 +36,10 @@ class Samples {
   std::vector<uint16_t> words_;
   std::vector<uint32_t> starts_;
 };
+
+/// Applies each symmetry to each row with even chances.
+void apply_symmetries(const Encoding& encoding, std::span<const Symmetry> symmetries, Random random,
+                      Batch& batch);
 
 /// Lays out samples, each given by Samples::at, as the rows of a batch.
 void unpack(const Encoding& encoding, std::span<const uint16_t* const> samples, Batch& batch);

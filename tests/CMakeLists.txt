@@ -8,7 +8,7 @@ kingmaker_configure(fake_engine)
 target_link_libraries(fake_engine PRIVATE kingmaker::arena)
 
 # Built here too, so that the warnings and the linter cover them.
-add_library(standalone OBJECT fuzz/fuzzer.cpp ../examples/pick_move/pick_move.cpp)
+add_library(standalone OBJECT fuzz/fuzzer.cpp ../examples/pick_move/pick_move.cpp install/released/program.cpp)
 kingmaker_configure(standalone)
 target_link_libraries(standalone PRIVATE kingmaker::nn)
 
@@ -32,16 +32,19 @@ function(kingmaker_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 600)
 endfunction()
 
-kingmaker_tests(core_tests SOURCES engine/*.cpp nn/*.cpp selfplay/*.cpp arena/*.cpp
+kingmaker_tests(core_tests SOURCES io/*.cpp engine/*.cpp nn/*.cpp selfplay/*.cpp records/*.cpp players/*.cpp
+                arena/*.cpp
                 LIBRARIES kingmaker::selfplay kingmaker::arena hwy::hwy)
 if(KINGMAKER_TRAINER)
   kingmaker_tests(trainer_tests SOURCES train/*.cpp cluster/*.cpp app/*.cpp faults/*.cpp formats/*.cpp
-                  LIBRARIES kingmaker::train LibTorch::LibTorch nlohmann_json::nlohmann_json zstd::libzstd_shared)
-  target_sources(trainer_tests PRIVATE fuzz/parsers.cpp fuzz/parsers_test.cpp
-                                       ../app/web/posted_game.cpp ../app/web/request.cpp)
+                  LIBRARIES kingmaker::web kingmaker::train LibTorch::LibTorch zstd::libzstd_shared)
+  target_sources(trainer_tests PRIVATE fuzz/parsers.cpp fuzz/parsers_test.cpp)
   # Our own calls of these pass through faults/write_failure_test.cpp.
   target_link_options(trainer_tests PRIVATE LINKER:--wrap=write,--wrap=fsync,--wrap=rename)
-  add_dependencies(trainer_tests kingmaker)
+  kingmaker_add_plugin(reversi ../examples/reversi/reversi.cpp)
+  target_compile_options(reversi PRIVATE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  kingmaker_add_plugin(pile support/pile_plugin.cpp)
+  add_dependencies(trainer_tests kingmaker reversi)
   add_test(NAME Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/mpi_test.sh $<TARGET_FILE:kingmaker>
                    "$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
@@ -55,6 +58,7 @@ if(KINGMAKER_TRAINER)
   kingmaker_web_test(api)
   kingmaker_web_test(play browser)
   kingmaker_web_test(analyse browser)
+  kingmaker_web_test(any_game browser)
   kingmaker_web_test(training browser)
   kingmaker_web_test(real_pdn browser data)
 endif()

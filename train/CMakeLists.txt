@@ -1,10 +1,27 @@
-kingmaker_library(train *.cpp cluster/*.cpp)
-kingmaker_optimise_lightly(kingmaker_train)
-target_link_libraries(kingmaker_train
-                      PUBLIC kingmaker::selfplay kingmaker::arena kingmaker::nn_torch kingmaker::interchange
-                      PRIVATE LibTorch::LibTorch TBB::tbb nlohmann_json::nlohmann_json
-                              tomlplusplus::tomlplusplus zstd::libzstd_shared)
+# All that needs neither LibTorch nor MPI. The program links this, and loads the rest on demand.
+kingmaker_library(training *.cpp cluster/*.cpp)
+kingmaker_optimise_lightly(kingmaker_training)
+target_link_libraries(kingmaker_training
+                      PUBLIC kingmaker::selfplay kingmaker::arena kingmaker::interchange
+                      PRIVATE TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus zstd::libzstd_shared)
+kingmaker_embed(kingmaker_training kingmaker::built_in_configs ${PROJECT_SOURCE_DIR}/configs/*.toml)
+
+kingmaker_library(learner torch/*.cpp)
+kingmaker_optimise_lightly(kingmaker_learner)
+target_link_libraries(kingmaker_learner PUBLIC kingmaker::nn_torch PRIVATE LibTorch::LibTorch TBB::tbb)
+target_link_options(kingmaker_learner INTERFACE LINKER:-u,kingmaker_new_optimiser)
+kingmaker_module(torch kingmaker::learner)
+
+# For other programs: the whole trainer, linked in.
+add_library(kingmaker_train INTERFACE)
+add_library(kingmaker::train ALIAS kingmaker_train)
+target_link_libraries(kingmaker_train INTERFACE kingmaker::training kingmaker::learner)
+
 if(MPI_CXX_FOUND)
-  target_link_libraries(kingmaker_train PRIVATE MPI::MPI_CXX)
-  target_compile_definitions(kingmaker_train PRIVATE KINGMAKER_HAS_MPI)
+  kingmaker_library(mpi mpi/*.cpp)
+  kingmaker_optimise_lightly(kingmaker_mpi)
+  target_link_libraries(kingmaker_mpi PRIVATE kingmaker::training MPI::MPI_CXX)
+  target_link_options(kingmaker_mpi INTERFACE LINKER:-u,kingmaker_new_mpi_link)
+  kingmaker_module(mpi kingmaker::mpi)
+  target_link_libraries(kingmaker_train INTERFACE kingmaker::mpi)
 endif()

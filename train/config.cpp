@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
-#include "engine/unicode.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "io/unicode.hpp"
 
 namespace kingmaker {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/files.hpp"
+#include "io/files.hpp"
 #include "train/settings.hpp"
 
 namespace kingmaker {

@@ -6,7 +6,7 @@
 
 #include "nn/batch.hpp"
 #include "nn/model.hpp"
-#include "nn/torch/device.hpp"
+#include "nn/networks.hpp"
 #include "train/settings.hpp"
 
 namespace kingmaker {
@@ -42,9 +42,19 @@ class Learner {
 
   LearnerState state() const;
 
+  /// The part that needs LibTorch, in train/torch/.
+  class Optimiser {
+   public:
+    virtual ~Optimiser() = default;
+    virtual Losses step(const Feed& feed, int64_t steps_taken, double rate) = 0;
+    virtual LearnerState state() const = 0;
+  };
+
  private:
-  class Optimiser;
   std::unique_ptr<Optimiser> optimiser_;
 };
+
+/// Loads LibTorch now, off any clock. Throws if it is not installed.
+void require_learner();
 
 }  // namespace kingmaker

@@ -7,7 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "engine/error.hpp"
+#include "io/error.hpp"
 
 namespace kingmaker {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "arena/statistics.hpp"
-#include "engine/files.hpp"
+#include "io/files.hpp"
 #include "train/learner.hpp"
 #include "train/supply.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "arena/batched_match.hpp"
-#include "engine/alarm.hpp"
 #include "engine/search/simple_players.hpp"
-#include "engine/stopwatch.hpp"
+#include "io/alarm.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 namespace {

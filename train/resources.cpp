@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/memory.hpp"
+#include "io/memory.hpp"
 
 namespace kingmaker {
 

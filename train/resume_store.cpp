@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/error.hpp"
+#include "io/error.hpp"
 #include "train/shard.hpp"
 
 namespace kingmaker {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "runs/run_folder.hpp"
 #include "train/replay.hpp"
-#include "train/run_folder.hpp"
 #include "train/run_state.hpp"
 
 namespace kingmaker {

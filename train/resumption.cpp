@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
 #include "train/config.hpp"
 
 namespace kingmaker {
@@ -27,12 +27,16 @@ Settings saved_settings(const RunFolder& run) {
   const Assignments assignments = read_config(run.config());
   Settings saved;
   apply_assignments(assignments, saved);
+  // A run from before one of its game's options has that option's default.
+  if (std::ranges::count(game_names(), saved.game) > 0)
+    saved.rules.merge(RuleOptions(make_rules(saved.game)->info().options));
   std::vector<std::string> conflicts;
   if (std::ranges::count(assignments, "game", &Assignment::key) == 0)
     conflicts.emplace_back("it names no game, so it is empty or cut short");
   if (const std::optional<Model> model = any_whole_model(run)) {
     Settings made = saved;
-    std::tie(made.game, made.rules) = std::tie(model->game, model->rules);
+    made.game = model->game;
+    for (const auto& [key, value] : model->rules) made.rules[key] = value;
     made.seed = static_cast<int64_t>(model->seed);
     made.network = with_sizes_of(made.network, model->architecture);
     for (const Conflict& conflict : fixed_conflicts(made, saved)) {

@@ -1,7 +1,7 @@
 // Whether a folder's run is the one that some settings describe.
 #pragma once
 
-#include "train/run_folder.hpp"
+#include "runs/run_folder.hpp"
 #include "train/settings.hpp"
 
 namespace kingmaker {

@@ -3,8 +3,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "engine/error.hpp"
-#include "engine/json_limits.hpp"
+#include "io/error.hpp"
+#include "io/json_limits.hpp"
 
 namespace kingmaker {
 

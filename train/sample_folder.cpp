@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "engine/catalog.hpp"
-#include "engine/error.hpp"
+#include "io/error.hpp"
+#include "runs/run_folder.hpp"
 #include "train/config.hpp"
-#include "train/run_folder.hpp"
 #include "train/shard.hpp"
 
 namespace kingmaker {

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {
@@ -105,6 +105,8 @@ std::vector<Declaration> declarations(Settings& s) {
        "The weight of the policy loss, where that of the value loss is 1."},
       {"learner.reuse", &s.learner.reuse, 0.01, 1000,
        "How often each position is learned from, on average."},
+      {"learner.symmetry", Choice{&s.learner.symmetry, {"on", "off"}}, 0, 0,
+       "Whether samples are mirrored and turned at random, in a game that declares symmetries."},
       {"learner.data", Choice{&s.learner.data, {}}, 0, 0,
        "A folder of saved samples to learn from, in place of self-play. It may move.", kFixed},
 

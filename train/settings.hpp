@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "engine/game.hpp"
+#include "engine/catalog.hpp"
 #include "nn/architecture.hpp"
 #include "selfplay/episode.hpp"
 
@@ -26,6 +26,7 @@ struct LearnerSettings {
   double policy_weight = 0.15;
   double reuse = 3;
   std::string data{};
+  std::string symmetry = "on";
 };
 
 struct ProbeSettings {
@@ -34,9 +35,9 @@ struct ProbeSettings {
   double share = 0.04;
 };
 
-/// The defaults suit checkers. declarations() gives each member its key, range and meaning.
+/// The defaults suit the default game. declarations() gives each member its key, range and meaning.
 struct Settings {
-  std::string game = "checkers";
+  std::string game = default_game();
   RuleOptions rules;
 
   double seconds = 300;

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <memory>
 
-#include "engine/error.hpp"
-#include "engine/files.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {

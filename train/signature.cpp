@@ -1,8 +1,8 @@
 #include "train/signature.hpp"
 
 #include "arena/openings.hpp"
-#include "engine/error.hpp"
 #include "engine/search/simple_players.hpp"
+#include "io/error.hpp"
 #include "nn/native.hpp"
 #include "train/trainer.hpp"
 

@@ -1,7 +1,7 @@
 #include "train/supply.hpp"
 
 #include "nn/native.hpp"
-#include "nn/torch/evaluator.hpp"
+#include "nn/networks.hpp"
 
 namespace kingmaker {
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "nn/model.hpp"
-#include "nn/torch/device.hpp"
+#include "nn/networks.hpp"
 #include "selfplay/selfplay.hpp"
 #include "train/settings.hpp"
 

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "arena/pdn/writer.hpp"
 #include "arena/table.hpp"
-#include "engine/alarm.hpp"
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "io/alarm.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "records/pdn/writer.hpp"
 #include "train/config.hpp"
 #include "train/resumption.hpp"
 #include "train/sample_folder.hpp"
@@ -26,6 +26,7 @@ Settings checked(Settings settings, const GameInfo& game) {
   settings.game = game.name;
   settings.rules = game.options;
   require_room(settings, game);
+  require_learner();
   if (!settings.learner.data.empty() && settings.games > 0)
     throw UsageError("a run on saved samples plays no games, so give it a time");
   return settings;
@@ -231,6 +232,9 @@ Trainer::Lesson Trainer::learn(Learner& learner, const std::atomic<bool>& stop) 
     const uint64_t seed = substream(substream(settings_.seed, kBatchSeeds), at.steps);
     const auto feed = [&](int slice, int rows, Batch& batch) {
       lessons().draw(blank_.encoding, rows, Random(substream(seed, slice)), batch);
+      if (settings_.learner.symmetry == "on")
+        apply_symmetries(blank_.encoding, rules_->info().symmetries,
+                         Random(substream(~seed, slice)), batch);
     };
     const Losses losses =
         learner.step(feed, at.steps, settings_.learner.rate * schedule.rate_factor(at));

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "engine/stopwatch.hpp"
 #include "interchange/tensorboard.hpp"
+#include "io/stopwatch.hpp"
 #include "train/metrics.hpp"
 #include "train/probe.hpp"
 #include "train/resources.hpp"

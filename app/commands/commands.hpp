@@ -9,6 +9,7 @@ std::vector<Command> all_commands();
 
 Command analyze_command();
 Command bench_command();
+Command check_game_command();
 Command completion_command();
 Command eval_command();
 Command export_command();

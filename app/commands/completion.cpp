@@ -1,9 +1,9 @@
 // Each shell's script is written from the commands' own declarations.
 #include "app/commands/commands.hpp"
-#include "app/players.hpp"
 #include "engine/catalog.hpp"
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "players/spec.hpp"
 
 namespace kingmaker {
 namespace {

@@ -4,17 +4,19 @@
 #include <cstdio>
 
 #include "app/commands/commands.hpp"
-#include "app/players.hpp"
-#include "arena/hub/server.hpp"
-#include "engine/line_reader.hpp"
+#include "app/console.hpp"
+#include "io/line_reader.hpp"
+#include "io/version.hpp"
+#include "players/hub/server.hpp"
+#include "players/spec.hpp"
 
 namespace kingmaker {
 namespace {
 
 int run_hub(const Arguments& arguments) {
-  const PlayerSpec spec = PlayerSpec::parse(arguments.text("PLAYER", "shipped"));
-  const SharedRules rules = choose_rules(arguments, {spec});
-  HubServer server(rules, make_entrant(spec, rules, {.seconds = 1}), version(),
+  const PlayerSpec spec = PlayerSpec::parse(arguments.text("PLAYER", "shipped"), console());
+  const SharedRules rules = choose_rules(arguments.game(), {spec});
+  HubServer server(rules, make_entrant(spec, rules, {.seconds = 1}, console()), KINGMAKER_VERSION,
                    [](const std::string& line) {
                      std::puts(line.c_str());
                      std::fflush(stdout);
@@ -35,7 +37,7 @@ int run_hub(const Arguments& arguments) {
 Command hub_command() {
   return {"hub",
           "Run as an engine that speaks the Hub protocol on standard input and output",
-          {"runs/checkers", "baseline"},
+          {"runs/first", "baseline"},
           {{{"PLAYER", "TEXT", player_help() + " (default: shipped)"}}, game_options()},
           run_hub};
 }

@@ -1,44 +1,10 @@
-#include <cmath>
-
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/contest.hpp"
 #include "app/json_output.hpp"
-#include "app/players.hpp"
-#include "engine/random.hpp"
-#include "engine/text.hpp"
 
 namespace kingmaker {
 namespace {
-
-/// A sequential test of one Elo difference against another.
-struct Sprt {
-  double elo0;
-  double elo1;
-  std::string verdict = "undecided";
-  double ratio = 0;
-
-  static Sprt parse(const std::string& text) {
-    const std::vector<std::string_view> parts = split(text, ',');
-    const auto low = to_real(parts.front());
-    const auto high = to_real(parts.back());
-    if (parts.size() != 2 || !low || !high || *low >= *high || *low < -1000 || *high > 1000) {
-      throw UsageError("--sprt takes two rising Elo differences, such as 0,10, not '{}'",
-                       excerpt(text));
-    }
-    return {*low, *high};
-  }
-
-  /// The first crossing decides, whatever the games that were still in progress add.
-  bool decided_by(const MatchResult& result) {
-    constexpr size_t kLeastPairs = 10;  // the ratio estimates the variance from the pairs
-    if (verdict != "undecided") return true;
-    ratio = log_likelihood_ratio(count_pairs(result.sets), elo0, elo1);
-    if (result.sets.size() >= kLeastPairs && std::abs(ratio) >= kSprtBound)
-      verdict = ratio > 0 ? "H1" : "H0";
-    return verdict != "undecided";
-  }
-};
 
 int losses_of(const MatchResult& result) {
   return result.games - result.entrants[0].wins - result.draws;
@@ -110,41 +76,21 @@ void print_report(const MatchResult& result, const std::vector<Entrant>& entrant
              finding);
 }
 
-int run_match(const Arguments& arguments) {
-  std::vector<PlayerSpec> specs = parse_players(arguments.list("PLAYER"));
-  const SharedRules rules = choose_rules(arguments, specs);
-  const int seats = rules->info().seats();
-  if (specs.size() == 2) specs.resize(seats, specs[1]);
-  if (std::ssize(specs) != seats) {
-    throw UsageError("{} has {} seats: give a player for each{}", rules->info().label(), seats,
-                     seats > 2 ? ", or two, of which the second fills the rest" : "");
-  }
-  std::optional<Sprt> sprt;
-  if (arguments.has("--sprt")) sprt = Sprt::parse(arguments.text("--sprt"));
-  if (sprt && seats > 2)
-    throw UsageError("--sprt needs two seats, so it does not apply to {}", rules->info().label());
-  const Limits fallback = fallback_limits(table_rules(arguments, *rules), 0.01);
-  std::vector<Entrant> entrants;
-  entrants.reserve(seats);
-  for (const PlayerSpec& spec : specs) entrants.push_back(make_entrant(spec, rules, fallback));
-  std::vector<Opening> openings = choose_openings(arguments, rules, sprt ? 10'000 : 100);
-  if (sprt) Random().shuffle(openings);  // the test may stop early
-
-  std::optional<ProgressLine> progress(std::in_place);
-  MatchOptions options = match_options(arguments, *rules, [&](const MatchResult& so_far) {
-    if (!progress->due()) return;
-    progress->show(fmt::format("{}/{} games  {}  Elo {}{}", so_far.games, openings.size() * seats,
-                               tally_text(so_far), elo_text(so_far.elo()),
-                               sprt ? fmt::format("  LLR {:.2f}", sprt->ratio) : ""));
-  });
-  if (sprt) options.enough = [&](const MatchResult& so_far) { return sprt->decided_by(so_far); };
-  const MatchResult result = play_match(rules, entrants, openings, options);
-  progress.reset();
-  if (arguments.json()) {
-    print_json(json_of(result, entrants, sprt));
-  } else {
-    print_report(result, entrants, sprt);
-  }
+int run(const Arguments& arguments) {
+  ContestRequest request = contest_request(arguments);
+  if (arguments.has("--sprt")) request.sprt = Sprt::parse(arguments.text("--sprt"));
+  ProgressLine progress;
+  const auto [entrants, games, result, sprt] =
+      run_match(request, console(), [&](const MatchReport& so_far) {
+        if (!progress.due()) return;
+        progress.show(
+            fmt::format("{}/{} games  {}  Elo {}{}", so_far.result.games, so_far.planned_games,
+                        tally_text(so_far.result), elo_text(so_far.result.elo()),
+                        so_far.sprt ? fmt::format("  LLR {:.2f}", so_far.sprt->ratio) : ""));
+      });
+  console().progress("");
+  arguments.json() ? print_json(json_of(result, entrants, sprt))
+                   : print_report(result, entrants, sprt);
   return 0;
 }
 
@@ -153,9 +99,9 @@ int run_match(const Arguments& arguments) {
 Command match_command() {
   return {"match",
           "Play a match and report the first player's Elo with its 95% interval",
-          {"runs/checkers,search=mcts,sims=800 baseline,depth=6 --games 300",
+          {"runs/first,search=mcts,sims=800 baseline,depth=6 --games 300",
            "runs/new,time=5ms runs/old,time=5ms --sprt 0,10",
-           "baseline,depth=2 greedy --game chinese-checkers --players 3"},
+           "baseline,depth=2 greedy --game NAME --players 3"},
           {{{"PLAYER", "TEXT", "One for each seat: " + player_help() + " (default limit: 10ms)",
              Option::kRepeated},
             {"--sprt", "ELO0,ELO1",
@@ -163,7 +109,7 @@ Command match_command() {
            contest_options(),
            table_options(),
            game_options()},
-          run_match};
+          run};
 }
 
 }  // namespace kingmaker

@@ -1,14 +1,14 @@
 #include "app/commands/commands.hpp"
 #include "app/json_output.hpp"
-#include "app/players.hpp"
-#include "engine/text.hpp"
 #include "engine/typed_moves.hpp"
+#include "io/text.hpp"
+#include "players/spec.hpp"
 
 namespace kingmaker {
 namespace {
 
 int run_moves(const Arguments& arguments) {
-  const auto board = choose_rules(arguments)->board(arguments.text("--fen"));
+  const auto board = choose_rules(arguments.game())->board(arguments.text("--fen"));
   play_typed_moves(join(arguments.list("MOVE"), " "), *board);
   const bool over = board->outcome().finished();
   const std::vector<std::string> moves = over ? std::vector<std::string>() : board->move_texts();
@@ -30,7 +30,7 @@ Command moves_command() {
   return {
       "moves",
       "Apply moves to a position and list the legal ones",
-      {"11-15 22-18", "--fen B:W14,15,22,23:B10 --json", "--game kalah 3 6"},
+      {"11-15 22-18", "--fen B:W14,15,22,23:B10 --json", "--game NAME"},
       {{{"MOVE", "TEXT", "Moves to play first", Option::kRepeated}, fen_option(), json_option()},
        game_options()},
       run_moves};

@@ -4,10 +4,10 @@
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/contest.hpp"
-#include "app/players.hpp"
 #include "app/terminal_game.hpp"
 #include "engine/random.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
+#include "players/spec.hpp"
 
 namespace kingmaker {
 namespace {
@@ -38,7 +38,7 @@ std::vector<Participant> participants_of(const std::vector<PlayerSpec>& specs,
   for (const PlayerSpec& spec : specs) {
     participants.push_back({spec.text});
     if (spec.kind == kPerson) continue;
-    const Entrant entrant = make_entrant(spec, rules, fallback_limits(table, 1));
+    const Entrant entrant = make_entrant(spec, rules, fallback_limits(table, 1), console());
     participants.back() = {entrant.name, entrant.make(), entrant.limits};
   }
   return participants;
@@ -46,8 +46,7 @@ std::vector<Participant> participants_of(const std::vector<PlayerSpec>& specs,
 
 /// Hints come from a network at the table, or else from the baseline.
 Participant adviser_of(const std::vector<PlayerSpec>& specs, const SharedRules& rules) {
-  const auto network = std::ranges::find_if(
-      specs, [](const PlayerSpec& spec) { return spec.model || spec.kind == "shipped"; });
+  const auto network = std::ranges::find_if(specs, &PlayerSpec::is_network);
   PlayerSpec spec = network == specs.end() ? PlayerSpec::parse("baseline") : *network;
   spec.options.clear();
   return {spec.text, make_entrant(spec, rules, {}).make()};
@@ -69,8 +68,9 @@ std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& 
 
 int run_play(const Arguments& arguments) {
   std::vector<PlayerSpec> specs = parse_players(
-      arguments.has("PLAYER") ? arguments.list("PLAYER") : std::vector<std::string>{"shipped"});
-  SharedRules rules = choose_rules(arguments, specs);
+      arguments.has("PLAYER") ? arguments.list("PLAYER") : std::vector<std::string>{"shipped"},
+      console());
+  SharedRules rules = choose_rules(arguments.game(), specs);
   std::optional<LastGame> saved;
   if (arguments.has("--load")) {
     const auto scope = arguments.has("--game") ? Replayer::kOnlyTheseRules : Replayer::kAnyGame;
@@ -90,7 +90,8 @@ int run_play(const Arguments& arguments) {
                      rules->info().label(), seats);
 
   Random random(arguments.seed(std::random_device()()));
-  const TableRules table_settings = table_rules(arguments, *rules);
+  const TableRules table_settings = table_rules(arguments);
+  table_settings.require_fit(*rules);
   const std::vector<Opening> openings = openings_of(arguments, rules, random);
   const std::vector<Participant> participants = participants_of(specs, rules, table_settings);
   const int shift = first_seat(arguments, rules->info(), saved, one_person, random);
@@ -129,9 +130,8 @@ Command play_command() {
   return {
       "play",
       "Play a game in the terminal",
-      {"runs/checkers", "baseline,depth=4 --as white --move-clock standard --referee --series 4",
-       "runs/checkers --load game.pdn --pdn game.pdn",
-       "human baseline human --game chinese-checkers --players 3"},
+      {"runs/first", "baseline,depth=4 --as white --move-clock standard --referee --series 4",
+       "runs/first --load game.pdn --pdn game.pdn", "human baseline human --game NAME --players 3"},
       {{{"PLAYER", "TEXT",
          "Your opponent, or 'human' or a player for every seat: " + player_help() +
              " (default: shipped, 1s a move)",

@@ -4,9 +4,8 @@
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/json_output.hpp"
-#include "app/tables.hpp"
-#include "app/web/server.hpp"
 #include "engine/catalog.hpp"
+#include "web/server.hpp"
 
 namespace kingmaker {
 namespace {
@@ -41,7 +40,8 @@ std::string url_of(const std::string& address, int port) {
 int run_serve(const Arguments& arguments) {
   const std::string address = arguments.text("--host", "127.0.0.1");
   if (address.empty()) throw UsageError("--host needs an address");
-  const web::Library library(paths_of(arguments));
+  const web::Library library(paths_of(arguments), choose_rules(arguments.game())->info().name,
+                             console());
   const auto port = static_cast<int>(arguments.integer("--port", kUsualPort, 0, UINT16_MAX));
   const web::ServerOptions options{
       .address = address,
@@ -50,7 +50,6 @@ int run_serve(const Arguments& arguments) {
       .searches = static_cast<int>(arguments.integer("--searches", kUsualSearches, 1, 256)),
       .library = library,
       .opponent = opponent_of(arguments, library)};
-  rules_with_tables(*make_rules("checkers"), TableRequest::kAutomaticPieces);  // off any clock
   std::signal(SIGPIPE, SIG_IGN);
   const auto announce = [&](int bound) {
     if (!options.hosts.loopback_only())
@@ -71,7 +70,7 @@ int run_serve(const Arguments& arguments) {
 Command serve_command() {
   return {"serve",
           "Play, analyse and watch training in a browser",
-          {"", "runs/checkers --port 9000"},
+          {"", "runs/first --port 9000"},
           {{{"PATH", "PATH", "Run folders, model files or folders of runs to offer (default: runs)",
              Option::kRepeated},
             {"--port", "N", "0 is any free port (default: 8642, or any if that is taken)"},
@@ -80,6 +79,7 @@ Command serve_command() {
             {"--allow-host", "NAME", "Another name by which browsers reach this machine",
              Option::kRepeated},
             {"--searches", "N", "How many searches may run at once (default: 32)"},
+            {"--game", "NAME", "The game that the page opens with"},
             json_option()}},
           run_serve};
 }

@@ -1,34 +1,26 @@
 #include "app/commands/commands.hpp"
+#include "app/console.hpp"
 #include "app/json_output.hpp"
-#include "app/players.hpp"
-#include "app/tables.hpp"
-#include "engine/search/table_player.hpp"
-#include "engine/stopwatch.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
+#include "players/tables.hpp"
 
 namespace kingmaker {
 namespace {
 
 void probe(const Arguments& arguments, const Rules& rules, int pieces) {
-  const auto board = rules.board(arguments.text("--fen"));
-  const bool over = board->outcome().finished();
-  const Verdict known = over ? Verdict{board->outcome()} : board->verdict();
-  if (!known.outcome.finished())
-    throw Error("the position has more than {} pieces (see --pieces)", pieces);
-  const std::string value = known.outcome.drawn()                  ? "draw"
-                            : known.outcome.won_by(board->mover()) ? "win"
-                                                                   : "loss";
-  const std::string move = over ? "" : board->move_text(best_known_move(*board));
+  const std::optional<TableAnswer> answer = look_up(rules, arguments.text("--fen"));
+  if (!answer) throw Error("the position has more than {} pieces (see --pieces)", pieces);
+  const auto& [value, plies, move] = *answer;
   if (arguments.json())
     return print_json({{"value", value},
-                       {"plies", known.plies},
-                       {"move", over ? Json() : Json(move)},
+                       {"plies", plies},
+                       {"move", move ? Json(*move) : Json()},
                        {"pieces", pieces}});
-  fmt::print("A {} for {}{}{}.\n", value, rules.info().seat_names[board->mover()],
-             over ? "" : ", with " + move,
-             known.plies > 0
-                 ? fmt::format(": {} plies to the next capture or move of a man", known.plies)
-                 : "");
+  fmt::print(
+      "A {} for {}{}{}.\n", value,
+      rules.info().seat_names[rules.board(arguments.text("--fen"))->mover()],
+      move ? ", with " + *move : "",
+      plies > 0 ? fmt::format(": {} plies to the next capture or move of a man", plies) : "");
 }
 
 int run_tablebase(const Arguments& arguments) {
@@ -37,11 +29,11 @@ int run_tablebase(const Arguments& arguments) {
     throw UsageError("the action is build or probe, not '{}'", excerpt(action));
   if ((action == "probe") != arguments.has("--fen"))
     throw UsageError("probe, and only probe, takes --fen");
-  const SharedRules plain = choose_rules(arguments);
+  const SharedRules plain = choose_rules(arguments.game());
   const auto pieces =
       static_cast<int>(arguments.integer("--pieces", TableRequest::kAutomaticPieces, 0, 100));
   const Stopwatch clock;
-  const SharedRules rules = rules_with_tables(*plain, pieces, action == "build");
+  const SharedRules rules = rules_with_tables(*plain, pieces, console(), action == "build");
   if (!rules) throw UsageError("endgame tables do not apply to {}", plain->info().name);
   if (action == "probe") {
     probe(arguments, *rules, pieces);

@@ -1,16 +1,9 @@
-#include <tbb/task_arena.h>
-
 #include <csignal>
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/json_output.hpp"
-#include "app/run_setup.hpp"
-#include "engine/alarm.hpp"
-#include "train/cluster/mpi_link.hpp"
-#include "train/cluster/ranks.hpp"
-#include "train/config.hpp"
-#include "train/trainer.hpp"
+#include "train/job.hpp"
 
 namespace kingmaker {
 namespace {
@@ -52,35 +45,26 @@ std::string length_text(const Plan& plan, const Totals& totals) {
                               : clock_text(plan.left(totals));
 }
 
-std::string hardware_text(const Trainer& trainer, const Settings& settings, const Link* link) {
-  const int threads = threads_for(settings);
-  const Placement& placement = trainer.placement();
-  return fmt::format(
-      "{} thread{}{}{}{}", threads, threads == 1 ? "" : "s",
-      placement.on_cpu() ? "" : " and " + placement.device, placement.mixed ? " in bfloat16" : "",
-      link != nullptr
-          ? fmt::format(", with {} more playing under MPI", link->cores() - link->threads())
-          : "");
-}
-
 std::string shell_word(const std::string& text) {
   return text.find_first_of(" \t\"$&()*;<>?[]|") == std::string::npos ? text : "'" + text + "'";
 }
 
-std::string closing_lines(const Trainer& trainer, const RunSetup& setup, bool was_finished) {
-  const Totals& totals = trainer.totals();
-  const std::string folder = shell_word(setup.folder.string());
+/// `plugins` are the options that the next commands need again.
+std::string closing_lines(const RunReport& run, const std::string& plugins) {
+  const Totals& totals = run.totals;
+  const RunSetup& setup = run.setup;
+  const std::string folder = shell_word(setup.folder.string()) + plugins;
   std::string text =
       fmt::format("{} {} games, {} positions and {} steps in {}.\n",
-                  was_finished         ? "This run is already finished:"
-                  : trainer.finished() ? "Finished:"
-                                       : "Stopped and saved:",
+                  run.was_finished ? "This run is already finished:"
+                  : run.finished   ? "Finished:"
+                                   : "Stopped and saved:",
                   totals.games, totals.positions, totals.steps, clock_text(totals.seconds));
-  if (!trainer.finished())
+  if (!run.finished)
     return text + fmt::format("To finish it:\n  {} train --out {}\n", program_name(), folder);
   if (totals.steps < Plan::kWarmUpSteps)
     text += "That is too few steps to have learned much: the rate was still warming up.\n";
-  if (const auto& probe = trainer.final_probe()) {
+  if (const auto& probe = run.final_probe) {
     text += fmt::format(
         "With {} simulations a move it scores {} against baseline,depth={} over {} games: Elo "
         "{}.\n",
@@ -93,46 +77,19 @@ std::string closing_lines(const Trainer& trainer, const RunSetup& setup, bool wa
                     program_name(), folder);
 }
 
-/// `link` is null outside MPI.
-void learn(const Arguments& arguments, Link* link) {
-  const Alarm alarm(INFINITY, [link, &interrupted = interruption()] {
-    return interrupted || (link != nullptr && link->closed());
-  });
-  const std::atomic<bool>& stop = alarm.flag();
-  std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee` that reads us, and we have yet to save
-  const RunSetup setup = set_up_run(arguments, link != nullptr ? link->cores() : 0);
-  if (link != nullptr && !setup.settings.learner.data.empty())
-    throw UsageError("a run on saved samples has no use for more ranks");
-  std::optional<TrainingView> view(setup.settings.probe);
-  Trainer trainer(setup.rules, setup.settings, setup.folder, setup.budget,
-                  {[&](const Metrics& metrics) { view->show(metrics); }, print_warning},
-                  setup.initial ? &*setup.initial : nullptr);
-  const bool was_finished = trainer.finished();
-  if (!was_finished) {
-    print_note(fmt::format("{} {} in {} for {} on {}. Ctrl-C saves and stops.",
-                           trainer.totals().games > 0 ? "Resuming" : "Training",
-                           setup.rules->info().label(), setup.folder.string(),
-                           length_text(trainer.plan(), trainer.totals()),
-                           hardware_text(trainer, setup.settings, link)));
-    if (link != nullptr) {
-      Dispatcher players(*link, setup.rules->info(), setup.settings.max_staleness);
-      trainer.train(players, stop);
-    } else {
-      trainer.train(stop);
-    }
-  }
-  view.reset();
-  const std::string closing = closing_lines(trainer, setup, was_finished);
-  if (!arguments.json()) return fmt::print("{}", closing);
-  print_note(closing);
-  const Totals& totals = trainer.totals();
-  Json json{{"games", totals.games},
-            {"positions", totals.positions},
-            {"steps", totals.steps},
-            {"seconds", totals.seconds},
-            {"model", RunFolder(setup.folder).model().string()},
-            {"finished", trainer.finished()}};
-  if (const auto& probe = trainer.final_probe()) put_estimate(json, "score", probe->score());
+void report_end(const RunReport& run, const Arguments& arguments) {
+  std::string plugins;
+  for (const std::string& path : arguments.list("--plugin"))
+    plugins += " --plugin " + shell_word(path);
+  if (!arguments.json()) return fmt::print("{}", closing_lines(run, plugins));
+  print_note(closing_lines(run, plugins));
+  Json json{{"games", run.totals.games},
+            {"positions", run.totals.positions},
+            {"steps", run.totals.steps},
+            {"seconds", run.totals.seconds},
+            {"model", RunFolder(run.setup.folder).model().string()},
+            {"finished", run.finished}};
+  if (run.final_probe) put_estimate(json, "score", run.final_probe->score());
   print_json(json);
 }
 
@@ -141,25 +98,25 @@ int run_train(const Arguments& arguments) {
     fmt::print("{}", settings_table());
     return 0;
   }
-  // A rank that died of the signal would make the launcher kill rank 0 before it has saved.
-  const std::atomic<bool>& stop = interruption();
-  std::unique_ptr<Link> link = join_mpi_job(arguments.has("--threads") ? arguments.threads() : 0);
-  if (link && link->ranks() == 1) {
-    print_warning("MPI finds no other rank, so this one trains alone");
-    std::exchange(link, nullptr)->close();
-  }
-  if (!link) {
-    learn(arguments, nullptr);
-    return 0;
-  }
-  // A rank that fails leaves without closing, and the launcher then ends the others. One that is
-  // stopped closes, which stops rank 0 too, and waits until that has saved.
-  tbb::task_arena(link->threads()).execute([&] {
-    if (link->rank() > 0) play_for_learner(*link, stop);
-    if (link->rank() == 0) learn(arguments, link.get());
-  });
-  std::fflush(stdout);
-  link->close();
+  std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends a `tee` that reads us, and we have yet to save
+  std::optional<TrainingView> view;
+  TrainingJob job{{arguments.text("CONFIG"), arguments.encoding(), arguments.settings(),
+                   arguments.text("--init"), arguments.text("--out"), arguments.plugin_game},
+                  arguments.has("--threads") ? arguments.threads() : 0};
+  job.on_start = [&](const RunReport& run) {
+    view.emplace(run.setup.settings.probe);
+    print_note(fmt::format("{} {} in {} for {} on {}. Ctrl-C saves and stops.",
+                           run.totals.games > 0 ? "Resuming" : "Training",
+                           run.setup.rules->info().label(), run.setup.folder.string(),
+                           length_text(run.plan, run.totals), run.hardware));
+  };
+  job.on_progress = [&](const Metrics& metrics) { view->show(metrics); };
+  job.on_end = [&](const RunReport& run) {
+    view.reset();
+    report_end(run, arguments);
+    std::fflush(stdout);
+  };
+  run_training(job, interruption(), console());
   return 0;
 }
 
@@ -168,8 +125,8 @@ int run_train(const Arguments& arguments) {
 Command train_command() {
   return {"train",
           "Train a network by self-play, or resume or extend a run",
-          {"", "--time 2m --seed 2 --out runs/second", "--game kalah",
-           "configs/checkers.toml --set network.width=512 --out runs/wide"},
+          {"", "--time 2m --seed 2 --out runs/second", "--game NAME",
+           "mine.toml --set network.width=512 --out runs/wide"},
           {{{"CONFIG", "PATH", "A TOML file of settings, or the name of one in configs/"},
             {"--out", "DIR", "The run folder (default: runs/GAME)"},
             {"--time", "TIME", "How long to train; on a finished run, how much longer"},

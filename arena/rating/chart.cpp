@@ -7,9 +7,9 @@
 #include <cmath>
 #include <map>
 
-#include "engine/error.hpp"
-#include "engine/files.hpp"
-#include "engine/unicode.hpp"
+#include "io/error.hpp"
+#include "io/files.hpp"
+#include "io/unicode.hpp"
 
 namespace kingmaker {
 namespace {

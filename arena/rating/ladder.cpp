@@ -70,11 +70,9 @@ Ladder make_ladder(const SharedRules& rules) {
 }
 
 Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorSource network) {
-  // Spelled out, so that tuning the defaults of play does not move the ladder.
-  const TreeSettings settings{.exploration = 0.8, .first_play_reduction = 0, .temperature = 2};
   return {std::move(name),
-          [rules, source = std::move(network), settings] {
-            return make_tree_player(*rules, source(), settings);
+          [rules, source = std::move(network)] {
+            return make_tree_player(*rules, source(), yardstick_settings());
           },
           {.nodes = kCandidateSimulations}};
 }

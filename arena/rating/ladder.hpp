@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "arena/entrant.hpp"
 #include "arena/openings.hpp"
 #include "arena/rating/fit.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/rating/ladder.hpp"
-#include "engine/json_limits.hpp"
+#include "io/json_limits.hpp"
 
 namespace kingmaker {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arena/rating/fit.hpp"
-#include "engine/files.hpp"
+#include "io/files.hpp"
 
 namespace kingmaker {
 

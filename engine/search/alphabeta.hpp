@@ -12,7 +12,7 @@
 #include "engine/search/repetition.hpp"
 #include "engine/search/score.hpp"
 #include "engine/search/transposition.hpp"
-#include "engine/stopwatch.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 

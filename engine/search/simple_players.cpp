@@ -5,7 +5,7 @@
 
 #include "engine/random.hpp"
 #include "engine/search/score.hpp"
-#include "engine/stopwatch.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 namespace {

@@ -1,10 +1,9 @@
-#include "nn/torch/evaluator.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "nn/native.hpp"
 #include "nn/torch/network.hpp"
+#include "nn/torch/placement.hpp"
+#include "nn/torch_backend.hpp"
 
 namespace kingmaker {
 namespace {
@@ -77,21 +76,13 @@ std::shared_ptr<const Network> network_of(const Model& model, const Placement& p
   });
 }
 
-}  // namespace
-
-EvaluatorSource torch_network(const Model& model, const Placement& placement) {
+EvaluatorSource evaluators_of(const Model& model, const Placement& placement) {
   return [network = network_of(model, placement), encoding = model.encoding] {
     return std::make_unique<TorchEvaluator>(network, encoding);
   };
 }
 
-EvaluatorSource network_for(const Model& model, const std::string& device) {
-  const bool residual = model.architecture.residual();
-  const Placement placement = choose_placement(device, "auto", residual);
-  return residual || !placement.on_cpu() ? torch_network(model, placement) : native_network(model);
-}
-
-std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows) {
+std::function<void()> bare_layers(const Model& model, const Placement& placement, int rows) {
   const auto network = network_of(model, placement);
   const std::vector<float> ones(static_cast<size_t>(rows) * model.encoding.features, 1);
   return [network, input = network->placed(ones, {rows, model.encoding.features}).clone()] {
@@ -100,6 +91,13 @@ std::function<void()> bare_forward(const Model& model, const Placement& placemen
       return network->layers(input).value_logits.cpu();
     });
   };
+}
+
+}  // namespace
+
+extern "C" const TorchBackend* kingmaker_torch_backend() {
+  static constexpr TorchBackend kBackend{find_placement, evaluators_of, bare_layers};
+  return &kBackend;
 }
 
 }  // namespace kingmaker

@@ -82,26 +82,16 @@ torch::Tensor Network::dense_features(const Batch& batch) const {
   return dense.to(device_);
 }
 
-torch::Tensor Network::value_logits(const torch::Tensor& first) const {
-  const auto layer = [&](const std::string& name, const torch::Tensor& input) {
-    return torch::addmm(parameter(name + ".bias"), input, parameter(name + ".weight")).relu_();
-  };
-  const torch::Tensor second = layer("hidden", first);
-  return torch::linear(second + layer("residual", second), parameter("value.weight"),
-                       parameter("value.bias"));
+TorchOperations Network::operations() const {
+  return {[this](const std::string& name) { return parameter(name); }};
 }
 
 Heads Network::layers(const torch::Tensor& features) const {
   const torch::Tensor input = features.to(precision_);
-  if (resnet_)
-    return resnet_->forward(input, [&](const std::string& name) { return parameter(name); });
-  // A product of two clipped sums detects a pair of patterns at once, which one sum cannot.
-  const std::vector<torch::Tensor> halves =
-      torch::hardtanh(torch::addmm(parameter("input.bias"), input, parameter("input.weight")), 0, 1)
-          .chunk(2, 1);
-  const torch::Tensor first = halves[0] * halves[1];
-  return {value_logits(first),
-          torch::linear(first, parameter("policy.weight"), parameter("policy.bias"))};
+  const TorchOperations with_weights = operations();
+  if (resnet_) return resnet_->forward(input, with_weights.weights);
+  auto [value, policy] = mlp_layers(with_weights, input);
+  return {std::move(value), std::move(policy)};
 }
 
 Network::Output Network::forward(const Batch& batch) const {
@@ -139,12 +129,16 @@ torch::Tensor Network::sparse_gradient(const Batch& batch, const Loss& loss) con
                         clipped.data_ptr<float>()};
   pass.forward({first.data_ptr<float>(), logits.data_ptr<float>()});
 
-  const std::array names{"hidden.weight", "hidden.bias",  "residual.weight",
-                         "residual.bias", "value.weight", "value.bias"};
+  std::vector<std::string> names;  // of the layers that are left to LibTorch
+  for (const Parameter& entry : layout_) {
+    if (!entry.name.starts_with("input.") && !entry.name.starts_with("policy."))
+      names.push_back(entry.name);
+  }
+  const TorchOperations with_weights = operations();
   std::vector<torch::Tensor> leaves{first, logits};
-  for (const char* name : names) leaves.push_back(parameter(name));
+  for (const std::string& name : names) leaves.push_back(parameter(name));
   const std::vector<torch::Tensor> slopes =
-      torch::autograd::grad({loss({value_logits(first), logits})}, leaves);
+      torch::autograd::grad({loss({mlp_value(with_weights, first), logits})}, leaves);
 
   torch::Tensor gradient = torch::zeros_like(weights_);
   for (size_t index = 0; index < names.size(); ++index)

@@ -9,10 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/error.hpp"
+#include "io/error.hpp"
 #include "nn/batch.hpp"
 #include "nn/model.hpp"
-#include "nn/torch/device.hpp"
+#include "nn/networks.hpp"
+#include "nn/torch/operations.hpp"
 #include "nn/torch/resnet.hpp"
 
 namespace kingmaker {
@@ -57,7 +58,7 @@ class Network {
   torch::Tensor flatten(const Tensors& tensors) const;
 
  private:
-  torch::Tensor value_logits(const torch::Tensor& first) const;
+  TorchOperations operations() const;
   torch::Tensor piece(const torch::Tensor& flat, const std::string& name) const;
   torch::Tensor dense_features(const Batch& batch) const;
 

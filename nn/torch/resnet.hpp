@@ -15,7 +15,7 @@ struct Heads {
   at::Tensor policy;        ///< [rows, policy outputs]
 };
 
-/// The layers of the residual network, without its weights. docs/formats.md gives its arithmetic.
+/// The residual network of nn/layers.hpp in LibTorch, without its weights.
 class ResNet {
  public:
   using Weights = std::function<at::Tensor(const std::string& name)>;
@@ -25,6 +25,8 @@ class ResNet {
   Heads forward(const at::Tensor& features, const Weights& weights) const;
 
  private:
+  struct Operations;
+
   Planes planes_;
   int blocks_;
   at::Tensor sources_;

@@ -26,10 +26,12 @@ TEST_F(CommandLine, TheStagesRunAlone) {
   EXPECT_THAT(run("train --data samples --games 5 --out other").err, HasSubstr("give it a time"));
 
   // AdamW moves no weight by much more than the rate.
-  json_of("train --init runs/kalah --games 1 --set probe.share=0 --set learner.rate=1e-7 --out next");
+  json_of(
+      "train --init runs/kalah --games 1 --set probe.share=0 --set learner.rate=1e-7 --out next");
   EXPECT_THAT(load_model(folder / "next/model.safetensors").values("value.weight"),
-              testing::Pointwise(testing::FloatNear(1e-6F),
-                                 load_model(folder / "runs/kalah/model.safetensors").values("value.weight")));
+              testing::Pointwise(
+                  testing::FloatNear(1e-6F),
+                  load_model(folder / "runs/kalah/model.safetensors").values("value.weight")));
   EXPECT_THAT(run("train --init runs/kalah --out next").err, HasSubstr("starts a new run"));
   EXPECT_THAT(run("train --init runs/kalah --set network.width=64 --out narrow").err,
               HasSubstr("network.width is 64, and that of the initial model is"));
@@ -50,7 +52,9 @@ TEST_F(CommandLine, EveryCommandThatTakesAModelTakesAResidualOne) {
   }
   json_of("match r,nodes=20 r,search=policy --games 2", {"score"});
   json_of("selfplay r --games 2 --out s", {"positions"});
-  EXPECT_THAT(shell("mkfifo to; kingmaker hub r,nodes=10 <to | { exec 3>to; printf 'init\\ngo think\\n' >&3; sed /^done/q; }").out,
+  EXPECT_THAT(shell("mkfifo to; kingmaker hub r,nodes=10 <to | { exec 3>to; printf 'init\\ngo "
+                    "think\\n' >&3; sed /^done/q; }")
+                  .out,
               testing::ContainsRegex("nodes=1[0-9] .*\ndone move=(9|1[0-2])-1[3-6]"));
   EXPECT_THAT(run("play r,nodes=10", "11-15\nquit\n").out, HasSubstr("White plays"));
   EXPECT_THAT(run("analyze --player r,evaluator=native").err, HasSubstr("only on LibTorch"));
@@ -76,7 +80,7 @@ TEST_F(CommandLine, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
   for (const char* command :
        {"train", "eval", "match", "tournament", "play", "serve", "analyze", "moves", "perft", "pdn",
-        "hub", "tablebase", "bench", "selfplay", "export", "completion"}) {
+        "hub", "tablebase", "bench", "selfplay", "export", "check-game", "completion"}) {
     const Run help = run(fmt::format("{} --help", command));
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr(fmt::format("kingmaker {} ", command)));
@@ -165,7 +169,8 @@ TEST_F(CommandLine, EvalTakesShippedAFolderOfRunsAndARunThatItCannotWriteTo) {
 
 TEST_F(CommandLine, EvalNamesNoBestCheckpointThatIsGone) {
   json_of("train --games 1 --set probe.share=0 --game kalah --out r");
-  std::filesystem::copy(SOURCE_DIR "/models/kalah.safetensors", folder / "r/checkpoints/step-9.safetensors");
+  std::filesystem::copy(SOURCE_DIR "/models/kalah.safetensors",
+                        folder / "r/checkpoints/step-9.safetensors");
   // The folder of --out is made once the checkpoints are loaded.
   const Run result = shell(R"(
     kingmaker eval r --margin 200 --out plots --json &

@@ -1,6 +1,6 @@
 // No command destroys what it did not make.
 
-#include "engine/charset.hpp"
+#include "io/charset.hpp"
 #include "tests/support/command_line.hpp"
 
 namespace kingmaker {

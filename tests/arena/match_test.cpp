@@ -1,10 +1,10 @@
 #include "arena/match.hpp"
 
 #include "arena/adjudicator.hpp"
-#include "arena/pdn/writer.hpp"
-#include "engine/search/simple_players.hpp"
-#include "tests/support/fixtures.hpp"
 #include "arena/batched_match.hpp"
+#include "engine/search/simple_players.hpp"
+#include "records/pdn/writer.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace kingmaker {
 namespace {
@@ -65,9 +65,11 @@ TEST(Match, InBatchesItHasTheSameResults) {
   } network;
   const std::vector<Opening> openings = generate_openings(*checkers(), 12);
   const Entrant opponent = baseline_entrant(checkers(), 1);
-  const Entrant tree{"tree", [] { return make_tree_player(*checkers(), blank_network()); }, {.nodes = 400}};
+  const Entrant tree{
+      "tree", [] { return make_tree_player(*checkers(), blank_network()); }, {.nodes = 400}};
   const MatchResult singly = play_match(checkers(), {tree, opponent}, openings);
-  const MatchResult together = play_batched_match(checkers(), network, {.simulations = 400}, opponent, openings, false);
+  const MatchResult together =
+      play_batched_match(checkers(), network, {.simulations = 400}, opponent, openings, false);
   EXPECT_EQ(together.sets, singly.sets);
   EXPECT_EQ(together.draws, singly.draws);
   EXPECT_EQ(together.entrants[1].wins, singly.entrants[1].wins);

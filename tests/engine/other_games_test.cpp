@@ -1,4 +1,5 @@
 #include "tests/support/fixtures.hpp"
+#include "arena/game_check.hpp"
 
 namespace kingmaker {
 namespace {
@@ -116,15 +117,10 @@ class Invariants : public testing::TestWithParam<size_t> {
   SharedRules rules = all_variants()[GetParam()];
 };
 
-TEST_P(Invariants, PositionsAndMovesReadBackFromTheirText) {
-  in_random_games([&](const Board& board) {
-    const auto copy = rules->board(board.fen());
-    EXPECT_EQ(copy->fen(), board.fen());
-    EXPECT_EQ(copy->key(), board.key());
-    EXPECT_EQ(copy->move_texts(), board.move_texts());
-    EXPECT_EQ(board.parse_move(board.move_text(board.move_count() / 2)), board.move_count() / 2);
-    EXPECT_FALSE(board.diagram(board.mover()).empty());
-  });
+TEST_P(Invariants, CheckGameFindsNothing) {
+  const GameCheck check = check_game(rules, 3000, GetParam());
+  for (const Failure& failure : check.failures) ADD_FAILURE() << failure.explanation << " in " << failure.fen;
+  EXPECT_GE(check.positions, 3000);
 }
 
 TEST_P(Invariants, EveryMoveChangesTheKeyAndCanBeTakenBack) {
@@ -141,32 +137,6 @@ TEST_P(Invariants, EveryMoveChangesTheKeyAndCanBeTakenBack) {
     }
     EXPECT_EQ(board.fen(), fen);
     EXPECT_EQ(board.perft(2), replies);
-  });
-}
-
-TEST_P(Invariants, FeaturesAndPolicyIndicesFitTheEncoding) {
-  const Encoding& encoding = rules->info().encoding;
-  Query reused;
-  in_random_games([&](const Board& board) {
-    Query fresh;
-    board.describe(fresh);
-    board.describe(reused);
-    EXPECT_EQ(fresh.features, reused.features);
-    for (int feature = encoding.features; feature < kMaxFeatures; ++feature)
-      ASSERT_FALSE(fresh.features.test(feature));
-    EXPECT_EQ(fresh.moves.size(), board.move_count());
-    for (const PolicyIndex move : fresh.moves)
-      EXPECT_LT(std::max(move.first, move.second), encoding.policy_outputs);
-  });
-}
-
-TEST_P(Invariants, StandingsAreDistributionsAndScoresAreZeroSum) {
-  in_random_games([&](const Board& board) {
-    const Value value = board.standing();
-    EXPECT_NEAR(value.win[0] + value.loss(0) + value.draw, 1, 1e-4);
-    int total = 0;
-    for (int seat = 0; seat < rules->info().seats(); ++seat) total += board.score(seat);
-    EXPECT_LT(std::abs(total), rules->info().seats());  // each share of the others is rounded
   });
 }
 

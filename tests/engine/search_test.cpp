@@ -160,7 +160,8 @@ TEST(Search, AnExceptionInAnyThreadComesBack) {
     const EvaluatorSource networks = [&]() -> std::unique_ptr<Evaluator> {
       return made++ == failing ? std::make_unique<Failing>() : blank_network();
     };
-    EXPECT_ERROR(rules->alpha_beta(networks, {.threads = 3})->think(*rules->start(), {}), "the network failed");
+    EXPECT_ERROR(rules->alpha_beta(networks, {.threads = 3})->think(*rules->start(), {}),
+                 "the network failed");
   }
 }
 

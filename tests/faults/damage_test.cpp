@@ -61,7 +61,8 @@ TEST(Faults, WeightsThatARateHasRuinedAreNotSaved) {
     const Model good = train(brief(1000), folder / "run");
     Settings wild = brief(1000);
     wild.learner.rate = rate;
-    EXPECT_ERROR(train(make_rules("checkers"), wild, folder / "run", Budget{true, 300}), "lower learner.rate");
+    EXPECT_ERROR(train(make_rules("checkers"), wild, folder / "run", Budget{true, 300}),
+                 "lower learner.rate");
     EXPECT_EQ(load_model(folder / "run/model.safetensors").fingerprint(), good.fingerprint());
     EXPECT_EQ(train(brief(1000), folder / "run").trained.games, 1300);
   }
@@ -90,7 +91,8 @@ TEST(Metrics, ASampleOfManyRowsIsEvenAndHasTheLastAndTheScores) {
   std::string text;
   for (int row = 0; row < 20'000; ++row) {
     text += fmt::format(R"({{"version":1,"seconds":{0},"games":{0},"steps":1{1}}})", row,
-                        row % 1000 == 7 ? R"(,"score":0.5)" : "") + "\n";
+                        row % 1000 == 7 ? R"(,"score":0.5)" : "") +
+            "\n";
   }
   const Scratch folder;
   const std::vector<std::string> rows = sample_metrics(folder.write("m", text + "{\"vers"), 300);

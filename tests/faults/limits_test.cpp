@@ -18,7 +18,8 @@ std::string with_length(const std::string& header) {
 class Capped : public CommandLine {
  protected:
   /// The caps leave room for loading LibTorch, and little more.
-  void expect_refusal(const std::string& arguments, const std::string& cause, int status = 1) const {
+  void expect_refusal(const std::string& arguments, const std::string& cause,
+                      int status = 1) const {
     const Run result = shell("ulimit -d 900000 -t 20; OMP_NUM_THREADS=1 kingmaker " + arguments);
     EXPECT_EQ(result.status, status) << arguments;
     EXPECT_THAT(result.out + result.err, HasSubstr(cause)) << arguments;

@@ -3,11 +3,11 @@
 
 #include <fstream>
 
-#include "arena/pdn/reader.hpp"
-#include "arena/pdn/replay.hpp"
 #include "arena/rating/results_file.hpp"
 #include "nn/native.hpp"
-#include "nn/torch/evaluator.hpp"
+#include "nn/networks.hpp"
+#include "records/pdn/reader.hpp"
+#include "records/pdn/replay.hpp"
 #include "tests/support/short_runs.hpp"
 #include "train/config.hpp"
 #include "train/sample_folder.hpp"

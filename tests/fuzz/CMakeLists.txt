@@ -1,5 +1,5 @@
-# The parsers of train/ and app/ need no LibTorch, although their libraries do.
-set(sources train/config.cpp train/settings.cpp train/shard.cpp app/web/posted_game.cpp app/web/request.cpp)
+# The parsers of train/ and web/ need no LibTorch, although their libraries do.
+set(sources train/config.cpp train/settings.cpp train/shard.cpp web/posted_game.cpp web/request.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_executable(fuzzer fuzzer.cpp parsers.cpp ${sources})
 kingmaker_configure(fuzzer)

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/files.hpp"
+#include "io/files.hpp"
 #include "tests/fuzz/parsers.hpp"
 
 namespace {

@@ -3,18 +3,18 @@
 #include <cstring>
 #include <sstream>
 
-#include "app/web/posted_game.hpp"
-#include "arena/hub/server.hpp"
 #include "arena/openings.hpp"
-#include "arena/pdn/reader.hpp"
-#include "arena/pdn/replay.hpp"
-#include "arena/pdn/writer.hpp"
 #include "engine/catalog.hpp"
 #include "engine/search/simple_players.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
 #include "nn/native.hpp"
+#include "players/hub/server.hpp"
+#include "records/pdn/reader.hpp"
+#include "records/pdn/replay.hpp"
+#include "records/pdn/writer.hpp"
 #include "train/config.hpp"
 #include "train/shard.hpp"
+#include "web/posted_game.hpp"
 
 namespace kingmaker {
 namespace {

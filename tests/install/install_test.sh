@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: install_test.sh BUILD_FOLDER COMPILER. Installs, moves the result, and uses it from there.
 set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -26,6 +27,10 @@ if ldd example/pick_move | grep torch; then fail "the example needs LibTorch"; f
 # Only one move leaves White without any.
 move=$(example/pick_move "$prefix/share/kingmaker/models/checkers.safetensors" B:W5:BK6)
 [[ $move == 6-1 ]] || fail "the example plays $move"
+
+cmake -S "$here/released" -B released -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$2"
+cmake --build released --parallel 2
+for target in engine nn selfplay arena; do "released/$target" || fail "a program of 0.1.0 on kingmaker::$target fails"; done
 
 # shellcheck source=/dev/null
 source "$prefix/share/bash-completion/completions/kingmaker"

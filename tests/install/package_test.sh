@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Usage: package_test.sh DEB. Uses the package's files, and builds the example from this checkout's
+# Usage: package_test.sh FOLDER. Uses the files of the packages there, and builds the example from this checkout's
 # last commit by its git URL.
 set -euo pipefail
-deb=$(realpath "$1")
+debs=$(realpath "$1")
 root=$(cd "$(dirname "$0")/../.." && pwd)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
@@ -10,7 +10,15 @@ mkdir "$folder/my games"
 cd "$folder/my games"
 export KINGMAKER_CACHE=$folder/cache
 
-for library in libtorch libopenblas libtbb libfmt; do dpkg-deb --field "$deb" Depends | grep -o $library; done
+deb=$(ls "$debs"/kingmaker_*.deb)
+if dpkg-deb --field "$deb" Depends | grep -e torch -e mpi; then exit 1; fi
+(($(stat -c %s "$deb") < 8000000))
+dpkg-deb --extract "$deb" .
+printf '11-15\nquit\n' | usr/bin/kingmaker play shipped,nodes=100 | grep 'White plays'
+{ usr/bin/kingmaker train 2>&1 || true; } | grep kingmaker-train
+
+deb=$(ls "$debs"/kingmaker-train_*.deb)
+for library in libtorch libopenblas; do dpkg-deb --field "$deb" Depends | grep -o $library; done
 dpkg-deb --extract "$deb" .
 usr/bin/kingmaker train --time 2s
 usr/bin/kingmaker eval runs/checkers --margin 300

@@ -46,7 +46,9 @@ std::vector<double> plain_forward(const PackedWeights& net, const FeatureSet& fe
   const auto sum = [&](size_t unit) {
     int total = net.input_bias[unit];
     for (size_t feature = 0; feature < kFeatures; ++feature)
-      total += features.test(static_cast<int>(feature)) ? net.input_weight[feature * 2 * kWidth + unit] : 0;
+      total += features.test(static_cast<int>(feature))
+                   ? net.input_weight[feature * 2 * kWidth + unit]
+                   : 0;
     return std::clamp(total, 0, PackedWeights::kSumUnit);
   };
   std::vector<double> second(kHidden);
@@ -55,16 +57,19 @@ std::vector<double> plain_forward(const PackedWeights& net, const FeatureSet& fe
     const int first = (sum(unit) * sum(kWidth + unit) + 1024) / 2048;
     for (size_t to = 0; to < kHidden; ++to)
       second[to] += first * net.hidden_weight[(unit / 4 * kHidden + to) * 4 + unit % 4];
-    for (size_t to = 0; to < kOutputs; ++to) policy[to] += first * net.policy_weight[to * kWidth + unit];
+    for (size_t to = 0; to < kOutputs; ++to)
+      policy[to] += first * net.policy_weight[to * kWidth + unit];
   }
   for (size_t at = 0; at < kHidden; ++at)
     second[at] = std::max(0.0, second[at] * net.hidden_scale[at] + net.hidden_bias[at]);
   std::vector<double> logits(net.value_bias.get(), net.value_bias.get() + 3);
   for (size_t to = 0; to < kHidden; ++to) {
     double residual = net.residual_bias[to];
-    for (size_t at = 0; at < kHidden; ++at) residual += second[at] * net.residual_weight[at * kHidden + to];
+    for (size_t at = 0; at < kHidden; ++at)
+      residual += second[at] * net.residual_weight[at * kHidden + to];
     for (size_t outcome = 0; outcome < 3; ++outcome)
-      logits[outcome] += (second[to] + std::max(0.0, residual)) * net.value_weight[outcome * kHidden + to];
+      logits[outcome] +=
+          (second[to] + std::max(0.0, residual)) * net.value_weight[outcome * kHidden + to];
   }
   for (size_t at = 0; at < kOutputs; ++at)
     logits.push_back(policy[at] * net.policy_scale[at] + net.policy_bias[at]);

@@ -62,6 +62,16 @@ TEST(ModelFile, RefusesAnotherGameAndOtherRules) {
                "capture=standard");
 }
 
+TEST(ModelFile, FitsAlthoughItsOptionsAreOlderOrNewerThanOurs) {
+  Model model = kalah_model();
+  for (const RuleOptions& options : {RuleOptions{{"stones", "4"}}, {{"stones", "4"}, {"capture", "empty"}, {"pie", "off"}}}) {
+    model.rules = options;
+    EXPECT_EQ(rules_of(model)->info().label(), "kalah");
+    EXPECT_NO_THROW(require_fit(model, make_rules("kalah")->info()));
+    EXPECT_ERROR(require_fit(model, make_rules("kalah", {{"capture", "standard"}})->info()), "the model is for");
+  }
+}
+
 TEST(ShippedModels, EachFitsTheVariantThatItIsNamedForAndIsSmall) {
   int found = 0;
   for (const SharedRules& rules : all_variants()) {
@@ -71,7 +81,7 @@ TEST(ShippedModels, EachFitsTheVariantThatItIsNamedForAndIsSmall) {
     EXPECT_NO_THROW(require_fit(load_model(path), rules->info()));
     EXPECT_LT(file_size(path), 2'000'000);
   }
-  EXPECT_EQ(found, 6);
+  EXPECT_EQ(found, 7);
 }
 
 TEST(NativeKernels, AnAnswerDoesNotDependOnWhatWasEvaluatedBefore) {

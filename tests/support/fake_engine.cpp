@@ -1,12 +1,13 @@
 // A Hub engine that plays at random and misbehaves on its third move as its argument says. A "slow"
-// one takes its time over a new game. It adds its process id to the file that a second argument names.
+// one takes its time over a new game. It adds its process id to the file that a second argument
+// names.
 #include <unistd.h>
 
 #include <iostream>
 #include <string>
 
-#include "arena/hub/server.hpp"
 #include "engine/catalog.hpp"
+#include "players/hub/server.hpp"
 
 int main(int count, char** words) try {
   using namespace kingmaker;

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "engine/catalog.hpp"
-#include "engine/error.hpp"
-#include "engine/files.hpp"
 #include "engine/random.hpp"
-#include "engine/text.hpp"
+#include "io/error.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
 
 #define SKIP_WITHOUT_DATA()                      \
   if (!std::filesystem::exists(DATA_DIR))        \
@@ -77,6 +77,7 @@ inline std::vector<SharedRules> all_variants() {
   }
   for (const char* players : {"2", "3", "4", "6"})
     variants.push_back(make_rules("chinese-checkers", {{"players", players}}));
+  variants.push_back(make_rules("connect-four"));
   return variants;
 }
 

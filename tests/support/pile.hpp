@@ -1,4 +1,4 @@
-// The game of docs/adding-a-game.md. Two players take one to three stones from a pile in turn,
+// A game without a grid. Two players take one to three stones from a pile in turn,
 // and whoever takes the last wins. Perfect play always leaves a multiple of four.
 #pragma once
 
@@ -6,7 +6,7 @@
 
 #include "engine/game.hpp"
 #include "engine/random.hpp"
-#include "engine/text.hpp"
+#include "io/text.hpp"
 
 namespace example {
 

@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "arena/pdn/reader.hpp"
-#include "arena/pdn/replay.hpp"
-#include "arena/pdn/writer.hpp"
+#include "records/pdn/reader.hpp"
+#include "records/pdn/replay.hpp"
+#include "records/pdn/writer.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {

@@ -1,5 +1,5 @@
 #include "nn/native.hpp"
-#include "nn/torch/evaluator.hpp"
+#include "nn/networks.hpp"
 #include "selfplay/selfplay.hpp"
 #include "tests/support/fixtures.hpp"
 #include "train/learner.hpp"
@@ -29,7 +29,8 @@ std::vector<double> logit_variances(const Model& model, const Query& query) {
     std::vector<double> weights(width);
     double weight_noise = 0;
     for (int factor = 0; factor < model.encoding.policy_factors; ++factor) {
-      const std::span row(&model.values("policy.weight")[width * (factor == 0 ? move.first : move.second)], width);
+      const std::span row(
+          &model.values("policy.weight")[width * (factor == 0 ? move.first : move.second)], width);
       std::ranges::transform(weights, row, weights.begin(), std::plus());
       weight_noise += square(std::ranges::max(row, {}, square) / 127) / 12;
     }
@@ -38,7 +39,8 @@ std::vector<double> logit_variances(const Model& model, const Query& query) {
       const double a = clip(sums[unit]);
       const double b = clip(sums[width + unit]);
       const double slopes = (a == sums[unit] ? b * b : 0) + (b == sums[width + unit] ? a * a : 0);
-      const double activation_noise = (slopes * terms / square(510) + (slopes > 0 ? 1 / square(127) : 0)) / 12;
+      const double activation_noise =
+          (slopes * terms / square(510) + (slopes > 0 ? 1 / square(127) : 0)) / 12;
       variance += square(weights[unit]) * activation_noise + square(a * b) * weight_noise;
     }
     variances.push_back(variance + square(1e-4));  // and float32's own
@@ -70,15 +72,17 @@ void expect_agreement(const Model& model) {
       worst_value = std::max(worst_value, gap);
       mean_value += gap / static_cast<double>(actual.size());
       for (int move = 0; move < actual[row].moves.size(); ++move) {
-        const double error = (actual[row].logits[move] - expected[row].logits[move]) / std::sqrt(variances[row][move]);
+        const double error = (actual[row].logits[move] - expected[row].logits[move]) /
+                             std::sqrt(variances[row][move]);
         worst_logit = std::max(worst_logit, std::abs(error));
         squares += error * error;
         ++logits;
       }
     }
-    std::cout << fmt::format("{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.2f} typical, {:.2f} worst\n",
-                             rules->info().label(), target, mean_value, worst_value,
-                             std::sqrt(squares / logits), worst_logit);
+    std::cout << fmt::format(
+        "{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.2f} typical, {:.2f} worst\n",
+        rules->info().label(), target, mean_value, worst_value, std::sqrt(squares / logits),
+        worst_logit);
     EXPECT_LT(mean_value, 0.005);
     EXPECT_LT(worst_value, 0.05);
     // Of 100,000 sums of such errors, one is beyond 6 deviations once in 5,000 tries.

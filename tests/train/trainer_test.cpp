@@ -99,7 +99,8 @@ TEST(Trainer, ARunOfOneRoundStillLearns) {
   const Model model = train(settings, folder / "run");
   EXPECT_EQ(model.trained.games, 100);
   EXPECT_EQ(model.trained.steps, model.trained.positions * 3 / settings.learner.batch);
-  EXPECT_NE(model.fingerprint(), untrained_model(make_rules("checkers")->info(), {}, 1).fingerprint());
+  EXPECT_NE(model.fingerprint(),
+            untrained_model(make_rules("checkers")->info(), {}, 1).fingerprint());
 }
 
 // Without the bound, the round and the probe would each take hours.

@@ -1,10 +1,12 @@
 // A server, a headless Chromium, and the things a person does on the page.
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { chromium } from 'playwright-core';
 import { startServer } from './server.js';
 
-export const server = await startServer();
+export const server = await startServer(...['reversi', 'pile'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
+  '--game', 'checkers');
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(() => Promise.all([browser.close(), server.stop()]));
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/text.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/alarm.hpp"
 #include "engine/catalog.hpp"
-#include "engine/error.hpp"
+#include "io/alarm.hpp"
+#include "io/error.hpp"
 #include "train/config.hpp"
 #include "train/shard.hpp"
 
@@ -99,7 +99,7 @@ void play_for_learner(Link& link, const std::atomic<bool>& stop) {
       apply_assignments(parse_config(model.config, "the learner's settings"), settings);
       if (!settings.batched()) settings.device = "cpu";  // a GPU is then the learner's alone
       settings.local_rank = link.local_rank();
-      rules = make_rules(model.game, model.rules);
+      rules = rules_of(model);
       supply.emplace(rules, settings, placement_of(settings));
     }
     const Order order{header.at("games"), header.at("seed"), header.at("guidance")};

@@ -1,0 +1,227 @@
+#include "arena/rating/evaluation.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "arena/match.hpp"
+#include "arena/rating/checkpoints.hpp"
+#include "arena/rating/results_file.hpp"
+#include "engine/catalog.hpp"
+#include "io/stopwatch.hpp"
+#include "nn/networks.hpp"
+#include "players/models.hpp"
+#include "runs/run_folder.hpp"
+
+namespace kingmaker {
+namespace {
+
+class Evaluation {
+ public:
+  Evaluation(const EvaluationRequest& request, const Notices& notices);
+
+  const GameInfo& game() const { return rules_->info(); }
+  const std::string& anchor() const { return ladder_.anchor; }
+  int64_t games_played() const { return games_played_; }
+
+  std::string output_stem() const;
+  /// Returns false if it was stopped. The games so far are kept either way.
+  bool play();
+  std::vector<Rating> ratings() const;
+  /// Tells each run which checkpoint to spare when it thins them, and returns the best of all.
+  Rating mark_best(std::vector<Rating> ratings) const;
+
+ private:
+  void recall(const Path& path);
+  void save() const;
+  void keep(const RunFolder& run, const std::function<void(const RunFolder&)>& write) const;
+
+  const EvaluationRequest& request_;
+  const Notices& notices_;
+  SharedRules rules_;
+  std::vector<std::string> sources_;
+  std::vector<Checkpoint> checkpoints_;
+  std::vector<std::string> runs_;
+  Ladder ladder_;
+  std::map<std::string, Entrant> entrants_;
+  std::vector<std::string> candidates_;
+  Results results_;
+  int64_t games_played_ = 0;
+};
+
+/// Someone else's run can be rated although nothing can be kept in it.
+void Evaluation::keep(const RunFolder& run,
+                      const std::function<void(const RunFolder&)>& write) const {
+  if (!run.takes_ratings()) return;
+  try {
+    make_folder(run.ratings_folder());
+    write(run);
+  } catch (const Error& error) {
+    notices_.warn(error.what());
+  }
+}
+
+std::string Evaluation::output_stem() const {
+  const RunFolder run(sources_[0]);
+  const bool chosen = !request_.out.empty();
+  const bool in_run = std::filesystem::is_directory(run.root()) && run.takes_ratings();
+  const Path folder = chosen ? request_.out : in_run ? run.ratings_folder() : Path(".");
+  if (chosen) make_folder(folder);
+  if (sources_.size() > 1) return folder / "comparison";
+  if (in_run || (chosen && run.holds_run())) return folder / "ratings";
+  return folder / ((run.root() / "").parent_path().stem().string() + "-ratings");
+}
+
+Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
+    : request_(request),
+      notices_(notices),
+      rules_(request.game.is_made() ? choose_rules(request.game) : nullptr),
+      sources_(runs_and_models(request.sources, rules_)) {
+  for (const std::string& source : sources_) {
+    if (rules_ || source == "shipped") continue;
+    rules_ = rules_of(load_model_or_run(source));
+  }
+  if (!rules_) rules_ = choose_rules(request.game);
+  for (const std::string& source : sources_) {
+    std::ranges::move(checkpoints_of(source, game(), notices), std::back_inserter(checkpoints_));
+    if (source == "shipped" || !std::filesystem::is_directory(source)) continue;
+    runs_.push_back(source);
+    if (!RunFolder(source).takes_ratings())
+      notices_.warn(fmt::format("{} is read-only, so its games will not be kept", source));
+  }
+  ladder_ = make_ladder(rules_);
+  for (const Rung& rung : ladder_.rungs) entrants_[rung.entrant.name] = rung.entrant;
+  for (const Checkpoint& checkpoint : checkpoints_) {
+    try {
+      require_fit(checkpoint.model, game());
+    } catch (const Error& error) {
+      throw Error("{}: {}; rate one game at a time, as --game does", checkpoint.source,
+                  error.what());
+    }
+    const Entrant entrant =
+        candidate_entrant(rules_, checkpoint.key(), network_for(checkpoint.model, request.device));
+    if (entrants_.emplace(entrant.name, entrant).second) candidates_.push_back(entrant.name);
+  }
+  for (const std::string& run : runs_) recall(results_path(RunFolder(run).ratings_folder()));
+}
+
+bool Evaluation::play() {
+  const std::vector<Opening> openings = generate_openings(*rules_, kLadderOpenings);
+  Stopwatch since_saved;
+  const auto play_sets = [&](const Pairing& pairing, int first, int count) {
+    const MatchResult match = play_match(
+        rules_, one_against_all(*rules_, entrants_.at(pairing.first), entrants_.at(pairing.second)),
+        std::span(openings).subspan(first, count),
+        {.seed = static_cast<uint64_t>(first), .stop = request_.stop});
+    games_played_ += match.games;
+    return request_.stop != nullptr && *request_.stop ? std::vector<double>() : match.sets;
+  };
+  const auto on_progress = [&](double widest) {
+    notices_.progress(
+        fmt::format("{} games played; the widest interval is ±{:.0f} Elo", games_played_, widest));
+    if (since_saved.seconds() < 10) return;
+    save();
+    since_saved = {};
+  };
+  const bool done = survey_ladder(
+      ladder_, candidates_,
+      {game().seats(), request_.margin, static_cast<int>(openings.size()), play_sets, on_progress},
+      results_);
+  save();
+  notices_.progress("");
+  return done;
+}
+
+std::vector<Rating> Evaluation::ratings() const {
+  const RatingFit fit(results_, game().seats(), anchor(), kAnchorElo);
+  std::vector<Rating> ratings;
+  for (const Checkpoint& checkpoint : checkpoints_) {
+    if (!fit.rates(checkpoint.key())) continue;
+    ratings.push_back({checkpoint.path.string(), fit.elo(checkpoint.key()),
+                       fit.games(checkpoint.key()), checkpoint.source,
+                       checkpoint.model.trained.seconds});
+  }
+  if (ratings.empty()) throw Error("interrupted before any checkpoint was rated");
+  for (const Rung& rung : ladder_.rungs) {
+    ratings.push_back(
+        {rung.entrant.name, fit.elo(rung.entrant.name), fit.games(rung.entrant.name)});
+  }
+  return ratings;
+}
+
+Rating Evaluation::mark_best(std::vector<Rating> ratings) const {
+  // A run that is training may have thinned a checkpoint away since it was loaded.
+  std::erase_if(ratings, [](const Rating& rating) {
+    return rating.run.empty() ||
+           (rating.name != "shipped" && !std::filesystem::exists(rating.name));
+  });
+  if (ratings.empty()) throw Error("every checkpoint that was rated has since been deleted");
+  std::ranges::stable_sort(ratings, {}, [](const Rating& rating) { return -rating.elo.mean; });
+  for (const std::string& run : runs_) {
+    const auto best = std::ranges::find(ratings, run, &Rating::run);
+    if (best == ratings.end()) continue;
+    keep(RunFolder(run), [&](const RunFolder& folder) {
+      write_file(folder.best_marker(), Path(best->name).filename().string() + "\n");
+    });
+  }
+  return ratings[0];
+}
+
+/// Games between rungs are the same in every run, so the longest series serves for all.
+void Evaluation::recall(const Path& path) {
+  try {
+    for (const auto& [pairing, sums] : load_results(path)) {
+      const bool present = entrants_.contains(pairing.first) && entrants_.contains(pairing.second);
+      if (present && sums.count > results_[pairing].count) results_[pairing] = sums;
+    }
+  } catch (const NewerFormat&) {
+    throw;
+  } catch (const Error& error) {
+    notices_.warn(fmt::format("{}; its games will be played again", error.what()));
+  }
+}
+
+void Evaluation::save() const {
+  for (const std::string& run : runs_) {
+    std::set<std::string> players;
+    for (const Rung& rung : ladder_.rungs) players.insert(rung.entrant.name);
+    for (const Checkpoint& checkpoint : checkpoints_) {
+      if (checkpoint.source == run) players.insert(checkpoint.key());
+    }
+    Results own = results_;
+    std::erase_if(own, [&](const auto& entry) { return !players.contains(entry.first.first); });
+    keep(RunFolder(run), [&](const RunFolder& folder) {
+      save_results(own, results_path(folder.ratings_folder()));
+    });
+  }
+}
+
+}  // namespace
+
+Estimate EvaluationReport::share_against_anchor(const Estimate& elo) const {
+  const auto share = [&](double rating) { return score_of(rating - kAnchorElo, seats); };
+  return {share(elo.mean), share(elo.low), share(elo.high)};
+}
+
+EvaluationReport evaluate(const EvaluationRequest& request, const Notices& notices) {
+  if (request.sources.empty()) throw UsageError("name a run folder or a model file");
+  Evaluation evaluation(request, notices);
+  const std::string stem = evaluation.output_stem();
+  require_own_charts(stem);
+  if (!evaluation.play()) notices.note("Interrupted. The same command goes on from here.");
+  const std::vector<Rating> ratings = evaluation.ratings();
+  EvaluationReport report{ratings, evaluation.mark_best(ratings).name, evaluation.anchor(),
+                          evaluation.game().seats(), evaluation.games_played()};
+  try {
+    write_file(stem + ".csv", ratings_csv(ratings));
+    write_file(stem + ".svg",
+               ratings_svg(ratings, fmt::format("{}: strength at {} simulations a move, ladder {}",
+                                                evaluation.game().label(), kCandidateSimulations,
+                                                kLadderVersion)));
+    report.stem = stem;
+  } catch (const Error& error) {
+    notices.warn(fmt::format("{}; name a folder for the table and plot with --out", error.what()));
+  }
+  return report;
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,23 @@
+// What this process may use of the machine.
+#pragma once
+
+#include <limits>
+
+#include "io/files.hpp"
+
+namespace kingmaker {
+
+/// A container or a batch job may see the whole of its host, and yet be allowed only part of it.
+struct Quota {
+  double cores = std::numeric_limits<double>::infinity();
+  double bytes = std::numeric_limits<double>::infinity();
+};
+
+/// The tightest limits of this process's control groups and of those above them, in version 1 or 2.
+/// `root` is where /proc and /sys are.
+Quota cgroup_quota(const Path& root = "/");
+
+/// By affinity and by quota.
+int usable_cores();
+
+}  // namespace kingmaker

@@ -1,0 +1,109 @@
+#include "io/process.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <thread>
+
+#include "io/error.hpp"
+#include "io/stopwatch.hpp"
+#include "io/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+/// Runs in the child, between fork and exec, where only async-signal-safe calls are allowed.
+[[noreturn]] void become(char* const* arguments, int socket, int failure_pipe, pid_t parent) {
+  ::setpgid(0, 0);
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() == parent && ::dup2(socket, STDIN_FILENO) >= 0 &&
+      ::dup2(socket, STDOUT_FILENO) >= 0) {
+    ::execvp(arguments[0], arguments);
+  }
+  const int cause = errno;
+  ::_exit(::write(failure_pipe, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+}  // namespace
+
+std::vector<std::string> split_command(std::string_view command) {
+  std::vector<std::string> arguments;
+  char quote = 0;
+  bool in_word = false;
+  for (const char c : command) {
+    if (quote == 0 && is_space(c)) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) arguments.emplace_back();
+    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      arguments.back() += c;
+    }
+  }
+  if (quote != 0 || arguments.empty())
+    throw UsageError("'{}' is not a whole command", excerpt(command));
+  return arguments;
+}
+
+Process::Process(const std::vector<std::string>& arguments) {
+  const auto refuse = [&](int cause) {
+    throw Error("cannot start {}: {}", arguments[0], std::generic_category().message(cause));
+  };
+  std::vector<char*> pointers;
+  pointers.reserve(arguments.size() + 1);
+  for (const std::string& argument : arguments)
+    pointers.push_back(const_cast<char*>(argument.c_str()));
+  pointers.push_back(nullptr);
+
+  // A socket and not a pipe, because only send() can write to a dead child without a SIGPIPE.
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) refuse(errno);
+  socket_ = Descriptor(ends[0]);
+  const Descriptor childs_socket(ends[1]);
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) refuse(errno);
+  const Descriptor failures(ends[0]);
+  {
+    const Descriptor childs_failures(ends[1]);
+    const pid_t parent = ::getpid();
+    id_ = ::fork();
+    if (id_ == 0) become(pointers.data(), childs_socket.number(), childs_failures.number(), parent);
+    if (id_ < 0) refuse(errno);
+  }
+  int cause = 0;
+  if (::read(failures.number(), &cause, sizeof cause) > 0) {
+    ::waitpid(id_, nullptr, 0);
+    refuse(cause);
+  }
+}
+
+Process::~Process() {
+  ::kill(-id_, SIGKILL);
+  ::kill(id_, SIGKILL);  // in case it has left its group
+  while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+bool Process::send_line(std::string_view line) const {
+  const std::string text = std::string(line) + '\n';
+  return ::send(socket_.number(), text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT) ==
+         std::ssize(text);
+}
+
+void Process::await_exit(double seconds) const {
+  for (const Stopwatch clock; clock.seconds() < seconds;) {
+    siginfo_t status{};
+    if (::waitid(P_PID, id_, &status, WEXITED | WNOHANG | WNOWAIT) != 0 || status.si_pid != 0)
+      return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/files.hpp"
+
+namespace kingmaker {
+
+/// Cuts a command at spaces, except inside quotes. Nothing else is special: there is no shell.
+std::vector<std::string> split_command(std::string_view command);
+
+/// A child with its standard input and output on one socket. It dies, with any children of its
+/// own, when this object does, and also if this process is killed.
+class Process {
+ public:
+  /// Throws if the program cannot be started.
+  explicit Process(const std::vector<std::string>& arguments);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Returns false if the child has gone or has stopped reading.
+  bool send_line(std::string_view line) const;
+  int output() const { return socket_.number(); }
+  /// Gives the child a moment to exit by itself.
+  void await_exit(double seconds) const;
+
+ private:
+  pid_t id_ = -1;
+  Descriptor socket_;
+};
+
+}  // namespace kingmaker

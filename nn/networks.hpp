@@ -1,0 +1,37 @@
+// Evaluators for any model on any device. LibTorch is loaded by the first call that needs it.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "engine/evaluator.hpp"
+#include "nn/model.hpp"
+
+namespace kingmaker {
+
+/// Where LibTorch computes, and how precisely. The code is the same for every placement.
+struct Placement {
+  std::string device = "cpu";  ///< Or "cuda:N".
+  /// Layers in bfloat16, with weights and losses in float32. It has float32's range, so gradients
+  /// need no scaling.
+  bool mixed = false;
+
+  bool on_cpu() const { return device == "cpu"; }
+};
+
+/// `device` is auto, cpu, cuda or cuda:N, and `precision` auto, float32 or bfloat16. auto takes a
+/// GPU only if the work `suits_gpu`. `local_rank` is this process's place among those of its job on
+/// this machine. Throws if the device is missing.
+Placement choose_placement(const std::string& device, const std::string& precision, bool suits_gpu,
+                           int local_rank = 0);
+
+/// Evaluators that run a whole batch through LibTorch at once, sharing one copy of the weights.
+EvaluatorSource torch_network(const Model& model, const Placement& placement = {});
+
+/// Evaluators for any model: the native kernels where they apply, and otherwise LibTorch.
+EvaluatorSource network_for(const Model& model, const std::string& device = "auto");
+
+/// Runs the layers on one fixed batch and does nothing else, as a yardstick for benchmarks.
+std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows);
+
+}  // namespace kingmaker

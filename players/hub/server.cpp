@@ -1,0 +1,225 @@
+#include "players/hub/server.hpp"
+
+#include <algorithm>
+
+#include "io/alarm.hpp"
+#include "io/stopwatch.hpp"
+#include "io/text.hpp"
+#include "players/clock.hpp"
+#include "players/hub/client.hpp"
+#include "players/hub/score.hpp"
+
+namespace kingmaker {
+
+namespace {
+
+/// Such a command stops a search that has no end of its own.
+bool needs_engine(const HubMessage& message) {
+  const std::string& command = message.command;
+  return command == "pos" || command == "go" || command == "init" || command == "new-game";
+}
+
+}  // namespace
+
+HubServer::HubServer(SharedRules rules, Entrant entrant, std::string version,
+                     std::function<void(const std::string&)> send)
+    : rules_(std::move(rules)),
+      dialect_(&require_hub_dialect(*rules_)),
+      entrant_(std::move(entrant)),
+      version_(std::move(version)),
+      send_(std::move(send)),
+      board_(rules_->start()),
+      level_(entrant_.limits) {}
+
+HubServer::~HubServer() {
+  receive("stop");
+  finish();
+}
+
+bool HubServer::receive(std::string_view line) {
+  constexpr size_t kMostWaiting = 1000;
+  HubMessage message = HubMessage::parse(line);
+  const std::string command = message.command;
+  std::unique_lock lock(mutex_);
+  if (command == "ping") {
+    send("pong");
+  } else if (command == "stop" || command == "quit") {
+    stop();
+  } else if (command == "ponder-hit") {
+    on_ponder_hit();
+  } else if (waiting_.size() == kMostWaiting) {
+    report_error(fmt::format("over the limit of {} commands during a search", kMostWaiting));
+  } else if (search_) {
+    if (needs_engine(message) && endless()) stop_ = true;
+    waiting_.push_back({std::move(message)});
+  } else {
+    if (searcher_.joinable()) searcher_.join();
+    act_on({std::move(message)});
+    if (search_) searcher_ = std::thread([this] { work(); });
+  }
+  lock.unlock();
+  if (command == "quit") finish();
+  return command != "quit";
+}
+
+void HubServer::act_on(const Waiting& waiting) try {
+  const HubMessage& message = waiting.message;
+  const std::string& command = message.command;
+  if (command == "hub") return greet();
+  if (command == "level") return set_level(message);
+  if (command == "pos") return set_position(message);
+  if (command == "go") return go(waiting);
+  if (command == "init") {
+    player();
+    send("ready");
+  } else if (command == "new-game") {
+    player().new_game(1);
+  } else if (command == "set-param" && message.text("name") == "variant" &&
+             std::ranges::count(dialect_->variant_names(), message.text("value")) == 0) {
+    throw Error("the variant must be {}, not '{}'", join(dialect_->variant_names(), " or "),
+                excerpt(message.text("value")));
+  }
+} catch (const std::exception& error) {
+  report_error(error.what());
+}
+
+void HubServer::greet() {
+  send(fmt::format("id name=Kingmaker version={} author=\"The Kingmaker authors\"", version_));
+  if (const std::vector<std::string> names = dialect_->variant_names(); !names.empty())
+    send(fmt::format("param name=variant value={} type=enum values={}", names[0],
+                     hub_quoted(join(names, " "))));
+  send("wait");
+}
+
+Player& HubServer::player() {
+  if (!player_) player_ = entrant_.make();
+  return *player_;
+}
+
+void HubServer::set_position(const HubMessage& message) {
+  board_.reset();
+  auto board =
+      message.has("pos") ? rules_->board(dialect_->fen_of(message.text("pos"))) : rules_->start();
+  const std::string moves = message.text("moves");
+  for (const std::string_view move : words(moves)) board->play(dialect_->parse_move(*board, move));
+  board_ = std::move(board);
+}
+
+void HubServer::set_level(const HubMessage& message) {
+  const auto bounded = [&](const std::string& key, double least, double most) {
+    const auto number = message.number(key);
+    return number ? std::clamp(*number, least, most) : 0;
+  };
+  Limits level{.depth = static_cast<int>(bounded("depth", 1, 1000)),
+               .nodes = static_cast<uint64_t>(bounded("nodes", 1, 1e18)),
+               .seconds = bounded("move-time", 1e-6, 1e7)};
+  if (message.has("time")) {
+    // The protocol credits the increment before the move.
+    const double increment = bounded("inc", 0, 1e7);
+    level.seconds = time_for_move(bounded("time", -1e7, 1e7) + increment, increment,
+                                  static_cast<int>(bounded("moves", 0, 1000)));
+  }
+  if (level.bounded() || message.has("infinite")) level_ = level;
+}
+
+void HubServer::go(const Waiting& waiting) {
+  const HubMessage& message = waiting.message;
+  if (!board_ || board_->move_count() == 0) {
+    report_error(board_ ? "the game is over" : "there is no position to search");
+    return send("done");
+  }
+  Limits limits = level_;
+  if (message.has("ponder") && !waiting.hit) limits.seconds = 0;
+  limits.analyse = !message.has("think");
+  limits.stop = &stop_;
+  const bool pressed = finishing_ || std::ranges::any_of(waiting_, needs_engine, &Waiting::message);
+  stop_ = waiting.stopped || (pressed && !limits.bounded());
+  player();
+  search_ = limits;
+}
+
+/// Runs the search, and then the commands that came meanwhile, and any search among them.
+void HubServer::work() {
+  for (std::unique_lock lock(mutex_); search_;) {
+    const Limits limits = *search_;
+    lock.unlock();
+    search(limits);
+    lock.lock();
+    search_.reset();
+    ponder_clock_ = {};
+    while (!waiting_.empty() && !search_) {
+      const Waiting next = std::move(waiting_.front());
+      waiting_.pop_front();
+      act_on(next);
+    }
+  }
+}
+
+void HubServer::search(Limits limits) {
+  const Stopwatch clock;
+  const auto inform = [&](const Thought& thought) {
+    const double seconds = std::max(clock.seconds(), 1e-6);
+    send(fmt::format("info depth={} score={:.2f} nodes={} time={:.3f} nps={:.1f} pv={}",
+                     thought.depth, hub_score(thought) / 100.0, thought.nodes, seconds,
+                     static_cast<double>(thought.nodes) / seconds / 1e6,
+                     hub_quoted(join(spelled(thought.line), " "))));
+  };
+  limits.on_progress = [&](const Thought& thought) {
+    if (clock.seconds() > 0.02) inform(thought);
+  };
+  try {
+    const Thought thought = player_->think(*board_, limits);
+    inform(thought);
+    const std::vector<std::string> line = spelled(thought.line);
+    send(fmt::format("done move={}{}", line[0], line.size() > 1 ? " ponder=" + line[1] : ""));
+  } catch (const std::exception& error) {
+    report_error(error.what());
+    send("done");
+  }
+}
+
+void HubServer::on_ponder_hit() {
+  for (Waiting& waiting : waiting_) waiting.hit = true;
+  if (!search_ || ponder_clock_.joinable() || level_.seconds == 0) return;
+  ponder_clock_ = std::jthread([this, seconds = level_.seconds](const std::stop_token& cancelled) {
+    if (sleep_unless(cancelled, seconds)) stop_ = true;
+  });
+}
+
+void HubServer::finish() {
+  {
+    const std::scoped_lock lock(mutex_);
+    finishing_ = true;
+    if (endless()) stop_ = true;
+  }
+  if (searcher_.joinable()) searcher_.join();
+  finishing_ = false;
+}
+
+void HubServer::stop() {
+  stop_ = true;
+  for (Waiting& waiting : waiting_) waiting.stopped = true;
+}
+
+/// A line stops where the game would, since a client may refuse to ponder on a finished game.
+std::vector<std::string> HubServer::spelled(const std::vector<int>& line) const {
+  std::vector<std::string> texts;
+  const auto board = board_->clone();
+  for (const int move : line) {
+    texts.push_back(dialect_->move_text(*board, move));
+    board->play(move);
+    if (board->outcome().finished()) break;
+  }
+  return texts;
+}
+
+void HubServer::report_error(std::string_view message) {
+  send("error message=" + hub_quoted(message));
+}
+
+void HubServer::send(const std::string& line) {
+  const std::scoped_lock lock(output_mutex_);
+  send_(line);
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "players/entrant.hpp"
+#include "players/hub/message.hpp"
+
+namespace kingmaker {
+
+/// The engine's side of the Hub protocol. It searches on a thread of its own, so that `stop`,
+/// `quit`, `ping` and `ponder-hit` are answered at once. Other commands wait their turn.
+class HubServer {
+ public:
+  /// `send` gets each line of output, never from two threads at once.
+  HubServer(SharedRules rules, Entrant entrant, std::string version,
+            std::function<void(const std::string&)> send);
+  HubServer(const HubServer&) = delete;
+  HubServer& operator=(const HubServer&) = delete;
+  ~HubServer();
+
+  /// Acts on one line of input. Returns false on `quit`.
+  bool receive(std::string_view line);
+  /// Waits for a search that will end by itself, and stops any other.
+  void finish();
+  void report_error(std::string_view message);
+
+ private:
+  struct Waiting {
+    HubMessage message;
+    bool stopped = false;  // a `stop` or a `ponder-hit` has come since
+    bool hit = false;
+  };
+
+  void act_on(const Waiting& waiting);
+  void greet();
+  void set_position(const HubMessage& message);
+  void set_level(const HubMessage& message);
+  void go(const Waiting& waiting);
+  void work();
+  void search(Limits limits);
+  void on_ponder_hit();
+  void stop();
+  bool endless() const { return search_ && !search_->bounded() && !ponder_clock_.joinable(); }
+  void send(const std::string& line);
+  std::vector<std::string> spelled(const std::vector<int>& line) const;
+  Player& player();
+
+  SharedRules rules_;
+  const HubDialect* dialect_;
+  Entrant entrant_;
+  std::string version_;
+  std::function<void(const std::string&)> send_;
+  std::mutex output_mutex_;
+
+  std::mutex mutex_;  // over all below, but for what a search reads while it runs
+  std::unique_ptr<Player> player_;
+  std::unique_ptr<Board> board_;  // null after a position that could not be read
+  Limits level_;
+  std::optional<Limits> search_;  // the limits of the one in progress
+  std::deque<Waiting> waiting_;
+  std::atomic<bool> stop_ = false;
+  bool finishing_ = false;
+  std::jthread ponder_clock_;  // ends a pondering search once its move time is up
+  std::thread searcher_;
+};
+
+}  // namespace kingmaker

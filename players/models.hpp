@@ -1,0 +1,27 @@
+// Finds the model that a user names: shipped, a file or a run.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/assets.hpp"
+#include "io/notices.hpp"
+#include "nn/model.hpp"
+
+namespace kingmaker {
+
+/// The files of models/.
+const Assets& shipped_models();
+
+/// The model that the program carries for a game. Throws if there is none.
+Model shipped_model(const GameInfo& game);
+/// The labels of the variants that have one.
+std::vector<std::string> shipped_labels();
+
+/// Loads a model file, or the latest model of a run folder.
+Model load_model_or_run(const Path& path, const Notices& notices = {});
+
+/// The same, or for "shipped" the model of `game`.
+Model model_named(const std::string& name, const GameInfo& game, const Notices& notices = {});
+
+}  // namespace kingmaker

@@ -1,0 +1,223 @@
+#include "players/spec.hpp"
+
+#include <algorithm>
+
+#include "engine/catalog.hpp"
+#include "engine/search/score.hpp"
+#include "engine/search/simple_players.hpp"
+#include "engine/search/table_player.hpp"
+#include "io/memory.hpp"
+#include "io/process.hpp"
+#include "io/text.hpp"
+#include "nn/native.hpp"
+#include "nn/networks.hpp"
+#include "players/hub/client.hpp"
+#include "players/tables.hpp"
+
+namespace kingmaker {
+namespace {
+
+/// Reads a player's options, having checked that it takes them all.
+class Reader {
+ public:
+  Reader(const PlayerSpec& spec, std::string_view owner, const std::vector<std::string>& keys)
+      : options_(spec.options) {
+    require_known_keys(owner, options_, keys);
+  }
+
+  int64_t integer(const std::string& key, int64_t fallback, int64_t high) const {
+    return options_.contains(key) ? integer_between(key, options_.at(key), 1, high) : fallback;
+  }
+
+  double duration(const std::string& key, double fallback) const {
+    if (!options_.contains(key)) return fallback;
+    const double seconds = parse_duration(options_.at(key));
+    if (seconds == 0) throw UsageError("{} must be above zero", key);
+    return seconds;
+  }
+
+  Limits limits(const Limits& fallback) const {
+    constexpr int64_t kMostNodes = 1'000'000'000'000;
+    const Limits own{.depth = static_cast<int>(integer("depth", 0, kMaxSearchDepth)),
+                     .nodes = static_cast<uint64_t>(
+                         integer("sims", integer("nodes", 0, kMostNodes), kMostNodes)),
+                     .seconds = duration("time", 0)};
+    return own.bounded() ? own : fallback;
+  }
+
+  AlphaBetaSettings alpha_beta() const {
+    const int64_t megabytes = integer("hash", AlphaBetaSettings().hash_megabytes, 65'536);
+    require_memory(static_cast<double>(megabytes << 20), "lower hash");
+    return {static_cast<int>(megabytes), static_cast<int>(integer("threads", 1, 1024))};
+  }
+
+ private:
+  std::map<std::string, std::string> options_;
+};
+
+std::string choice(const PlayerSpec& spec, const std::string& key,
+                   const std::vector<std::string>& allowed) {
+  if (!spec.options.contains(key)) return "";
+  const std::string& value = spec.options.at(key);
+  if (std::ranges::count(allowed, value) == 0) {
+    throw UsageError("{} must be {}, not '{}'", key, join(allowed, " or "), excerpt(value));
+  }
+  return value;
+}
+
+EvaluatorSource evaluators_of(const PlayerSpec& spec, const Model& model) {
+  const std::string evaluator = choice(spec, "evaluator", {"native", "torch"});
+  const std::string device = spec.options.contains("device") ? spec.options.at("device") : "auto";
+  if (evaluator.empty()) return network_for(model, device);
+  const Placement placement = choose_placement(device, "auto", model.architecture.residual());
+  if (evaluator == "torch") return torch_network(model, placement);
+  if (!placement.on_cpu()) throw UsageError("evaluator=native runs only on the CPU");
+  return native_network(model);
+}
+
+Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
+                        const Notices& notices) {
+  const Model model = spec.model ? *spec.model : shipped_model(rules->info());
+  require_fit(model, rules->info());
+  const EvaluatorSource network = evaluators_of(spec, model);
+  std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
+  if (search.empty()) {
+    search = spec.options.contains("sims") || rules->info().seats() > 2 ? "mcts" : "alphabeta";
+  }
+  if (search == "policy") {
+    require_known_keys("search=policy", spec.options, {"search", "evaluator", "device"});
+    return {spec.text, [network] { return make_policy_player(network()); }};
+  }
+  std::vector<std::string> keys{"search", "evaluator", "device", "tablebase",
+                                "time",   "nodes",     "sims"};
+  if (search == "alphabeta") {
+    keys.back() = "depth";
+    keys.insert(keys.end(), {"hash", "threads"});
+  }
+  const Reader reader(spec, "search=" + search, keys);
+  const Limits limits = reader.limits(fallback);
+  const std::string tables = choice(spec, "tablebase", {"off", "2", "3", "4", "5"});
+  const int pieces = tables.empty() ? TableRequest::kAutomaticPieces
+                                    : static_cast<int>(to_integer(tables).value_or(0));
+  const SharedRules informed = pieces > 0 ? rules_with_tables(*rules, pieces, notices) : nullptr;
+  if (!informed && pieces > 0 && !tables.empty())
+    throw UsageError("endgame tables do not apply to {}", rules->info().name);
+  const auto make = [=, settings = reader.alpha_beta()] {
+    const Rules& used = informed ? *informed : *rules;
+    auto player =
+        search == "mcts" ? make_tree_player(used, network()) : used.alpha_beta(network, settings);
+    return informed ? make_table_player(informed, std::move(player)) : std::move(player);
+  };
+  return {spec.text, make, limits, informed ? pieces : 0};
+}
+
+Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fallback) {
+  constexpr std::string_view kPrefix = "param.";
+  require_hub_dialect(*rules);
+  HubEngine engine;
+  std::erase_if(spec.options, [&](const auto& option) {
+    return option.first.starts_with(kPrefix) &&
+           engine.parameters.emplace(option.first.substr(kPrefix.size()), option.second).second;
+  });
+  const Reader reader(spec, "hub",
+                      {"cmd", "depth", "nodes", "time", "grace", "patience", "param.NAME"});
+  if (!spec.options.contains("cmd")) throw UsageError("hub needs cmd=PROGRAM");
+  engine.command = split_command(spec.options.at("cmd"));
+  engine.grace = reader.duration("grace", engine.grace);
+  engine.patience = reader.duration("patience", engine.patience);
+  return {spec.text, [rules, engine] { return make_hub_player(rules, engine); },
+          reader.limits(fallback)};
+}
+
+/// Cuts at commas, except those in quotes or before the first key=value, which belong to a path.
+std::vector<std::string> fields_of(const std::string& text) {
+  std::vector<std::string> fields(1);
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const bool in_path =
+        fields.size() == 1 && std::ranges::count(kPlayerKinds, fields[0]) == 0 &&
+        text.substr(at, text.find(',', at + 1) - at).find('=') == std::string::npos;
+    if (fields.size() > 1 && (quote == 0 ? c == '"' || c == '\'' : c == quote))
+      quote = quote == 0 ? c : '\0';
+    if (c == ',' && quote == 0 && !in_path) {
+      fields.emplace_back();
+    } else {
+      fields.back() += c;
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices) {
+  const std::vector<std::string> fields = fields_of(text);
+  PlayerSpec spec{text, fields[0], {}, nullptr};
+  for (size_t index = 1; index < fields.size(); ++index) {
+    const std::string_view field = trim(fields[index]);
+    const size_t equals = field.find('=');
+    if (equals == std::string_view::npos ||
+        !spec.options.emplace(field.substr(0, equals), field.substr(equals + 1)).second) {
+      throw UsageError("in '{}': expected key=value with a new key, not '{}'", excerpt(text),
+                       excerpt(field));
+    }
+  }
+  if (std::ranges::count(kPlayerKinds, spec.kind) > 0) return spec;
+  if (!std::filesystem::exists(spec.kind) && spec.kind.find_first_of("/.") == std::string::npos) {
+    throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(spec.kind),
+                     join(kPlayerKinds, ", "));
+  }
+  spec.model = std::make_shared<const Model>(load_model_or_run(spec.kind, notices));
+  return spec;
+}
+
+std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts,
+                                      const Notices& notices) {
+  std::vector<PlayerSpec> specs;
+  specs.reserve(texts.size());
+  for (const std::string& text : texts) specs.push_back(PlayerSpec::parse(text, notices));
+  return specs;
+}
+
+SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>& players) {
+  const auto trained =
+      std::ranges::find_if(players, [](const PlayerSpec& spec) { return spec.model != nullptr; });
+  const Model* model = trained == players.end() ? nullptr : trained->model.get();
+  const std::string fallback = choice.fallback.empty() ? default_game() : choice.fallback;
+  const std::string game = choice.game.value_or(model != nullptr ? model->game : fallback);
+  RuleOptions options = choice.options;
+  if (model != nullptr && model->game == game)
+    options.merge(RuleOptions(rules_of(*model)->info().options));
+  return make_rules(game, options);
+}
+
+Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
+                     const Notices& notices) {
+  if (spec.kind == "human") throw UsageError("a human can take a seat only in play");
+  if (spec.kind == "hub") return hub_entrant(spec, rules, fallback);
+  if (spec.kind == "random" || spec.kind == "greedy") {
+    require_known_keys(spec.kind, spec.options, {});
+    return {spec.text, spec.kind == "random" ? make_random_player : make_greedy_player};
+  }
+  if (spec.kind == "rollout") {
+    const Reader reader(spec, "rollout", {"sims", "nodes", "time"});
+    return {spec.text, [rules] { return make_rollout_player(*rules); }, reader.limits(fallback)};
+  }
+  if (spec.kind == "baseline") {
+    const Reader reader(spec, "baseline", {"depth", "nodes", "time", "hash", "threads"});
+    return {spec.text,
+            [rules, settings = reader.alpha_beta()] { return rules->baseline(settings); },
+            reader.limits(fallback)};
+  }
+  return network_entrant(spec, rules, fallback, notices);
+}
+
+std::string player_help() {
+  return "random, greedy, rollout, baseline, shipped, hub,cmd=PROGRAM, or a run folder or model "
+         "file; "
+         "then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
+         ",search=policy|mcts|alphabeta";
+}
+
+}  // namespace kingmaker

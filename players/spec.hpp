@@ -1,0 +1,52 @@
+// From what the user typed to the game and the players that it means.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "players/entrant.hpp"
+#include "players/models.hpp"
+
+namespace kingmaker {
+
+/// The players that are no run folder or model file.
+inline const std::vector<std::string> kPlayerKinds{"random",  "greedy", "rollout", "baseline",
+                                                   "shipped", "hub",    "human"};
+
+/// A PLAYER argument: KIND[,key=value]...
+struct PlayerSpec {
+  std::string text;
+  std::string kind;
+  std::map<std::string, std::string> options;
+  std::shared_ptr<const Model> model;  ///< Loaded if the kind is a run folder or a model file.
+
+  static PlayerSpec parse(const std::string& text, const Notices& notices = {});
+  bool is_network() const { return model || kind == "shipped"; }
+};
+
+std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts,
+                                      const Notices& notices = {});
+
+/// What the user has said of the game, which may be nothing.
+struct GameChoice {
+  std::optional<std::string> game{};
+  RuleOptions options{};
+  std::string fallback{};  ///< The game where no model tells either; empty for the default.
+
+  bool is_made() const { return game || !options.empty(); }
+};
+
+/// The game that was chosen, or failing that the one of the first model among the players.
+SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>& players = {});
+
+/// `fallback` limits a searching player that was given no limit of its own.
+Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
+                     const Notices& notices = {});
+
+/// Describes the PLAYER syntax, for --help.
+std::string player_help();
+
+}  // namespace kingmaker

@@ -1,0 +1,156 @@
+#include "records/move_tree.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/error.hpp"
+#include "io/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+using Kind = RecordItem::Kind;
+
+void append(RecordLine& items, const RecordLine& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+MoveTree::MoveTree(SharedRules rules, GameRecord record)
+    : rules_(std::move(rules)), heading_(std::move(record)), nodes_(1) {
+  nodes_[kRoot].step.text = heading_.tag("FEN");
+  read_line(std::exchange(heading_.items, {}), kRoot, /*is_variation=*/false);
+}
+
+MoveTree::Id MoveTree::attach(Id parent, RecordItem step, bool as_alternative) {
+  const auto id = static_cast<Id>(nodes_.size());
+  nodes_.push_back({.step = std::move(step), .parent = parent});
+  if (as_alternative) {
+    nodes_[parent].alternatives.push_back(id);
+  } else {
+    nodes_[parent].next = id;
+  }
+  return id;
+}
+
+/// A variation is an alternative to the move before it, or where there is none, to the one after.
+void MoveTree::read_line(RecordLine items, Id from, bool is_variation) {
+  Id at = from;
+  RecordLine waiting;  // notes that belong to the move to come
+  bool prefacing = is_variation;
+  for (RecordItem& item : items) {
+    if (item.kind == Kind::kVariation) {
+      read_line(std::move(item.variation),
+                nodes_[at].step.kind == Kind::kMove ? nodes_[at].parent : at, true);
+      prefacing = true;
+    } else if (item.kind == Kind::kMove || item.kind == Kind::kSetUp) {
+      at = attach(at, std::move(item), is_variation && at == from);
+      nodes_[at].preface = std::exchange(waiting, {});
+      prefacing = false;
+    } else {
+      (prefacing ? waiting : nodes_[at].notes).push_back(std::move(item));
+    }
+  }
+  append(nodes_[at].notes, waiting);
+}
+
+const MoveTree::Node& MoveTree::node(Id id) const {
+  if (id < 0 || id >= std::ssize(nodes_) || (id != kRoot && nodes_[id].parent == kNone))
+    throw Error("the game has no move number {}", id);
+  return nodes_[id];
+}
+
+std::vector<MoveTree::Id> MoveTree::line(Id from) const {
+  std::vector<Id> ids;
+  for (Id id = node(from).next; id != kNone; id = nodes_[id].next) ids.push_back(id);
+  return ids;
+}
+
+std::unique_ptr<Board> MoveTree::board(Id id) const {
+  std::vector<Id> moves;
+  for (; node(id).step.kind == Kind::kMove; id = nodes_[id].parent) moves.push_back(id);
+  auto board = rules_->board(nodes_[id].step.text);
+  for (auto move = moves.rbegin(); move != moves.rend(); ++move)
+    board->play(board->parse_move(nodes_[*move].step.text));
+  return board;
+}
+
+MoveTree::Id MoveTree::play(Id at, std::string_view move) {
+  const auto before = board(at);
+  const std::string text = before->move_text(before->parse_move(move));
+  std::vector<Id> children = nodes_[at].alternatives;
+  if (nodes_[at].next != kNone) children.insert(children.begin(), nodes_[at].next);
+  for (const Id child : children) {
+    if (nodes_[child].step.text == text) return child;
+  }
+  return attach(at, {.kind = Kind::kMove, .text = text, .seat = before->mover()},
+                nodes_[at].next != kNone);
+}
+
+void MoveTree::comment(Id id, std::string text) {
+  edit(id).notes.push_back({Kind::kComment, std::move(text)});
+}
+
+void MoveTree::clear_comments(Id id) {
+  for (RecordLine* notes : {&edit(id).preface, &edit(id).notes})
+    std::erase_if(*notes, [](const RecordItem& item) { return item.kind == Kind::kComment; });
+}
+
+void MoveTree::mark(Id id, std::string mark) {
+  if (node(id).step.kind != Kind::kMove) throw Error("only a move can have a mark");
+  if (mark.size() > 4 || mark.find_first_not_of("!?*") != std::string::npos)
+    throw UsageError("a mark is made of ! ? and *, unlike '{}'", excerpt(mark));
+  nodes_[id].step.mark = std::move(mark);
+}
+
+void MoveTree::promote(Id id) {
+  while (id != kRoot && nodes_[node(id).parent].next == id) id = nodes_[id].parent;
+  if (id == kRoot) return;
+  Node& parent = nodes_[nodes_[id].parent];
+  std::erase(parent.alternatives, id);
+  if (parent.next != kNone) parent.alternatives.insert(parent.alternatives.begin(), parent.next);
+  parent.next = id;
+}
+
+void MoveTree::remove(Id id) {
+  if (id == kRoot) throw Error("the first position cannot be removed");
+  Node& parent = nodes_[node(id).parent];
+  std::erase(parent.alternatives, id);
+  if (parent.next == id) {
+    parent.next = kNone;
+    if (!parent.alternatives.empty()) promote(parent.alternatives[0]);
+  }
+  for (std::vector<Id> doomed{id}; !doomed.empty();) {
+    const Node gone = std::exchange(nodes_[doomed.back()], {});
+    doomed.pop_back();
+    doomed.insert(doomed.end(), gone.alternatives.begin(), gone.alternatives.end());
+    if (gone.next != kNone) doomed.push_back(gone.next);
+  }
+}
+
+void MoveTree::write_alternatives(Id id, RecordLine& items) const {
+  for (const Id alternative : nodes_[id].alternatives)
+    write_line(alternative, true, items.emplace_back(RecordItem{Kind::kVariation}).variation);
+}
+
+void MoveTree::write_line(Id first, bool is_variation, RecordLine& items) const {
+  for (Id id = first; id != kNone; id = nodes_[id].next) {
+    const Node& at = nodes_[id];
+    append(items, at.preface);
+    if (id != kRoot) items.push_back(at.step);
+    append(items, at.notes);
+    if (at.step.kind == Kind::kMove && !(is_variation && id == first))
+      write_alternatives(at.parent, items);
+    // These have no move to stand behind.
+    if (at.next == kNone || nodes_[at.next].step.kind != Kind::kMove) write_alternatives(id, items);
+  }
+}
+
+GameRecord MoveTree::record() const {
+  GameRecord record = heading_;
+  write_line(kRoot, false, record.items);
+  return record;
+}
+
+}  // namespace kingmaker

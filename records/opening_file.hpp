@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "io/files.hpp"
+#include "records/opening.hpp"
+
+namespace kingmaker {
+
+/// Reads PDN, or one opening a line: a position, moves, or a position and then moves. "#" begins
+/// a comment. Openings that reach the same position count once. Throws with the line at fault.
+std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view bytes,
+                                    bool surely_pdn = false, const std::string& encoding = "");
+std::vector<Opening> read_openings(const SharedRules& rules, const Path& path,
+                                   const std::string& encoding = "");
+
+}  // namespace kingmaker

@@ -1,0 +1,242 @@
+#include "records/pdn/replay.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/catalog.hpp"
+#include "engine/typed_moves.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "records/pdn/prose.hpp"
+
+namespace kingmaker {
+namespace {
+
+using ItemKind = RecordItem::Kind;
+
+std::string draughts_variant(int64_t game_type) {
+  static const std::map<int64_t, std::string_view> names{
+      {20, "international"}, {21, "English"}, {22, "Italian"},   {23, "American pool"},
+      {24, "Spanish"},       {25, "Russian"}, {26, "Brazilian"}, {27, "Canadian"},
+      {28, "Portuguese"},    {29, "Czech"},   {30, "Turkish"},   {31, "Thai"},
+      {40, "Frisian"}};
+  const auto found = names.find(game_type);
+  return found == names.end() ? "another game" : fmt::format("{} draughts", found->second);
+}
+
+std::string game_of_type(std::string_view type, const Rules& likeliest) {
+  const int64_t number = to_integer(split(type, ',')[0]).value_or(0);
+  if (number != 0 && likeliest.info().pdn_game_type == number) return likeliest.info().name;
+  for (const std::string& name : game_names()) {
+    if (number != 0 && make_rules(name)->info().pdn_game_type == number) return name;
+  }
+  throw Error("GameType {} is {}, which is none of the games here", excerpt(type),
+              draughts_variant(number));
+}
+
+/// The variant of draughts that an illegal record without a GameType seems to be of, if any.
+std::string guess_variant(const GameRecord& record) {
+  if (!record.tag("Bianco").empty() || !record.tag("Nero").empty()) return "Italian draughts";
+  std::vector<int64_t> from_squares;
+  for (const RecordItem& item : record.items) {
+    if (item.kind != ItemKind::kMove) continue;
+    if (is_letter(item.text[0])) return "a variant with lettered squares, such as Russian draughts";
+    from_squares.push_back(
+        to_integer(item.text.substr(0, item.text.find_first_of("-x"))).value_or(0));
+  }
+  const auto off_board = std::ranges::count_if(
+      from_squares, [](int64_t square) { return square > 32 && square <= 50; });
+  if (off_board >= 2) return "international draughts, on 10 x 10 squares";
+  if (record.tag("FEN").empty() && !from_squares.empty() && from_squares[0] >= 21 &&
+      from_squares[0] <= 35) {
+    return "a variant in which White moves first, such as Italian or international draughts";
+  }
+  return "";
+}
+
+std::string plain_text(const RecordLine& line) {
+  std::vector<std::string> parts;
+  for (const RecordItem& item : line) {
+    parts.push_back(item.kind == ItemKind::kVariation ? plain_text(item.variation)
+                                                      : item.text + item.mark);
+  }
+  return "(" + join(parts, " ") + ")";
+}
+
+class LinePlayer {
+ public:
+  explicit LinePlayer(Replay& replay) : replay_(&replay) {}
+
+  /// Plays the line on `board`, and returns the first fault in it. A line with one stays as it is.
+  std::optional<Fault> play(RecordLine& line, std::unique_ptr<Board>& board) {
+    RecordLine played;
+    played.reserve(line.size());
+    for (size_t index = 0; index < line.size(); ++index) {
+      RecordItem item = line[index];
+      try {
+        if (item.kind == ItemKind::kMove) {
+          make(resolve(line, index, item, *board), item, *board);
+        } else if (item.kind == ItemKind::kSetUp) {
+          board = replay_->rules->board(item.text);
+          item.text = board->saved_fen();
+        } else if (item.kind == ItemKind::kVariation) {
+          play_variation(item, *board);
+        } else if (item.style == RecordItem::Style::kBare) {
+          play_bare_words(item, *board, played);
+          if (item.text.empty()) continue;
+        }
+      } catch (const Error& error) {
+        return Fault{item.line, fmt::format("ply {}: {}", board->plies() + 1, error.what())};
+      }
+      played.push_back(std::move(item));
+    }
+    line = std::move(played);
+    return std::nullopt;
+  }
+
+ private:
+  static void make(int move, RecordItem& item, Board& board) {
+    item.text = board.move_text(move);
+    item.seat = board.mover();
+    board.play(move);
+  }
+
+  /// Plays the moves that the words begin with, and leaves the rest in `item`.
+  void play_bare_words(RecordItem& item, Board& board, RecordLine& played) {
+    std::string_view rest = item.text;
+    while (std::optional<RecordItem> move = take_bare_move(rest, board)) {
+      move->line = item.line;
+      make(board.parse_move(move->text), *move, board);
+      played.push_back(std::move(*move));
+    }
+    if (const auto warning = check_prose(rest, board))
+      replay_->warnings.push_back({item.line, *warning});
+    item.text = std::string(rest);
+    item.style = RecordItem::Style::kBraces;
+  }
+
+  void play_variation(RecordItem& item, const Board& after_move) {
+    std::optional<Fault> fault = Fault{item.line, "the game has too many variations to check"};
+    if ((effort_ += 1 + after_move.plies() / 16) < kMostEffort) {
+      auto board = after_move.clone();
+      if (board->plies() > 0) board->undo();
+      fault = play(item.variation, board);
+    }
+    if (!fault) return;
+    replay_->warnings.push_back({fault->line, "a variation is kept as a comment: " + fault->cause});
+    item = {ItemKind::kComment, plain_text(item.variation)};
+  }
+
+  /// A jump that is written leg by leg takes up the items after `index` too. Of several jumps with
+  /// the same two ends, takes the one that lets the line go on furthest.
+  int resolve(const RecordLine& line, size_t& index, RecordItem& item, const Board& board) {
+    while (index + 1 < line.size() && line[index + 1].kind == ItemKind::kMove &&
+           join_leg(item.text, line[index + 1].text, board)) {
+      item.mark = line[++index].mark;
+    }
+    const std::vector<int> candidates = board.matching(item.text);
+    if (candidates.size() == 1) return candidates[0];
+    std::multimap<size_t, int, std::greater<>> by_reach;
+    for (const int move : candidates) by_reach.emplace(reach(line, index, move, board), move);
+    if (!by_reach.empty() && by_reach.count(by_reach.begin()->first) == 1 &&
+        effort_ < kMostEffort) {
+      return by_reach.begin()->second;
+    }
+    return board.parse_move(item.text);  // throws, and lists the candidates
+  }
+
+  /// The index of the first item that cannot be played once `move` is taken for item `index`.
+  size_t reach(const RecordLine& line, size_t index, int move, const Board& before) {
+    const auto board = before.clone();
+    board->play(move);
+    while (++index < line.size() && line[index].kind != ItemKind::kSetUp &&
+           line[index].style != RecordItem::Style::kBare && ++effort_ < kMostEffort) {
+      if (line[index].kind != ItemKind::kMove) continue;
+      const std::vector<int> candidates = board->matching(line[index].text);
+      if (candidates.size() != 1) {
+        size_t furthest = index;
+        for (const int next : candidates)
+          furthest = std::max(furthest, reach(line, index, next, *board));
+        return furthest;
+      }
+      board->play(candidates[0]);
+    }
+    return index;
+  }
+
+  static constexpr int kMostEffort = 1'000'000;
+  Replay* replay_;
+  int effort_ = 0;
+};
+
+}  // namespace
+
+SharedRules Replayer::rules_of(const GameRecord& record) {
+  std::string name(record.tag("Game"));
+  const std::vector<std::string> known = game_names();
+  // Other programs use a Game tag for a game's number or title.
+  if (std::ranges::count(known, name) == 0 && name != default_rules_->info().name) name.clear();
+  const std::string_view type = record.tag("GameType");
+  if (!type.empty()) name = game_of_type(type, *default_rules_);
+  if (name.empty()) return default_rules_;
+  // In a record of draughts, a Rules tag is somebody else's.
+  const bool typed =
+      !type.empty() || (name == default_game() && make_rules(name)->info().pdn_game_type != 0);
+  const RuleOptions options = typed ? RuleOptions() : parse_options(record.tag("Rules"));
+  const auto fits = [&](const SharedRules& rules) {
+    return rules && rules->info().name == name && rules->info().options == options;
+  };
+  if (fits(default_rules_)) return default_rules_;
+  if (!fits(last_named_)) last_named_ = make_rules(name, options);
+  if (last_named_->info().label() == default_rules_->info().label()) return default_rules_;
+  if (scope_ == kOnlyTheseRules) {
+    throw Error("it is a game of {}, not {}", last_named_->info().label(),
+                default_rules_->info().label());
+  }
+  return last_named_;
+}
+
+Replay Replayer::replay(GameRecord& record) {
+  Replay replay;
+  replay.warnings = record.doubts;
+  try {
+    replay.rules = rules_of(record);
+    if (!record.fault) replay.board = replay.rules->board(trim(record.tag("FEN")));
+  } catch (const Error& error) {
+    record.fault = Fault{record.line, error.what()};
+    return replay;
+  }
+  if (!record.fault) {
+    if (!record.tag("FEN").empty()) record.set_tag("FEN", replay.board->saved_fen());
+    record.fault = LinePlayer(replay).play(record.items, replay.board);
+  }
+  if (record.fault) {
+    replay.board.reset();
+    const bool untyped = replay.rules->info().pdn_game_type != 0 && record.tag("GameType").empty();
+    if (const std::string variant = untyped ? guess_variant(record) : ""; !variant.empty()) {
+      record.fault->cause = fmt::format("it looks like {} ({})", variant, record.fault->cause);
+    }
+    if (const std::string_view game = record.tag("Game");
+        !game.empty() && is_letter(game[0]) && game != replay.rules->info().name) {
+      record.fault->cause +=
+          fmt::format("; if '{}' is a game, it needs its --plugin", excerpt(game));
+    }
+    return replay;
+  }
+  replay.plies =
+      static_cast<int>(std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind));
+  if (const std::string_view tagged = trim(record.tag("Result"));
+      !tagged.empty() && tagged != "?" && !parse_result(tagged)) {
+    replay.warnings.push_back(
+        {record.line, fmt::format("the Result tag's '{}' is no result, such as 1-0, 0-1 or 1/2-1/2",
+                                  excerpt(tagged))});
+  }
+  if (!record.ending.empty() && record.ending != "*" && record.ending != record.result()) {
+    replay.warnings.push_back(
+        {record.line, fmt::format("the moves end in {}, but the Result tag's {} counts",
+                                  record.ending, record.result())});
+  }
+  return replay;
+}
+
+}  // namespace kingmaker

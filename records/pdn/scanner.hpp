@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "io/unicode.hpp"
+#include "records/pdn/token.hpp"
+
+namespace kingmaker {
+
+/// Cuts PDN into tokens, holding only a window of the stream.
+class Scanner {
+ public:
+  /// The most bytes in a comment. Any other token is within one line and kLookahead bytes.
+  static constexpr size_t kMaxCommentBytes = 1 << 20;
+  static constexpr size_t kLookahead = 8192;
+
+  /// `encoding` is as for a Decoder.
+  explicit Scanner(std::istream& input, const std::string& encoding = "")
+      : input_(&input), decoder_(encoding) {}
+
+  Token next();
+  const Decoder& decoder() const { return decoder_; }
+
+ private:
+  /// What is left of the stream: at least kLookahead bytes unless it ends sooner.
+  std::string_view ahead();
+  std::string_view rest_of_line();
+  /// Moves on, and returns the line ends that it passed.
+  int pass(size_t bytes);
+  size_t space_length();
+  /// Fills in a token and returns the bytes that it takes up.
+  size_t scan(Token& token, bool starts_line);
+  size_t scan_typeset(Token& token);
+  void scan_comment(Token& token);
+
+  std::istream* input_;
+  Decoder decoder_;
+  std::string text_;
+  size_t dropped_ = 0;  // the bytes of text before text_
+  size_t at_ = 0;
+  int64_t line_ = 1;
+  bool drained_ = false;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,34 @@
+// Games that the page has no look for: Connect Four, and those of plugins.
+import assert from 'node:assert/strict';
+import { pageTest } from './browser.js';
+
+pageTest('Connect Four is played by clicking anywhere in a column', async (tab) => {
+  await tab.newGame({ Game: 'connect-four', Yellow: 'human' });
+  for (const [turn, cell] of ['d6', 'e1', 'd1', 'e5', 'd4', 'e3', 'd4'].entries()) {
+    await tab.pick(cell);
+    await tab.reaches(turn + 1);
+  }
+  await tab.shows(tab.status, 'Red wins');
+  assert.deepEqual(await tab.moves(), ['4', '5', '4', '5', '4', '5', '4']);
+  assert.equal(await tab.cell('d4').getAttribute('aria-label'), 'd4, Red');
+});
+
+pageTest('a plugin with a grid gets a board, and the baseline for an opponent', async (tab) => {
+  await tab.newGame({ Game: 'reversi' });
+  await tab.ready();
+  assert.deepEqual(await tab.marked('movable'), ['b4', 'c5', 'd2', 'e3']);
+  await tab.pick('c5');
+  await tab.reaches(2);
+  await tab.ready();
+  assert.equal(await tab.board.locator('.piece').count(), 6);
+  await tab.press('Analyse game');
+  await tab.board.locator('.arrow.search circle').waitFor({ state: 'attached' });
+});
+
+pageTest('a plugin without a grid gets its diagram and a list of moves', async (tab) => {
+  await tab.newGame({ Game: 'pile', Second: 'human' });
+  await tab.shows(tab.board, /^o{21}\s*$/);
+  await tab.press('T3');
+  await tab.shows(tab.board, /^o{18}\s*$/);
+  assert.deepEqual(await tab.moves(), ['T3']);
+});

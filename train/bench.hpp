@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "players/spec.hpp"
+#include "train/run_setup.hpp"
+
+namespace kingmaker {
+
+struct BenchFigure {
+  std::string key;
+  std::string what;
+  double value;  ///< In a second of one core, unless `what` says otherwise.
+};
+
+struct BenchRequest {
+  std::string model{};  ///< Empty for an untrained network of the default size.
+  GameChoice game{};
+  Assignments overrides{};
+  uint64_t seed = 1;
+  bool only_signature = false;
+  std::function<void(const BenchFigure&)> on_figure = [](const BenchFigure&) {};
+};
+
+struct BenchReport {
+  std::string signature;  ///< See signature.hpp.
+  std::string simd{};
+  std::string device{};
+  int threads = 1;
+  size_t torch_best_batch = 0;
+  std::vector<BenchFigure> figures{};
+};
+
+/// Measures this machine's speed at each stage.
+BenchReport run_bench(const BenchRequest& request, const Notices& notices = {});
+
+}  // namespace kingmaker

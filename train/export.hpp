@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "players/spec.hpp"
+
+namespace kingmaker {
+
+struct ExportRequest {
+  std::string source;  ///< A run folder, a model file, "shipped", or a folder of samples.
+  Path out;            ///< Its ending picks the format.
+  GameChoice game{};
+  bool samples = false;                ///< And not the model, as .npz implies.
+  std::optional<int64_t> positions{};  ///< Only so many of the newest; by default a million.
+  std::string predict{};               ///< A model whose outputs are added to the samples.
+  bool overwrite = false;
+};
+
+struct Exported {
+  size_t bytes = 0;
+  std::optional<int> positions{};  ///< Empty for a model.
+};
+
+Exported export_file(const ExportRequest& request, const Notices& notices = {});
+
+}  // namespace kingmaker

@@ -1,0 +1,66 @@
+#include "web/library.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+#include "web/request.hpp"
+
+namespace kingmaker::web {
+
+namespace fs = std::filesystem;
+
+const std::vector<std::string>& built_in_players() {
+  static const std::vector<std::string> kinds{"shipped", "baseline", "rollout", "greedy", "random"};
+  return kinds;
+}
+
+std::string checkpoint_id(const std::string& run_id, const Path& checkpoint) {
+  return run_id + "/" + checkpoint.stem().string();
+}
+
+std::vector<Source> Library::sources() const {
+  std::vector<Source> sources;
+  const auto add = [&](const std::string& prefix, const Path& path) {
+    // As JSON will carry it, so that a name that is not UTF-8 comes back the same.
+    const std::string base = Json::parse(
+        json_line((fs::absolute(path) / "").lexically_normal().parent_path().filename().string()));
+    std::string name = base;
+    for (int copy = 2; std::ranges::count(sources, prefix + name, &Source::id) > 0; ++copy)
+      name = fmt::format("{} ({})", base, copy);
+    sources.push_back({prefix + name, name, path});
+  };
+  for (const Path& path : paths_) {
+    if (fs::is_regular_file(path)) {
+      add("model:", path);
+    } else {
+      for (const Path& run : RunFolder(path).holds_run() ? std::vector{path} : runs_in(path))
+        add("run:", run);
+    }
+  }
+  return sources;
+}
+
+RunFolder Library::run(const std::string& id) const {
+  for (const Source& source : sources()) {
+    if (source.id == id && source.is_run()) return RunFolder(source.path);
+  }
+  throw Refusal(kUnknown, "there is no run '{}'", excerpt(id));
+}
+
+PlayerSpec Library::player(const std::string& id) const {
+  if (std::ranges::count(built_in_players(), id) > 0) return {id, id, {}, nullptr};
+  const auto network = [&](const Path& path) {
+    return PlayerSpec{
+        id, "model", {}, std::make_shared<const Model>(load_model_or_run(path, notices_))};
+  };
+  for (const Source& source : sources()) {
+    if (source.id == id) return network(source.path);
+    if (!source.is_run() || !id.starts_with(source.id)) continue;
+    for (const Path& checkpoint : RunFolder(source.path).checkpoints()) {
+      if (checkpoint_id(source.id, checkpoint) == id) return network(checkpoint);
+    }
+  }
+  throw Refusal(kUnknown, "there is no player '{}' here", excerpt(id));
+}
+
+}  // namespace kingmaker::web

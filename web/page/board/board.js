@@ -1,0 +1,177 @@
+import { animates, element, pause, shape, styled } from '../dom.js';
+import { drawArrow } from './arrows.js';
+import { coloursOf } from './grid.js';
+import { Layout } from './layout.js';
+
+const HOP_MILLISECONDS = 170;
+const SOWING_MILLISECONDS = 70;
+
+/** @param {Piece} piece */
+function pieceNode({ seat, king, stones }) {
+  if (stones === undefined) return element('div', { class: `piece seat-${seat}${king ? ' king' : ''}` });
+  // A sunflower spiral packs any number of stones evenly.
+  const spread = Math.min(0.125, 0.31 / Math.sqrt(stones));
+  const pile = Array.from({ length: stones }, (_, index) => styled(element('i'), {
+    angle: `${137.5 * index}deg`, out: spread * Math.sqrt(index + 0.4), hue: (67 * index + 190) % 360,
+  }));
+  return element('div', { class: 'pile' }, ...pile, element('b', {}, `${stones}`));
+}
+
+/** Draws a position, with marks and arrows. It takes no input. */
+export class Board {
+  node = element('div', { class: 'board', role: 'group', 'aria-label': 'Board' });
+  layout = new Layout({ label: '', game: '', seats: [] }, 0);
+  /** @type {Pieces} */
+  pieces = new Map();
+  /** @type {Map<string, HTMLButtonElement>} */
+  cells = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  #pieceNodes = new Map();
+  #layer = element('div', { class: 'pieces', 'aria-hidden': 'true' });
+  #overlay = shape('svg', { 'aria-hidden': 'true' });
+  #diagram = element('pre');
+  /** @type {string[]} */
+  #seats = [];
+  /** @type {State | undefined} */
+  #state;
+  #drawing = 0;
+
+  /**
+   * Shows a state, and slides the last move if it is the one step from what was shown.
+   * @param {State} state
+   * @param {number} below The seat at the bottom.
+   */
+  async show(state, below, slide = true) {
+    const earlier = this.#state;
+    this.#state = state;
+    const layout = new Layout(state, below);
+    const rebuilt = layout.key !== this.layout.key;
+    if (rebuilt) this.#build(layout, state);
+    const next = earlier?.history.length === state.history.length - 1 &&
+      (state.history.length === 1 || state.history.at(-2)?.fen === earlier.fen);
+    this.node.dataset.fen = state.fen;
+    // A terminal's colours are no use here.
+    // eslint-disable-next-line no-control-regex
+    this.#diagram.textContent = state.grid === null ? state.diagram?.replace(/\x1b\[[\d;]*m/g, '') ?? '' : '';
+    this.mark('last', state.game === 'kalah' ? state.last_route.slice(0, 1) : state.last_route);
+    this.arrows([]);
+    const drawing = ++this.#drawing;
+    if (slide && next && !rebuilt && animates() && !document.hidden) {
+      const superseded = () => drawing !== this.#drawing;
+      await (state.game === 'kalah' ? this.#sow(state.last_route, superseded) : this.#slide(state.last_route));
+    }
+    if (drawing === this.#drawing) this.place(layout.look.read(state.fen, state));
+  }
+
+  /** @param {Pieces} pieces */
+  place(pieces) {
+    this.pieces = pieces;
+    this.#pieceNodes = new Map([...pieces].map(([name, piece]) => {
+      const { x, y, height = 1 } = this.layout.cell(name);
+      return [name, styled(pieceNode(piece), { x, y, tall: height, side: Math.sign(Math.round(y)) })];
+    }));
+    this.#layer.replaceChildren(...this.#pieceNodes.values());
+    for (const name of this.cells.keys()) this.#label(name);
+  }
+
+  /**
+   * Gives a mark to exactly these cells.
+   * @param {'last' | 'movable' | 'forced' | 'selected' | 'target'} kind
+   * @param {string[]} names
+   */
+  mark(kind, names) {
+    for (const [name, cell] of this.cells) {
+      const marked = names.includes(name);
+      if (cell.classList.contains(kind) === marked) continue;
+      cell.classList.toggle(kind, marked);
+      this.#label(name);
+    }
+  }
+
+  /** @param {Arrow[]} arrows */
+  arrows(arrows) {
+    const drawn = arrows.filter(({ route }) => route.length > 0 && route.every((name) => this.cells.has(name)))
+      .map((arrow) => drawArrow(arrow, this.layout));
+    this.#overlay.replaceChildren(...drawn);
+  }
+
+  /**
+   * Shows a move in the making: its piece at `point` or at the route's end, and what it has jumped.
+   * @param {string[]} route
+   * @param {{x: number, y: number}} [point]
+   */
+  hold(route, point) {
+    const jumped = this.#state?.must_capture ? this.layout.jumped(route) : [];
+    for (const [name, node] of this.#pieceNodes) {
+      const held = name === route[0];
+      const { x, y } = held ? point ?? this.layout.cell(route[route.length - 1]) : this.layout.cell(name);
+      node.classList.toggle('dragged', held && point !== undefined);
+      node.classList.toggle('jumped', jumped.includes(name));
+      styled(node, { x, y });
+    }
+  }
+
+  /** @param {string} name */
+  #label(name) {
+    const cell = this.cells.get(name);
+    const notes = Object.entries({ selected: 'selected', movable: 'can move', target: 'legal target' })
+      .filter(([kind]) => cell?.classList.contains(kind)).map(([, note]) => note);
+    const description = this.layout.look.describe(name, this.pieces.get(name), this.#seats);
+    cell?.setAttribute('aria-label', [description, ...notes].join(', '));
+  }
+
+  /**
+   * @param {Layout} layout
+   * @param {State} state
+   */
+  #build(layout, state) {
+    const { width, height } = layout.look;
+    this.layout = layout;
+    this.#seats = state.seats;
+    this.cells = new Map(layout.cells.map(({ name, x, y, height = 1, home }, index) => {
+      const attributes = {
+        type: 'button', class: home === undefined ? 'cell' : `cell home seat-${home}`,
+        'data-cell': name, tabindex: index === 0 ? 0 : -1,
+      };
+      const cell = element('button', attributes, element('span', {}, name));
+      return [name, styled(cell, { x, y, tall: height, side: Math.sign(Math.round(y)) })];
+    }));
+    this.node.dataset.game = state.game;
+    this.node.dataset.look = state.grid ? (state.grid.drops ? 'drops' : 'grid') : state.grid === null ? 'diagram' : 'own';
+    styled(this.node.closest('section') ?? this.node, coloursOf(state.seats));
+    this.#overlay.setAttribute('viewBox', `${-width / 2} ${-height / 2} ${width} ${height}`);
+    styled(this.node, { width, height }).replaceChildren(...this.cells.values(), this.#layer, this.#overlay,
+      ...(state.grid === null ? [this.#diagram] : []));
+  }
+
+  /** @param {string[]} route */
+  async #slide(route) {
+    const node = this.#pieceNodes.get(route[0]);
+    if (!node || route.length < 2) return;
+    const frames = route.map((name) => {
+      const [from, to] = [this.layout.cell(route[0]), this.layout.cell(name)];
+      return { translate: `${100 * (to.x - from.x)}% ${100 * (to.y - from.y)}%`, zIndex: 3, easing: 'ease-in-out' };
+    });
+    const duration = HOP_MILLISECONDS * (route.length - 1);
+    node.animate(frames, { duration, fill: 'forwards' });
+    if (this.node.dataset.game === 'checkers') {
+      this.layout.jumped(route).forEach((name, hop) => this.#pieceNodes.get(name)?.animate(
+        { opacity: 0 }, { delay: (hop + 0.5) * HOP_MILLISECONDS, duration: HOP_MILLISECONDS, fill: 'forwards' }));
+    }
+    await pause(duration);
+  }
+
+  /**
+   * @param {string[]} route
+   * @param {() => boolean} superseded
+   */
+  async #sow(route, superseded) {
+    const pieces = new Map(this.pieces);
+    for (const [step, name] of route.entries()) {
+      if (superseded()) return;
+      const { seat = 0, stones = 0 } = pieces.get(name) ?? {};
+      this.place(pieces.set(name, { seat, stones: step === 0 ? 0 : stones + 1 }));
+      await pause(SOWING_MILLISECONDS);
+    }
+  }
+}

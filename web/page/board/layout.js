@@ -1,0 +1,72 @@
+import { checkers } from './checkers.js';
+import { diagramLook, gridLook } from './grid.js';
+import { kalah } from './kalah.js';
+import { star } from './star.js';
+
+/** @type {Record<string, Look>} */
+export const LOOKS = { checkers, kalah, 'chinese-checkers': star };
+
+/** Where a board's cells lie once it is turned to put a seat at the bottom. */
+export class Layout {
+  /**
+   * @param {Pick<State, 'label' | 'game' | 'seats' | 'grid'>} state
+   * @param {number} below
+   */
+  constructor({ label, game, seats: { length: seats }, grid }, below) {
+    this.key = `${label} ${below}`;
+    /** @type {Look} */
+    this.look = Object.hasOwn(LOOKS, game) ? LOOKS[game] : grid ? gridLook(grid) : diagramLook;
+    const angle = (this.look.turn(below, seats) * Math.PI) / 180;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    /** In reading order. */
+    this.cells = this.look.cells(seats)
+      .map((cell) => ({ ...cell, x: cell.x * cos - cell.y * sin, y: cell.x * sin + cell.y * cos }))
+      .sort((a, b) => (Math.abs(a.y - b.y) > 0.1 ? a.y - b.y : a.x - b.x));
+    this.byName = new Map(this.cells.map((cell) => [cell.name, cell]));
+  }
+
+  /** @param {string} name */
+  cell(name) {
+    return this.byName.get(name) ?? this.cells[0];
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  cellAt(x, y) {
+    const distance = (/** @type {Cell} */ cell) =>
+      Math.max(Math.abs(cell.x - x), Math.abs(cell.y - y) / (cell.height ?? 1));
+    const [nearest] = this.cells.toSorted((a, b) => distance(a) - distance(b));
+    return nearest && distance(nearest) <= 0.55 ? nearest.name : undefined;
+  }
+
+  /**
+   * The places halfway along each hop of a route.
+   * @param {string[]} route
+   */
+  jumped(route) {
+    return route.slice(1).flatMap((name, index) => {
+      const [from, to] = [this.cell(route[index]), this.cell(name)];
+      const long = Math.hypot(from.x - to.x, from.y - to.y) > 1.9;
+      return (long && this.cellAt((from.x + to.x) / 2, (from.y + to.y) / 2)) || [];
+    });
+  }
+
+  /**
+   * The nearest cell in a direction. Of two diagonal neighbours, down takes the right one and up
+   * the left, so that each undoes the other.
+   * @param {string} name
+   * @param {number[]} direction
+   */
+  neighbour(name, [across, down]) {
+    const from = this.cell(name);
+    const cost = (/** @type {Cell} */ cell) => {
+      const [x, y] = [cell.x - from.x, cell.y - from.y];
+      const ahead = x * across + y * down;
+      return ahead < 0.1 ? Infinity : across ? ahead + 3 * Math.abs(y) : 3 * ahead + Math.abs(x - 0.01 * down);
+    };
+    const nearest = this.cells.reduce((a, b) => (cost(b) < cost(a) ? b : a));
+    return cost(nearest) < Infinity ? nearest.name : name;
+  }
+}

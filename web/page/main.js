@@ -1,0 +1,61 @@
+// Makes the three views, and shows the one that the address names.
+import { AnalyseView } from './analyse/view.js';
+import { catalog } from './api.js';
+import { element, field, menu } from './dom.js';
+import { causeOf } from './format.js';
+import { recall, remember } from './memory.js';
+import { noticeBar, notify } from './notice.js';
+import { PlayView, termsAgainst } from './play/view.js';
+import { TrainingView } from './training/view.js';
+import { offerGames } from './variant_fields.js';
+
+function preferences() {
+  const theme = menu([['auto', 'Auto'], ['light', 'Light'], ['dark', 'Dark']], recall('theme', true));
+  const numbers = element('input', { type: 'checkbox', checked: recall('numbers', true) ?? true });
+  const apply = () => Object.assign(document.documentElement.dataset, { theme: theme.value, numbers: numbers.checked });
+  theme.setAttribute('aria-label', 'Theme');
+  const node = element('div', { class: 'settings' }, field('Numbers', numbers), theme);
+  node.addEventListener('change', () => {
+    remember('theme', theme.value, true);
+    remember('numbers', numbers.checked, true);
+    apply();
+  });
+  apply();
+  return node;
+}
+
+/** @param {string} view */
+function go(view) {
+  location.hash = view;
+}
+
+addEventListener('unhandledrejection', ({ reason }) => notify(causeOf(reason)));
+document.querySelector('header')?.append(preferences());
+document.body.append(noticeBar);
+
+const offered = await catalog();
+offerGames(offered.games);
+/** @type {PlayView} */
+const play = new PlayView(offered, (record, below) =>
+  analyse.load(record, below, record.actions.length).then(() => go('analyse')));
+const analyse = new AnalyseView(offered, (position) => play.ask(position, () => go('play')));
+const training = new TrainingView(
+  (run, player) => play.start(termsAgainst(run, player, 'full')).then(() => go('play')),
+  (record) => analyse.load(record).then(() => go('analyse')));
+const views = { play, analyse, training };
+
+function route() {
+  const wanted = Object.hasOwn(views, location.hash.slice(1)) ? location.hash.slice(1) : 'play';
+  for (const [name, view] of Object.entries(views)) {
+    view.node.hidden = name !== wanted;
+    document.querySelector(`nav [href="#${name}"]`)?.setAttribute('aria-current', name === wanted ? 'page' : 'false');
+    if (view instanceof PlayView) continue; // a game goes on behind the other views
+    if (name === wanted) view.enter();
+    else view.leave();
+  }
+}
+
+document.querySelector('main')?.append(play.node, analyse.node, training.node);
+addEventListener('hashchange', route);
+route();
+await play.restore();

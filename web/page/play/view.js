@@ -1,0 +1,249 @@
+import { conclusion, stateOf } from '../api.js';
+import { Board } from '../board/board.js';
+import { MoveEntry } from '../board/entry.js';
+import { listen } from '../board/input.js';
+import { button, element } from '../dom.js';
+import { savePdn } from '../download.js';
+import { capitalised, causeOf, standingText } from '../format.js';
+import { recall, remember } from '../memory.js';
+import { MoveList } from '../move_list.js';
+import { notify } from '../notice.js';
+import { adviserFor, HUMAN } from '../players.js';
+import { Director } from './director.js';
+import { SeatList } from './seats.js';
+import { Series } from './series.js';
+import { askTerms } from './terms_dialog.js';
+
+/**
+ * A person against one engine in every other seat.
+ * @param {Partial<Variant>} variant
+ * @param {string} player
+ * @param {string} level
+ * @returns {Terms}
+ */
+export function termsAgainst({ game = '', rules = {}, seat_count: seats = 2 }, player, level) {
+  const participants = Array.from({ length: seats },
+    (_, seat) => ({ player: seat === 0 ? HUMAN : player, level, name: '' }));
+  return { game, rules, fen: '', table: {}, participants, randomOpening: false, byLot: false };
+}
+
+export class PlayView {
+  #board = new Board();
+  #entry = new MoveEntry(this.#board, {
+    play: (move, slide) => this.#game.act({ move, seconds: this.#game.series.elapsed }, slide),
+    explain: (text) => this.#say(text),
+    touch: (cell) => {
+      const bound = (this.#game.series.kept.terms.table.touch_move ?? 'off') !== 'off';
+      if (bound && !this.#game.state.touched) this.#game.act({ touch: cell });
+    },
+  });
+  #moves = new MoveList((turns) => this.#visit(turns));
+  #status = element('p', { class: 'status', role: 'status' });
+  #remark = element('p', { class: 'remark', 'aria-live': 'polite' });
+  #buttons = {
+    undo: button('Undo', () => this.#game.undo()),
+    hint: button('Hint', () => this.#hint()),
+    draw: button('Offer draw', () => this.#offerDraw()),
+    resign: button('Resign', () => this.#confirm('Give up this game?', 'Yes, resign', { resign: this.#person })),
+    pause: button('Pause', () => this.#togglePause()),
+    rematch: button('Rematch', async () => this.#open(await this.#game.series.rematch(this.#game.state)),
+      { class: 'primary' }),
+  };
+  /** @type {Director | undefined} */
+  #director;
+  #visits = 0;
+  #catalog;
+  #seats;
+
+  /**
+   * @param {Catalog} catalog
+   * @param {(record: GameRecord, below: number) => unknown} analyse
+   */
+  constructor(catalog, analyse) {
+    this.#catalog = catalog;
+    this.#seats = new SeatList(catalog.levels);
+    listen(this.#board, () => this.#entry);
+    this.node = element('section', { class: 'table', 'aria-label': 'Play' },
+      element('div', { class: 'stage' }, this.#board.node),
+      element('div', { class: 'panel' },
+        element('div', { class: 'standing' }, this.#status, this.#remark), this.#seats.node,
+        element('div', { class: 'buttons' }, ...Object.values(this.#buttons), button('Flip', () => this.#flip())),
+        this.#moves.node, this.#entry.node,
+        element('div', { class: 'buttons' }, button('New game', () => this.ask({ fen: '' }), { class: 'primary' }),
+          button('Analyse game', () => analyse(this.#record, this.#game.series.below)),
+          button('Save PDN', () => savePdn(this.#record)))));
+  }
+
+  /** Takes up this tab's game, or starts one against the server's opponent. */
+  async restore() {
+    const kept = recall('play');
+    const { opponent, runs, models, games } = this.#catalog;
+    if (kept && games.some(({ game }) => game === kept.terms.game)) return this.#open(new Series(kept));
+    const source = [...runs, ...models].find(({ id }) => id === opponent);
+    return this.start(source ? termsAgainst(source, opponent, 'casual') : this.#firstTerms);
+  }
+
+  /** @param {Terms} terms */
+  async start(terms) {
+    const left = this.#director;
+    await this.#open(await Series.begin(terms));
+    if (!left || left.state.result !== '*' || !left.series.undone(left.state)) return;
+    remember('left', left.series.kept);
+    this.#say('', button('Back to the unfinished game', () =>
+      this.#open(new Series({ ...recall('left'), turnStarted: Date.now() }))));
+  }
+
+  /** @param {Partial<Terms>} changes To the last terms, as the dialog first shows them. */
+  ask(changes, started = () => {}) {
+    const earlier = this.#director?.series.kept.terms ?? this.#firstTerms;
+    return askTerms({ ...earlier, ...changes }, (terms) => this.start(terms).then(started));
+  }
+
+  get #firstTerms() {
+    const variant = this.#catalog.games.find(({ game }) => game === this.#catalog.game) ?? this.#catalog.games[0];
+    return termsAgainst(variant, adviserFor(this.#catalog, variant.label), 'casual');
+  }
+
+  get #game() {
+    if (!this.#director) throw new Error('there is no game yet');
+    return this.#director;
+  }
+
+  /** Who is pressing the buttons: the mover if that is a person, else the first person. */
+  get #person() {
+    const { series: { people }, state: { mover } } = this.#game;
+    return people.includes(mover) ? mover : people[0];
+  }
+
+  /** @returns {GameRecord} */
+  get #record() {
+    const { series, state } = this.#game;
+    const names = state.seats.map((name, seat) => [name, this.#seats.nameOf(series.at(seat))]);
+    const actions = state.history.map(({ move, fen }) => (move === null ? { set_up: fen } : { move }));
+    const ending = state.ending ? { Termination: state.ending } : {};
+    const tags = { ...Object.fromEntries(names), Result: state.result, ...ending };
+    return { ...series.game, table: undefined, actions, tags };
+  }
+
+  /** @param {Series} series */
+  async #open(series) {
+    const state = await stateOf(series.game);
+    this.#director?.stop();
+    this.#director = new Director(series, state, {
+      show: (shown, slide) => this.#show(shown, slide),
+      touched: (shown) => this.#entry.offer(shown, true),
+      explain: (text) => this.#say(text),
+      stall: (cause) => this.#say(capitalised(cause), this.#person === this.#game.state.mover
+        ? '' : button('Try again', () => this.#game.proceed())),
+    });
+    this.#director.proceed();
+  }
+
+  /**
+   * @param {State} state
+   * @param {boolean} slide
+   */
+  async #show(state, slide) {
+    const { series } = this.#game;
+    const visit = ++this.#visits;
+    const [over, { people }] = [state.result !== '*', series];
+    const { undo, hint, draw, resign, pause, rematch } = this.#buttons;
+    undo.hidden = people.length === 0;
+    undo.disabled = !series.undone(state);
+    hint.hidden = over || people.length === 0;
+    hint.disabled = !people.includes(state.mover);
+    draw.hidden = resign.hidden = hint.hidden || series.seats > 2;
+    draw.disabled = hint.disabled;
+    pause.hidden = over || people.length > 0;
+    pause.textContent = series.kept.paused ? 'Resume' : 'Pause';
+    rematch.hidden = !over;
+    this.#status.textContent = standingText(state);
+    this.#seats.show(series, state);
+    this.#moves.show(state.history, state.history.length);
+    this.#say(this.#lastTurnText(state));
+    this.#entry.offer(undefined);
+    await this.#board.show(state, series.below, slide);
+    if (visit === this.#visits && people.includes(state.mover)) this.#entry.offer(state);
+  }
+
+  /** @param {State} state */
+  #lastTurnText({ history, seats }) {
+    const last = history.at(-1);
+    if (!last) return '';
+    const late = this.#game.series.kept.actions[last.action].timeout ? ' ran out of time and' : '';
+    return `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}.`;
+  }
+
+  /** @param {(Node | string)[]} parts */
+  #say(...parts) {
+    this.#remark.replaceChildren(...parts);
+  }
+
+  /** @param {number} turns */
+  async #visit(turns) {
+    const { series, state } = this.#game;
+    if (turns === state.history.length) return this.#show(state, true);
+    const visit = ++this.#visits;
+    this.#entry.offer(undefined);
+    const earlier = await stateOf(series.game, series.kept.actions.slice(0, state.history[turns].action));
+    if (visit !== this.#visits) return;
+    this.#moves.show(state.history, turns);
+    this.#say('An earlier position.', button('Back to the game', () => this.#show(this.#game.state, false)));
+    this.#board.show(earlier, series.below);
+  }
+
+  #flip() {
+    this.#game.series.kept.turned += 1;
+    this.#game.keep();
+    this.#show(this.#game.state, false);
+  }
+
+  #togglePause() {
+    const { kept } = this.#game.series;
+    kept.paused = !kept.paused;
+    kept.turnStarted = Date.now();
+    this.#game.proceed();
+  }
+
+  /**
+   * A search for this turn. Undefined if the turn ends first, or it fails.
+   * @param {string} route
+   * @param {object} question
+   */
+  async #consult(route, question) {
+    const { series, signal } = this.#game;
+    this.#say('Thinking…');
+    return conclusion(route, { ...series.game, ...question }, signal).catch((error) => {
+      if (!signal.aborted) notify(causeOf(error));
+    });
+  }
+
+  async #hint() {
+    /** @type {Thought | undefined} */
+    const best = await this.#consult('move', { player: adviserFor(this.#catalog, this.#game.state.label), seconds: 0.4 });
+    if (!best) return;
+    this.#board.arrows([{ route: best.route, kind: 'hint', weight: 1 }]);
+    this.#say(`Hint: ${best.move}`);
+  }
+
+  async #offerDraw() {
+    const { series, state } = this.#game;
+    const seat = 1 - this.#person;
+    const { player } = series.at(seat);
+    if (player === HUMAN) return this.#confirm(`${state.seats[seat]}, is it a draw?`, 'Accept', { draw: true });
+    const answer = await this.#consult('draw', { player, seat });
+    if (answer?.accepts) this.#game.act({ draw: true });
+    else if (answer) this.#say(`${state.seats[seat]} declines the draw.`);
+  }
+
+  /**
+   * @param {string} question
+   * @param {string} yes
+   * @param {Action} action
+   */
+  #confirm(question, yes, action) {
+    const no = button('No', () => this.#say(''));
+    this.#say(question, button(yes, () => this.#game.act(action)), no);
+    no.focus();
+  }
+}

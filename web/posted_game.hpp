@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "arena/table.hpp"
+#include "web/request.hpp"
+
+namespace kingmaker::web {
+
+constexpr size_t kMaxActions = 5000;
+
+/// The server keeps no games. Each request carries one whole, and this replays it under the rules.
+class PostedGame {
+ public:
+  /// The keys of a request that describe the game, followed by `more`.
+  static std::vector<std::string> keys(const std::vector<std::string>& more = {});
+
+  explicit PostedGame(const Fields& request);
+
+  const SharedRules& rules() const { return rules_; }
+  const Table& table() const { return table_; }
+  const Board& board() const { return table_.board(); }
+  /// Whether another move may be made.
+  bool open() const;
+  /// Each move and set-up position so far.
+  const Json& history() const { return history_; }
+  GameRecord record(const std::vector<std::string>& players) const;
+
+ private:
+  void apply(const Json& entry);
+  void take_turn(const Fields& action);
+
+  SharedRules rules_;
+  TableRules table_rules_;
+  bool play_on_;
+  Table table_;
+  Json history_ = Json::array();
+  int actions_ = 0;
+};
+
+/// The keys `game` and `rules`, read and written.
+SharedRules rules_of(const Fields& request);
+Json variant_json(const GameInfo& game);
+
+/// A legal move: its text and its route.
+Json move_json(const Board& board, int move);
+Json value_json(const Value& value, const GameInfo& game);
+
+}  // namespace kingmaker::web

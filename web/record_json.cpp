@@ -1,0 +1,67 @@
+#include "web/record_json.hpp"
+
+#include <sstream>
+
+#include "engine/catalog.hpp"
+#include "records/move_tree.hpp"
+#include "records/pdn/reader.hpp"
+#include "records/pdn/replay.hpp"
+#include "records/pdn/writer.hpp"
+#include "web/posted_game.hpp"
+
+namespace kingmaker::web {
+namespace {
+
+/// The main line. A comment goes with the move before it, or with the first.
+Json actions_of(const MoveTree& tree) {
+  using Kind = RecordItem::Kind;
+  Json actions = Json::array();
+  const auto add_comments = [&](const RecordLine& notes) {
+    for (const RecordItem& note : notes) {
+      if (note.kind != Kind::kComment) continue;
+      const std::string earlier = actions.back().value("comment", "");
+      actions.back()["comment"] = earlier + (earlier.empty() ? "" : " ") + note.text;
+    }
+  };
+  for (const MoveTree::Id id : tree.line()) {
+    const MoveTree::Node& node = tree.node(id);
+    const bool first = actions.empty();
+    if (!first) add_comments(node.preface);
+    actions.push_back({{node.step.kind == Kind::kMove ? "move" : "set_up", node.step.text}});
+    if (!node.step.mark.empty()) actions.back()["mark"] = node.step.mark.substr(0, 4);
+    if (first) add_comments(tree.node(MoveTree::kRoot).notes);
+    if (first) add_comments(node.preface);
+    add_comments(node.notes);
+  }
+  return actions;
+}
+
+}  // namespace
+
+Json record_json(std::string_view pdn, int64_t number, const std::string& encoding) {
+  std::istringstream text{std::string(pdn)};
+  PdnReader reader(text, encoding);
+  std::optional<GameRecord> record = reader.next();
+  while (record && record->number < number) record = reader.next();
+  if (!record) throw Refusal(kUnknown, "the text has no game {}", number);
+  Replay replay = Replayer(make_rules(default_game()), Replayer::kAnyGame).replay(*record);
+  if (record->fault) throw Error("{}", describe_fault(*record));
+  Json tags = Json::object();
+  for (const auto& [name, value] : record->tags) tags[name] = value;
+  tags["Result"] = record->result();
+  if (!reader.next()) {
+    replay.warnings.insert(replay.warnings.end(), reader.closing_doubts().begin(),
+                           reader.closing_doubts().end());
+  }
+  Json warnings = Json::array();
+  for (const Fault& warning : replay.warnings) warnings.push_back(describe_fault(*record, warning));
+  Json game = variant_json(replay.rules->info());
+  game.update({{"fen", record->tag("FEN")},
+               {"actions", actions_of(MoveTree(replay.rules, *record))},
+               {"tags", tags},
+               {"warnings", warnings},
+               {"pdn", to_pdn(*record)}});
+  return game;
+}
+
+}  // namespace kingmaker::web

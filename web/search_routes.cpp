@@ -1,0 +1,162 @@
+#include <random>
+
+#include "arena/analysis.hpp"
+#include "arena/annotate.hpp"
+#include "io/stopwatch.hpp"
+#include "players/levels.hpp"
+#include "players/tables.hpp"
+#include "web/posted_game.hpp"
+#include "web/routes.hpp"
+
+namespace kingmaker::web {
+namespace {
+
+constexpr int kMaxLines = 5;
+constexpr double kLeastSeconds = 0.001;
+
+/// What every search asks for: a game, a player and a time.
+struct Question {
+  std::shared_ptr<const PostedGame> game;
+  PlayerSpec spec;
+  Entrant entrant;
+  double seconds;
+  uint64_t seed;
+
+  Question(const Library& library, const Fields& request, double default_seconds,
+           bool tables = true)
+      : game(std::make_shared<const PostedGame>(request)),
+        spec(library.player(request.text("player", "shipped"))),
+        seconds(request.number("seconds", default_seconds, kLeastSeconds, kMaxThinkSeconds)),
+        seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
+    if (spec.is_network() && !tables) spec.options["tablebase"] = "off";
+    entrant = make_entrant(spec, game->rules(), {}, library.notices());
+  }
+
+  static std::vector<std::string> keys(std::vector<std::string> more = {}) {
+    more.insert(more.end(), {"player", "seconds", "seed"});
+    return PostedGame::keys(more);
+  }
+
+  void require_open() const {
+    if (!game->open()) throw Error("the game is over");
+  }
+
+  std::unique_ptr<Player> player() const {
+    auto made = entrant.make();
+    made->new_game(seed);
+    return made;
+  }
+};
+
+Json thought_json(const Board& board, const Thought& thought) {
+  Json json = move_json(board, thought.move);
+  json.update({{"line", board.line_texts(thought.line)},
+               {"value", thought.value ? value_json(*thought.value, board.info()) : Json()},
+               {"depth", thought.depth},
+               {"nodes", thought.nodes}});
+  return json;
+}
+
+Json priors_json(const PlayerSpec& spec, const Board& board) {
+  Json priors = Json::array();
+  for (int move = 0; const float prior : priors_of(spec, board)) {
+    priors.push_back(move_json(board, move++));
+    priors.back()["prior"] = prior;
+  }
+  return priors;
+}
+
+Json tablebase_json(const PostedGame& game) {
+  const SharedRules informed = rules_with_tables(*game.rules(), TableRequest::kAutomaticPieces);
+  const Verdict known = informed ? informed->adopt(game.board())->verdict() : Verdict{};
+  if (!known.outcome.finished()) return nullptr;
+  return {{"winner", known.outcome.decisive() ? Json(known.outcome.winner()) : Json()},
+          {"plies", known.plies}};
+}
+
+}  // namespace
+
+Job choose_move(const Library& library, const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", Question::keys({"level"}));
+  const Level level = level_named(fields.text("level", "full"));
+  const Question question(library, fields, 1, level.tables);
+  question.require_open();
+  return [=](const Report& report, const std::atomic<bool>& stop) {
+    const Table& table = question.game->table();
+    const auto player = question.player();
+    Random random(question.seed);
+    Limits limits = table.touched().empty() ? level.limits(table.board(), random) : Limits{};
+    for (int move = 0; move < table.board().move_count(); ++move) {
+      if (!table.moves_touched_piece(move)) limits.excluded.push_back(move);
+    }
+    limits.seconds = question.seconds;
+    limits.stop = &stop;
+    const Stopwatch clock;
+    Json json = thought_json(table.board(), player->think(table.board(), table.limits_for(limits)));
+    json["seconds"] = clock.seconds();
+    report(json);
+  };
+}
+
+Job answer_draw_offer(const Library& library, const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", Question::keys({"seat"}));
+  const Question question(library, fields, 0.3);
+  question.require_open();
+  const Board& board = question.game->board();
+  if (board.info().seats() > 2) throw Error("agreeing a draw needs two seats");
+  const auto seat = static_cast<int>(fields.integer("seat", 1 - board.mover(), 0, 1));
+  return [=](const Report& report, const std::atomic<bool>& stop) {
+    const Limits limits{.seconds = question.seconds, .stop = &stop, .analyse = true};
+    const auto opinion = question.player()->think(question.game->board(), limits).value;
+    report({{"accepts", opinion && accepts_draw(*opinion, seat)}});
+  };
+}
+
+Job analyse_position(const Library& library, const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", Question::keys({"lines"}));
+  const Question question(library, fields, 1);
+  question.require_open();
+  const int count = std::min(static_cast<int>(fields.integer("lines", 3, 1, kMaxLines)),
+                             question.game->board().move_count());
+  return [=](const Report& report, const std::atomic<bool>& stop) {
+    constexpr double kFirstRoundSeconds = 0.03;
+    const Board& board = question.game->board();
+    const auto player = question.player();
+    Json json{{"priors", priors_json(question.spec, board)},
+              {"tablebase", tablebase_json(*question.game)}};
+    // Each round takes twice as long as the last, and together they take the time that was asked.
+    double round = question.seconds / 2;
+    while (round > kFirstRoundSeconds) round /= 2;
+    for (; round < question.seconds && !stop; round *= 2) {
+      const Limits limits{.seconds = round / count, .stop = &stop, .analyse = true};
+      json["lines"] = Json::array();
+      for (const Thought& thought : best_lines(*player, board, count, limits))
+        json["lines"].push_back(thought_json(board, thought));
+      report(json);
+    }
+  };
+}
+
+Job review_game(const Library& library, const Request& request) {
+  const Json body = request.json();
+  const Question question(library, Fields(body, "the request", Question::keys()), 5);
+  return [=](const Report& report, const std::atomic<bool>& stop) {
+    const PostedGame& game = *question.game;
+    const GameInfo& info = game.rules()->info();
+    GameRecord record = game.record(info.seat_names);
+    const auto positions = static_cast<double>(game.history().size() + 1);
+    annotate(record, *game.rules(), *question.player(),
+             {.seconds = question.seconds / positions, .stop = &stop}, [&](const Remark& remark) {
+               report({{"turn", remark.turn},
+                       {"before", value_json(remark.before, info)},
+                       {"after", value_json(remark.after, info)},
+                       {"mark", remark.mark},
+                       {"best", remark.best}});
+             });
+  };
+}
+
+}  // namespace kingmaker::web
