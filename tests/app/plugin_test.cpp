@@ -23,7 +23,8 @@ TEST_F(CommandLine, EveryCommandTakesAPluginsGame) {
 
   // A model or a record names its game, but that never loads a plugin.
   std::filesystem::copy(BUILD_DIR "/tests/reversi.so", folder.path());
-  for (const char* command : {"analyze --player runs/reversi", "train --out runs/reversi", "pdn g.pdn"}) {
+  for (const char* command :
+       {"analyze --player runs/reversi", "train --out runs/reversi", "pdn g.pdn"}) {
     const Run without = run(command);
     EXPECT_NE(without.status, 0);
     EXPECT_THAT(without.err, HasSubstr("--plugin"));
@@ -35,8 +36,11 @@ TEST_F(CommandLine, WhatIsNoPluginOfThisVersionIsRefused) {
   const std::string version(KINGMAKER_VERSION, sizeof KINGMAKER_VERSION);
   folder.write("later.so", plugin.replace(plugin.find(version), 1, "9"));
   folder.write("game.cpp", "struct Game {};");
-  for (const auto& [path, cause] : {std::pair{"later.so", "built for another version of Kingmaker, 9."}, {"game.cpp", "not a plugin"}, {"absent.so", "missing"},
-                                    {"'" BUILD_DIR "/modules/torch.so'", "no KINGMAKER_GAME"}}) {
+  for (const auto& [path, cause] :
+       {std::pair{"later.so", "built for another version of Kingmaker, 9."},
+        {"game.cpp", "not a plugin"},
+        {"absent.so", "missing"},
+        {"'" BUILD_DIR "/modules/torch.so'", "no KINGMAKER_GAME"}}) {
     const Run result = run(fmt::format("moves --plugin {}", path));
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.err, HasSubstr(cause));
@@ -44,9 +48,14 @@ TEST_F(CommandLine, WhatIsNoPluginOfThisVersionIsRefused) {
 }
 
 TEST_F(CommandLine, OnlyWorkThatNeedsLibTorchLoadsIt) {
-  const auto without = [&](const std::string& arguments) { return shell("KINGMAKER_MODULES=none kingmaker " + arguments); };
-  EXPECT_THAT(shell("ldd \"$(command -v kingmaker)\"").out, testing::AllOf(HasSubstr("libtbb"), Not(HasSubstr("libtorch")), Not(HasSubstr("libmpi"))));
-  for (const char* light : {"match shipped,sims=9 random --game kalah --games 2", "export shipped --out m.onnx", "selfplay shipped --games 1 --out s"})
+  const auto without = [&](const std::string& arguments) {
+    return shell("KINGMAKER_MODULES=none kingmaker " + arguments);
+  };
+  EXPECT_THAT(
+      shell("ldd \"$(command -v kingmaker)\"").out,
+      testing::AllOf(HasSubstr("libtbb"), Not(HasSubstr("libtorch")), Not(HasSubstr("libmpi"))));
+  for (const char* light : {"match shipped,sims=9 random --game kalah --games 2",
+                            "export shipped --out m.onnx", "selfplay shipped --games 1 --out s"})
     EXPECT_EQ(without(light).status, 0) << light;
   EXPECT_THAT(without("train").err, HasSubstr("kingmaker-train"));
   EXPECT_FALSE(exists(folder / "runs"));
@@ -55,7 +64,8 @@ TEST_F(CommandLine, OnlyWorkThatNeedsLibTorchLoadsIt) {
 TEST_F(CommandLine, AModelFromALaterReleaseIsUsedWithoutTheSettingsThatWeLack) {
   Model model = load_model(SOURCE_DIR "/models/kalah.safetensors");
   model.rules["pie"] = "off";
-  model.config = "version = 7\n[search]\nsimulations = 5\nmagic = 1\n[learner]\nkernels = 'quantum'\n";
+  model.config =
+      "version = 7\n[search]\nsimulations = 5\nmagic = 1\n[learner]\nkernels = 'quantum'\n";
   save_model(model, folder / "later.safetensors");
   json_of("match later.safetensors,sims=9 random --games 2");
   const Run trained = run("train --init later.safetensors --games 1 --set probe.share=0");
@@ -65,7 +75,8 @@ TEST_F(CommandLine, AModelFromALaterReleaseIsUsedWithoutTheSettingsThatWeLack) {
 
 TEST_F(CommandLine, TheSignatureIsTheSameEveryTimeAndOnAnyNumberOfThreads) {
   const json signature = json_of("bench --signature --game kalah --threads 1")["signature"];
-  EXPECT_THAT(signature, testing::ContainsRegex("^baseline=82767 alphabeta=[0-9]+ mcts=[0-9]+ run=[0-9a-f]{8}$"));
+  EXPECT_THAT(signature, testing::ContainsRegex(
+                             "^baseline=82767 alphabeta=[0-9]+ mcts=[0-9]+ run=[0-9a-f]{8}$"));
   EXPECT_EQ(json_of("bench --signature --game kalah --threads 2")["signature"], signature);
 }
 
@@ -78,7 +89,8 @@ TEST_F(CommandLine, TheFloorPlanNamesWhatRunsAgainstIt) {
     printf '#include "arena/match.hpp"\n#include "engine/text.hpp"\n// Kalah\nstd::exit(1);\n' >>nn/a.cpp
     ')" SOURCE_DIR R"(/cmake/floor-plan' .)");
   EXPECT_EQ(result.status, 1);
-  for (const char* fault : {"later folder", "has moved", "names a game", "prints or exits"}) EXPECT_THAT(result.out, HasSubstr(fault));
+  for (const char* fault : {"later folder", "has moved", "names a game", "prints or exits"})
+    EXPECT_THAT(result.out, HasSubstr(fault));
 }
 
 }  // namespace

@@ -36,7 +36,8 @@ TEST(ConnectFour, APositionMayBeGivenAsItsMoves) {
 TEST(ConnectFour, ItsSketchShowsTheDiscsAndWhereAMoveLands) {
   const auto board = at("445");
   std::string seats;
-  for (const SketchCell& cell : sketch_of(*board)) seats += cell.seat < 0 ? "" : fmt::format("{}={} ", cell.name, cell.seat);
+  for (const SketchCell& cell : sketch_of(*board))
+    seats += cell.seat < 0 ? "" : fmt::format("{}={} ", cell.name, cell.seat);
   EXPECT_EQ(seats, "d2=1 d1=0 e1=0 ");
   EXPECT_THAT(places_of(*board, board->parse_move("4")), ElementsAre("d3"));
 }
@@ -58,7 +59,8 @@ TEST(ConnectFour, AboutHalfOfABatchIsMirroredWithItsPolicy) {
     turned += is_turned ? 1 : 0;
     EXPECT_EQ(batch.moves[6 * row], is_turned ? 5 : 1) << "the best move is column 2, or 6";
     for (size_t word = 0; word < 2; ++word)
-      EXPECT_EQ(batch.features[2 * row + word], (is_turned ? mirrored : query).features.words[word]);
+      EXPECT_EQ(batch.features[2 * row + word],
+                (is_turned ? mirrored : query).features.words[word]);
   }
   EXPECT_NEAR(turned, 100, 25);
 }

@@ -1,5 +1,5 @@
-#include "tests/support/fixtures.hpp"
 #include "arena/game_check.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace kingmaker {
 namespace {
@@ -119,7 +119,8 @@ class Invariants : public testing::TestWithParam<size_t> {
 
 TEST_P(Invariants, CheckGameFindsNothing) {
   const GameCheck check = check_game(rules, 3000, GetParam());
-  for (const Failure& failure : check.failures) ADD_FAILURE() << failure.explanation << " in " << failure.fen;
+  for (const Failure& failure : check.failures)
+    ADD_FAILURE() << failure.explanation << " in " << failure.fen;
   EXPECT_GE(check.positions, 3000);
 }
 

@@ -64,11 +64,13 @@ TEST(ModelFile, RefusesAnotherGameAndOtherRules) {
 
 TEST(ModelFile, FitsAlthoughItsOptionsAreOlderOrNewerThanOurs) {
   Model model = kalah_model();
-  for (const RuleOptions& options : {RuleOptions{{"stones", "4"}}, {{"stones", "4"}, {"capture", "empty"}, {"pie", "off"}}}) {
+  for (const RuleOptions& options :
+       {RuleOptions{{"stones", "4"}}, {{"stones", "4"}, {"capture", "empty"}, {"pie", "off"}}}) {
     model.rules = options;
     EXPECT_EQ(rules_of(model)->info().label(), "kalah");
     EXPECT_NO_THROW(require_fit(model, make_rules("kalah")->info()));
-    EXPECT_ERROR(require_fit(model, make_rules("kalah", {{"capture", "standard"}})->info()), "the model is for");
+    EXPECT_ERROR(require_fit(model, make_rules("kalah", {{"capture", "standard"}})->info()),
+                 "the model is for");
   }
 }
 

@@ -13,10 +13,12 @@ TEST(Yardsticks, ThePlayersWithoutANetworkAndTheOpeningsAreThoseOfTheFirstReleas
     const SharedRules rules = make_rules(game);
     for (const int count : {20, 150}) {
       uint32_t digest = 0;
-      for (const Opening& opening : generate_openings(*rules, count)) digest = checksum(opening.board(*rules)->fen(), digest);
+      for (const Opening& opening : generate_openings(*rules, count))
+        digest = checksum(opening.board(*rules)->fen(), digest);
       record += fmt::format("{}, {} openings: {:08x}\n", game, count, digest);
     }
-    for (const char* text : {"greedy", "rollout,sims=30", "baseline,depth=3", "baseline,nodes=20000"}) {
+    for (const char* text :
+         {"greedy", "rollout,sims=30", "baseline,depth=3", "baseline,nodes=20000"}) {
       const Entrant entrant = make_entrant(PlayerSpec::parse(text), rules, {});
       const auto player = entrant.make();
       const auto board = rules->start();

@@ -5,7 +5,9 @@
 namespace kingmaker {
 namespace {
 
-MoveTree tree_of(const std::string& text, const std::string& game = "checkers") { return {make_rules(game), read(text, game).at(0)}; }
+MoveTree tree_of(const std::string& text, const std::string& game = "checkers") {
+  return {make_rules(game), read(text, game).at(0)};
+}
 
 std::string text_of(const MoveTree& tree) {
   std::string text(trim(to_pdn(tree.record())));
@@ -14,8 +16,11 @@ std::string text_of(const MoveTree& tree) {
 }
 
 TEST(MoveTree, KeepsNestedVariationsCommentsAndMarks) {
-  for (const char* text : {"{a} 1. 11-15! $1 {b} ({c} 1. 9-13 22-18 (1... 21-17? {d}) {e} 2. 10-15) (1. 12-16) {f} 1... 23-19 *", "(1. 9-13 22-18) *"})
-    EXPECT_EQ(text_of(tree_of(text[0] == '(' ? std::string("[Event \"e\"]") + text : text)), (text[0] == '(' ? "[Event \"e\"]  " : "") + std::string(text));
+  const std::string tagged = "[Event \"e\"]  ";
+  for (const char* text : {"{a} 1. 11-15! $1 {b} ({c} 1. 9-13 22-18 (1... 21-17? {d}) {e} 2. "
+                           "10-15) (1. 12-16) {f} 1... 23-19 *",
+                           "(1. 9-13 22-18) *"})
+    EXPECT_EQ(text_of(tree_of(tagged + text)), tagged + text);
 }
 
 TEST(MoveTree, GivesBackEveryPublicGameAsItWas) {

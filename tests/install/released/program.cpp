@@ -1,4 +1,5 @@
-// A program as it was written against release 0.1.0. It has to go on compiling and working as it is.
+// A program as it was written against release 0.1.0. It has to go on compiling and working as it
+// is.
 #include <sstream>
 
 #include "engine/catalog.hpp"
@@ -30,9 +31,13 @@ int main() try {
 #ifdef WITH_arena
   std::istringstream text("1. 11-15 22-18 1-0");
   GameRecord record = PdnReader(text).next().value();
-  works = works && Replayer(rules, Replayer::kAnyGame).replay(record).plies == 2 && !to_pdn(record).empty() &&
-          play_match(rules, {baseline_entrant(rules, 1), random_entrant()}, parse_openings(rules, "9-13")).games == 2 &&
-          HubMessage::parse("go think").has("think") && time_for_move(60, 0) > 0 && split_command("a b").size() == 2 &&
+  works = works && Replayer(rules, Replayer::kAnyGame).replay(record).plies == 2 &&
+          !to_pdn(record).empty() &&
+          play_match(rules, {baseline_entrant(rules, 1), random_entrant()},
+                     parse_openings(rules, "9-13"))
+                  .games == 2 &&
+          HubMessage::parse("go think").has("think") && time_for_move(60, 0) > 0 &&
+          split_command("a b").size() == 2 &&
           HubServer(rules, random_entrant(), "1", [](const std::string&) {}).receive("hub");
 #endif
   return works ? 0 : 1;
