@@ -71,8 +71,8 @@ std::unique_ptr<Board> MoveTree::board(Id id) const {
   std::vector<Id> moves;
   for (; node(id).step.kind == Kind::kMove; id = nodes_[id].parent) moves.push_back(id);
   auto board = rules_->board(nodes_[id].step.text);
-  for (auto move = moves.rbegin(); move != moves.rend(); ++move)
-    board->play(board->parse_move(nodes_[*move].step.text));
+  std::ranges::reverse(moves);
+  for (const Id move : moves) board->play(board->parse_move(nodes_[move].step.text));
   return board;
 }
 

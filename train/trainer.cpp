@@ -125,13 +125,14 @@ void Trainer::go_back_to_sound_weights() {
   const SoundnessTest test = soundness_test();
   if (!test.is_wreck(network(state_.learner.weights))) return;
   std::string source = "the first weights";
-  const std::vector<Path> checkpoints = folder_.checkpoints();
-  for (auto path = checkpoints.rbegin(); path != checkpoints.rend(); ++path) {
+  std::vector<Path> newest_first = folder_.checkpoints();
+  std::ranges::reverse(newest_first);
+  for (const Path& path : newest_first) {
     try {
-      Tensors weights = load_model(*path).tensors;
+      Tensors weights = load_model(path).tensors;
       if (test.is_wreck(network(weights))) continue;
       sound_weights_ = std::move(weights);
-      source = path->string();
+      source = path.string();
       break;
     } catch (const Error& error) {
       observer_.on_warning(error.what());

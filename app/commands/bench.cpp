@@ -6,7 +6,7 @@
 namespace kingmaker {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_bench_command(const Arguments& arguments) {
   const auto show = [&](const BenchFigure& figure) {
     fmt::print(arguments.json() ? stderr : stdout, "{:>8}  {}\n",
                figure.value < 100 ? fmt::format("{:.2f}", figure.value) : count_text(figure.value),
@@ -43,7 +43,7 @@ Command bench_command() {
             seed_option(),
             json_option()},
            game_options()},
-          run};
+          run_bench_command};
 }
 
 }  // namespace kingmaker

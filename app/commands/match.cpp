@@ -76,7 +76,7 @@ void print_report(const MatchResult& result, const std::vector<Entrant>& entrant
              finding);
 }
 
-int run(const Arguments& arguments) {
+int run_match_command(const Arguments& arguments) {
   ContestRequest request = contest_request(arguments);
   if (arguments.has("--sprt")) request.sprt = Sprt::parse(arguments.text("--sprt"));
   ProgressLine progress;
@@ -109,7 +109,7 @@ Command match_command() {
            contest_options(),
            table_options(),
            game_options()},
-          run};
+          run_match_command};
 }
 
 }  // namespace kingmaker

@@ -30,7 +30,7 @@ void print_cross_table(const std::vector<Standing>& standings, int seats) {
     fmt::print("A row's player has one seat and a column's has the other {}.\n", seats - 1);
 }
 
-int run(const Arguments& arguments) {
+int run_tournament_command(const Arguments& arguments) {
   const auto [seats, standings] = run_tournament(contest_request(arguments), console());
   if (!arguments.json()) {
     print_cross_table(standings, seats);
@@ -57,7 +57,7 @@ Command tournament_command() {
            contest_options(),
            table_options(),
            game_options()},
-          run};
+          run_tournament_command};
 }
 
 }  // namespace kingmaker

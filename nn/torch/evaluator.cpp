@@ -70,7 +70,7 @@ class TorchEvaluator final : public Evaluator {
 
 std::shared_ptr<const Network> network_of(const Model& model, const Placement& placement) {
   return with_plain_errors([&] {
-    const auto network = std::make_shared<Network>(model, placement);
+    auto network = std::make_shared<Network>(model, placement);
     network->freeze();
     return network;
   });

@@ -12,7 +12,7 @@ namespace kingmaker {
 namespace {
 
 using Kind = Token::Kind;
-constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kNowhere = std::string_view::npos;
 
 template <class Predicate>
 size_t skip(std::string_view text, size_t from, Predicate wanted) {
@@ -22,7 +22,7 @@ size_t skip(std::string_view text, size_t from, Predicate wanted) {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_mark(char c) { return c == '!' || c == '?'; }
-bool is_among(char c, std::string_view set) { return set.find(c) != kNone; }
+bool is_among(char c, std::string_view set) { return set.find(c) != kNowhere; }
 
 bool is_usual_tag(std::string_view name) {
   constexpr std::array kNames{"event", "site",   "date", "round",    "black", "white",
@@ -41,7 +41,7 @@ size_t scan_quoted(std::string_view line, size_t at, std::string& value) {
       value += line[++at];
       continue;
     }
-    const size_t close = line[at] == '"' ? skip(line, at + 1, is_blank) : kNone;
+    const size_t close = line[at] == '"' ? skip(line, at + 1, is_blank) : kNowhere;
     if (close < line.size() && line[close] == ']') return close + 1;
     value += line[at];
   }
@@ -62,10 +62,10 @@ size_t scan_loose_tag(std::string_view typed, Token& token) {
   const size_t close = line.find(']', first);
   const bool titled = line[name] >= 'A' && line[name] <= 'Z' && first > name_end;
   if (opened ? !quoted && !titled && !is_usual_tag(key)
-             : !quoted || !is_usual_tag(key) || (close == kNone && lowercase(key) != "fen")) {
+             : !quoted || !is_usual_tag(key) || (close == kNowhere && lowercase(key) != "fen")) {
     return 0;
   }
-  if (opened && close == kNone) {
+  if (opened && close == kNowhere) {
     if (!quoted && !is_usual_tag(key)) return 0;
     token = {Kind::kFault, fmt::format("the tag {} is not closed on its line", excerpt(key))};
     return typed.size();
@@ -78,7 +78,7 @@ size_t scan_loose_tag(std::string_view typed, Token& token) {
   token = {Kind::kTag, key,
            std::string(typed.substr(origins[first], origins[last] - origins[first]))};
   token.doubtful = !quoted;
-  return origins[close == kNone ? line.size() : close + 1];
+  return origins[close == kNowhere ? line.size() : close + 1];
 }
 
 /// "1/2-1/2" and its kin, with or without spaces.
@@ -148,16 +148,16 @@ size_t scan_numeric(std::string_view text, Token& token) {
 size_t scan_lettered(std::string_view text, Token& token) {
   const auto square_end = [&](size_t at) {
     const size_t end = at < text.size() && is_letter(text[at]) ? skip(text, at + 1, is_digit) : at;
-    return end == at + 2 || end == at + 3 ? end : kNone;
+    return end == at + 2 || end == at + 3 ? end : kNowhere;
   };
   size_t end = square_end(0);
-  if (end == kNone) return 0;
+  if (end == kNowhere) return 0;
   std::string move(text.substr(0, end));
   const size_t first_square = move.size();
   for (size_t gap = skip(text, end, is_blank); gap < text.size() && is_among(text[gap], "-xX:");
        gap = skip(text, end, is_blank)) {
     const size_t square = skip(text, gap + 1, is_blank);
-    if (square_end(square) == kNone) break;
+    if (square_end(square) == kNowhere) break;
     end = square_end(square);
     move.append(1, text[gap]).append(text.substr(square, end - square));
   }
@@ -182,7 +182,7 @@ size_t scan_tag(std::string_view line, Token& token) {
     const size_t length = scan_quoted(line, quote + 1, value);
     // A value whose closing quote is missing must not take in the tag after it.
     const size_t close = value.find(']');
-    const bool overran = close != kNone && trim(value.substr(close + 1)).starts_with('[') &&
+    const bool overran = close != kNowhere && trim(value.substr(close + 1)).starts_with('[') &&
                          value.find('"') > close && std::ranges::count(value, '"') == 1;
     if (length > 0 && !overran) {
       token = {Kind::kTag, std::string(line.substr(name, name_end - name)), std::move(value)};
@@ -240,7 +240,7 @@ size_t scan_semicolon(std::string_view line, Token& token) {
   token = {Kind::kComment, std::string(line.substr(1))};
   const std::optional<Lookalike> found = lookalike_in(trim(plain));
   token.doubtful = found.has_value();
-  const bool list = plain.find(';') != kNone && (found || is_digit(trim(plain)[0]));
+  const bool list = plain.find(';') != kNowhere && (found || is_digit(trim(plain)[0]));
   if (list || (found && found->leading)) {
     token = {Kind::kFault, fmt::format("'{}' could be moves or a comment: leave out the semicolon, "
                                        "or put the comment in braces",
