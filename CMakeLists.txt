@@ -24,7 +24,7 @@ include(Plugin)
 include(GeneratedHeaders)
 
 # Each folder may use only those before it. cmake/floor-plan checks that their includes do.
-foreach(folder IN ITEMS io engine nn runs selfplay records players arena)
+foreach(folder IN ITEMS io engine nn storage selfplay records players arena)
   add_subdirectory(${folder})
 endforeach()
 if(KINGMAKER_TRAINER)

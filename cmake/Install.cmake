@@ -6,7 +6,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kingmaker)
 set(models ${CMAKE_INSTALL_DATADIR}/kingmaker/models)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
-foreach(name IN ITEMS io engine nn runs selfplay records players arena)
+foreach(name IN ITEMS io engine nn storage selfplay records players arena)
   install(TARGETS kingmaker_${name} EXPORT kingmakerTargets INCLUDES DESTINATION ${headers})
   install(DIRECTORY ${name} DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN torch EXCLUDE)
 endforeach()

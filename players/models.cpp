@@ -1,7 +1,7 @@
 #include "players/models.hpp"
 
 #include "io/error.hpp"
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 
 namespace kingmaker {
 

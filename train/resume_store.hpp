@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 #include "train/replay.hpp"
 #include "train/run_state.hpp"
 

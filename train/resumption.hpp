@@ -1,7 +1,7 @@
 // Whether a folder's run is the one that some settings describe.
 #pragma once
 
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 #include "train/settings.hpp"
 
 namespace kingmaker {

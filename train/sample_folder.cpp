@@ -7,7 +7,7 @@
 
 #include "engine/catalog.hpp"
 #include "io/error.hpp"
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 #include "train/config.hpp"
 #include "train/shard.hpp"
 

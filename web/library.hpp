@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "players/spec.hpp"
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 
 namespace kingmaker::web {
 

@@ -2,7 +2,7 @@
 
 #include "io/error.hpp"
 #include "players/models.hpp"
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 
 namespace kingmaker {
 

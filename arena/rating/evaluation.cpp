@@ -10,7 +10,7 @@
 #include "io/stopwatch.hpp"
 #include "nn/networks.hpp"
 #include "players/models.hpp"
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 
 namespace kingmaker {
 namespace {

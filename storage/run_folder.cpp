@@ -1,4 +1,4 @@
-#include "runs/run_folder.hpp"
+#include "storage/run_folder.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
