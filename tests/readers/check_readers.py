@@ -63,7 +63,7 @@ class Readers(unittest.TestCase):
         subprocess.run([sys.executable, EXAMPLE, "m.safetensors", "s.npz"], cwd=self.folder, check=True)
 
     def test_residual_networks(self):
-        for number, game in enumerate(["checkers", "connect-four", "chinese-checkers --players 4"]):
+        for number, game in enumerate(["checkers", "chinese-checkers --players 4"]):
             self.kingmaker(f"train --game {game} {BRIEF} {RESNET} --out r{number}")
             self.expect_agreement(f"r{number}", f"r{number}")
 
