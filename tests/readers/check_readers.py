@@ -20,7 +20,7 @@ exec(compile(EXAMPLE.read_text(), EXAMPLE, "exec"), example)  # noqa: S102
 BRIEF = "--threads 1 --set probe.share=0 --set selfplay.max_moves=30 --set learner.batch=64"
 RESNET = (
     "--set network.kind=resnet --set network.blocks=2 --set network.channels=8 --set search.simulations=2"
-    " --set selfplay.games_in_flight=4 --set selfplay.round_games=8 --games 48"
+    " --set selfplay.games_in_flight=4 --set selfplay.round_games=8 --games 96"
 )
 
 
@@ -63,7 +63,7 @@ class Readers(unittest.TestCase):
         subprocess.run([sys.executable, EXAMPLE, "m.safetensors", "s.npz"], cwd=self.folder, check=True)
 
     def test_residual_networks(self):
-        for number, game in enumerate(["checkers", "chinese-checkers --players 4"]):
+        for number, game in enumerate(["checkers", "connect-four", "chinese-checkers --players 4"]):
             self.kingmaker(f"train --game {game} {BRIEF} {RESNET} --out r{number}")
             self.expect_agreement(f"r{number}", f"r{number}")
 
