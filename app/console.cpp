@@ -112,4 +112,11 @@ std::string elo_text(const Estimate& elo) {
   return fmt::format("{:+.0f} ({:+.0f} to {:+.0f})", elo.mean, elo.low, elo.high);
 }
 
+std::string shell_word(const std::string& text) {
+  if (text.find_first_of(" \t\n\"'`\\!#$&()*;<>?[]{}|~") == std::string::npos) return text;
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + "'";
+}
+
 }  // namespace kingmaker

@@ -51,4 +51,7 @@ std::string share_text(const Estimate& share);
 /// "+81 (+43 to +122)", or "at least +300" after a clean sweep.
 std::string elo_text(const Estimate& elo);
 
+/// Quoted if need be, for a command that the user is to type.
+std::string shell_word(const std::string& text);
+
 }  // namespace kingmaker

@@ -21,7 +21,8 @@ std::vector<Option> table_options() {
 TableRules table_rules(const Arguments& arguments) {
   TableRules table{.referee = arguments.has("--referee"),
                    .draw_offers = arguments.has("--draw-offers"),
-                   .adjudicate = arguments.has("--adjudicate")};
+                   .adjudicate = arguments.has("--adjudicate"),
+                   .resign = arguments.has("--resign")};
   table.move_seconds =
       arguments.text("--move-clock") == "standard" ? 300 : arguments.duration("--move-clock", 0);
   table.forced_seconds = arguments.duration("--forced-clock", table.move_seconds / 5);
@@ -45,10 +46,12 @@ TableRules table_rules(const Arguments& arguments) {
 std::vector<Option> contest_options() {
   return {{"--games", "N",
            "Games for each match, rounded up so that every opening is played from every seat"},
-          {"--openings", "FILE",
-           "Move lists, positions or PDN (default: generated, the same every time)"},
+          {"--openings", "FILE|sharp",
+           "Move lists, positions or PDN; or generated ones that tell strong players apart sooner "
+           "(default: generated level ones)"},
           {"--random-opening", "", "Pick the openings at random, by --seed if it is given"},
           {"--adjudicate", "", "Call a game a draw once both engines have long scored it as level"},
+          {"--resign", "", "End a game once both engines agree that one of them has won"},
           {"--pdn", "FILE", "Add the games to this file"},
           encoding_option(),
           {"--scores", "", "With --pdn, note each move's score and depth"},
@@ -70,6 +73,19 @@ ContestRequest contest_request(const Arguments& arguments) {
   if (arguments.has("--games")) request.games = arguments.integer("--games", 0, 1, 1'000'000);
   if (arguments.has("--seed")) request.seed = arguments.seed();
   return request;
+}
+
+std::string sprt_text(const Sprt& sprt) {
+  const std::string finding = sprt.verdict == "undecided"
+                                  ? "undecided"
+                                  : fmt::format("{} accepted, {:+} Elo fits better", sprt.verdict,
+                                                sprt.verdict == "H1" ? sprt.elo1 : sprt.elo0);
+  return fmt::format("SPRT: log-likelihood ratio {:.2f} of ±{:.2f}: {}", sprt.ratio, kSprtBound,
+                     finding);
+}
+
+Json sprt_json(const Sprt& sprt) {
+  return {{"elo0", sprt.elo0}, {"elo1", sprt.elo1}, {"llr", sprt.ratio}, {"verdict", sprt.verdict}};
 }
 
 }  // namespace kingmaker

@@ -1,10 +1,11 @@
-// The options that match, tournament and play share.
+// What the commands that play games share.
 #pragma once
 
 #include <vector>
 
 #include "app/command.hpp"
 #include "arena/contest.hpp"
+#include "io/json.hpp"
 
 namespace kingmaker {
 
@@ -14,5 +15,8 @@ TableRules table_rules(const Arguments& arguments);
 /// The options of match and tournament, table rules and game aside.
 std::vector<Option> contest_options();
 ContestRequest contest_request(const Arguments& arguments);
+
+std::string sprt_text(const Sprt& sprt);
+Json sprt_json(const Sprt& sprt);
 
 }  // namespace kingmaker

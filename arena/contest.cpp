@@ -4,6 +4,7 @@
 #include <random>
 
 #include "arena/rating/fit.hpp"
+#include "arena/sharp_openings.hpp"
 #include "engine/random.hpp"
 #include "records/pdn/game_file.hpp"
 
@@ -28,12 +29,14 @@ std::vector<Opening> choose_openings(const ContestRequest& request, const Shared
                                      int usual_games, const Notices& notices) {
   const int seats = rules->info().seats();
   const int wanted = (request.games.value_or(usual_games) + seats - 1) / seats;
-  const bool from_file = !request.openings.empty();
+  const bool sharp = means_sharp_openings(request.openings);
+  const bool from_file = !request.openings.empty() && !sharp;
+  const int generated = request.random_openings ? std::max(wanted, kRandomOpenings) : wanted;
   if (wanted > 1000 && !from_file) notices.note(fmt::format("Generating {} openings.", wanted));
-  std::vector<Opening> openings =
-      from_file ? read_openings(rules, request.openings, request.encoding)
-                : generate_openings(
-                      *rules, request.random_openings ? std::max(wanted, kRandomOpenings) : wanted);
+  std::vector<Opening> openings = from_file
+                                      ? read_openings(rules, request.openings, request.encoding)
+                                  : sharp ? sharp_openings(*rules, generated, request.stop)
+                                          : generate_openings(*rules, generated);
   if (request.random_openings)
     Random(request.seed.value_or(std::random_device()())).shuffle(openings);
   if (from_file && !request.games) return openings;
@@ -98,6 +101,10 @@ std::vector<Standing> standings_of(const std::vector<Entrant>& entrants,
 }
 
 }  // namespace
+
+bool means_sharp_openings(const Path& name) {
+  return name == "sharp" && !std::filesystem::is_regular_file(name);
+}
 
 Limits fallback_limits(const TableRules& table, double seconds) {
   return {.seconds = table.game_seconds > 0 ? 0 : seconds};

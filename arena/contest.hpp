@@ -14,6 +14,9 @@ namespace kingmaker {
 /// How many generated openings a random one is picked from, at the least.
 constexpr int kRandomOpenings = 100;
 
+/// Whether the name is "sharp", and not that of a file.
+bool means_sharp_openings(const Path& name);
+
 /// The limits of a player that has none: `seconds` a move, unless a game clock sets its pace.
 Limits fallback_limits(const TableRules& table, double seconds);
 
@@ -23,7 +26,7 @@ struct ContestRequest {
   TableRules table{};
   /// For each match. No opening is replayed, so if there are too few it warns and plays fewer.
   std::optional<int> games{};
-  Path openings{};  ///< Empty for generated ones.
+  Path openings{};  ///< A file, "sharp", or empty for generated level ones.
   bool random_openings = false;
   std::optional<uint64_t> seed{};
   Path pdn{};  ///< Each game is added to this file as it ends.

@@ -122,11 +122,14 @@ class Match {
     const bool offered = options_.table.draw_offers && offers_draw(thought, table.board());
     const bool level =
         options_.table.adjudicate && opinions.adjudicator.draws(thought, table.board());
+    const std::optional<int> loser =
+        options_.table.resign ? opinions.adjudicator.loser(thought, table.board()) : std::nullopt;
     table.play(thought.move, seconds);
     if (options_.record_scores && thought.scored())
       table.comment(fmt::format("{:+}/{}", thought.score, thought.depth));
     if (table.outcome().finished()) return;
     if (level) return table.agree_draw("adjudicated");
+    if (loser) return table.concede(*loser, "resigned");
     if (!offered) return;
     if (const auto& other = opinions.latest[1 - seat]; other && accepts_draw(*other, 1 - seat))
       table.agree_draw();

@@ -29,7 +29,7 @@ void TableRules::require_fit(const Rules& rules) const {
     throw UsageError("a turn cannot be lost in {}", game);
   if (rules.info().seats() > 2 && touch_move == TouchMove::kLoses)
     throw UsageError("losing by touch-move needs two seats, so it does not apply to {}", game);
-  if (rules.info().seats() > 2 && adjudicate)
+  if (rules.info().seats() > 2 && (adjudicate || resign))
     throw UsageError("adjudication needs two seats, so it does not apply to {}", game);
   if (rules.info().seats() > 2 && (move_seconds > 0 || game_seconds > 0 || draw_offers)) {
     throw UsageError("clocks and draw offers need two seats, so they do not apply to {}", game);

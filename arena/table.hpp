@@ -27,11 +27,17 @@ struct TableRules {
   TouchMove touch_move = TouchMove::kAllowed;
   bool referee = false;
   bool draw_offers = false;  ///< Whether engines offer each other draws.
-  bool adjudicate = false;   ///< Whether a match ends games by an Adjudicator.
+  bool adjudicate = false;   ///< Whether a match ends games that an Adjudicator finds level.
+  bool resign = false;       ///< Whether it ends those that the Adjudicator finds won.
 
   /// Throws UsageError if a rule that is switched on does not apply to the game.
   void require_fit(const Rules& rules) const;
 };
+
+/// For measuring: games stop once both engines agree on the result, if the game has two seats.
+inline TableRules brisk_rules(const GameInfo& game) {
+  return {.adjudicate = game.seats() == 2, .resign = game.seats() == 2};
+}
 
 class Table {
  public:

@@ -17,6 +17,19 @@ function(kingmaker_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
+# Most of the build of such code would go on the same headers in every file, so each folder is
+# compiled as one piece, as it is linted. Private names have to differ within a folder.
+function(kingmaker_compile_by_folder target)
+  kingmaker_optimise_lightly(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder ${folder} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 # For a front end. Most of its build would go on the same JSON templates in every file, so it is
 # compiled in a few large pieces, and its files' private names have to differ.
 function(kingmaker_front_end target)

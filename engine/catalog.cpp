@@ -37,7 +37,7 @@ MakeRules maker_of(std::string_view game) {
 void require_plain_label(const GameInfo& game) {
   const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '-' || c == '_'; };
   if (game.name.empty() || !std::ranges::all_of(game.label(), is_plain))
-    throw Error("a game's name is made of letters, digits and hyphens, unlike '{}'",
+    throw Error("a game's name is made of letters, digits, hyphens and underscores, unlike '{}'",
                 excerpt(game.label()));
 }
 

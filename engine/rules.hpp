@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "engine/board.hpp"
+#include "engine/search/parameters.hpp"
 #include "engine/search/player.hpp"
 #include "engine/search/tree_search.hpp"
 #include "io/files.hpp"
@@ -38,6 +39,7 @@ struct TableRequest {
 struct AlphaBetaSettings {
   int hash_megabytes = 16;
   int threads = 1;
+  SearchParameters parameters{};  ///< The baseline takes no notice of them.
 };
 
 /// One variant of one game, with its searches compiled for it. Everything outside engine/ works

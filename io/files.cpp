@@ -145,6 +145,19 @@ Descriptor lock_file(const Path& path) {
   }
 }
 
+Descriptor try_lock_file(const Path& path) {
+  Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (file.is_open() && ::flock(file.number(), LOCK_EX | LOCK_NB) == 0) return file;
+  if (errno != EWOULDBLOCK) fail("lock", path);
+  return Descriptor();
+}
+
+Descriptor create_file(const Path& path) {
+  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file.is_open()) fail("write", path);
+  return file;
+}
+
 std::string start_of_file(const Path& path, size_t bytes) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) return "";

@@ -80,6 +80,11 @@ std::string start_of_file(const Path& path, size_t bytes);
 /// Waits until no other process has locked the file, which it creates if need be, and keeps others
 /// out while the descriptor lives.
 Descriptor lock_file(const Path& path);
+/// The same without waiting: the descriptor is closed if the lock is taken. Throws if the file
+/// system has no locks.
+Descriptor try_lock_file(const Path& path);
+/// Empties or creates a file, for a child to write to.
+Descriptor create_file(const Path& path);
 void make_folder(const Path& path);
 /// False if either is missing.
 bool same_file(const Path& one, const Path& other);

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "io/error.hpp"
+#include "io/line_reader.hpp"
 #include "io/stopwatch.hpp"
 #include "io/text.hpp"
 
@@ -19,11 +20,12 @@ namespace kingmaker {
 namespace {
 
 /// Runs in the child, between fork and exec, where only async-signal-safe calls are allowed.
-[[noreturn]] void become(char* const* arguments, int socket, int failure_pipe, pid_t parent) {
+[[noreturn]] void become(char* const* arguments, int socket, int log, int failure_pipe,
+                         pid_t parent) {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() == parent && ::dup2(socket, STDIN_FILENO) >= 0 &&
-      ::dup2(socket, STDOUT_FILENO) >= 0) {
+      ::dup2(socket, STDOUT_FILENO) >= 0 && (log < 0 || ::dup2(log, STDERR_FILENO) >= 0)) {
     ::execvp(arguments[0], arguments);
   }
   const int cause = errno;
@@ -53,7 +55,7 @@ std::vector<std::string> split_command(std::string_view command) {
   return arguments;
 }
 
-Process::Process(const std::vector<std::string>& arguments) {
+Process::Process(const std::vector<std::string>& arguments, const Descriptor& log) {
   const auto refuse = [&](int cause) {
     throw Error("cannot start {}: {}", arguments[0], std::generic_category().message(cause));
   };
@@ -74,7 +76,9 @@ Process::Process(const std::vector<std::string>& arguments) {
     const Descriptor childs_failures(ends[1]);
     const pid_t parent = ::getpid();
     id_ = ::fork();
-    if (id_ == 0) become(pointers.data(), childs_socket.number(), childs_failures.number(), parent);
+    if (id_ == 0)
+      become(pointers.data(), childs_socket.number(), log.number(), childs_failures.number(),
+             parent);
     if (id_ < 0) refuse(errno);
   }
   int cause = 0;
@@ -104,6 +108,26 @@ void Process::await_exit(double seconds) const {
       return;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+}
+
+Process::Ending Process::finish(const std::atomic<bool>& stop) const {
+  constexpr size_t kMostBytes = 1 << 20;
+  constexpr double kLookSeconds = 0.05;
+  Ending ending;
+  LineReader reader(output(), kMostBytes);
+  bool asked_to_stop = false;
+  for (std::string line;;) {
+    if (stop && !std::exchange(asked_to_stop, true)) ::kill(id_, SIGTERM);
+    const LineReader::Status status = reader.read(line, kLookSeconds);
+    if (status == LineReader::Status::kEnded) break;
+    if (status == LineReader::Status::kLine && ending.output.size() < kMostBytes)
+      ending.output += line + '\n';
+  }
+  siginfo_t status{};
+  while (::waitid(P_PID, id_, &status, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+  }
+  ending.status = status.si_code == CLD_EXITED ? status.si_status : 128 + status.si_status;
+  return ending;
 }
 
 }  // namespace kingmaker

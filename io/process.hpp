@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +18,13 @@ std::vector<std::string> split_command(std::string_view command);
 /// own, when this object does, and also if this process is killed.
 class Process {
  public:
-  /// Throws if the program cannot be started.
-  explicit Process(const std::vector<std::string>& arguments);
+  struct Ending {
+    int status = 0;  ///< As a shell gives it.
+    std::string output{};
+  };
+
+  /// Throws if the program cannot be started. Its standard error is ours, unless `log` is open.
+  explicit Process(const std::vector<std::string>& arguments, const Descriptor& log = Descriptor());
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -28,6 +34,8 @@ class Process {
   int output() const { return socket_.number(); }
   /// Gives the child a moment to exit by itself.
   void await_exit(double seconds) const;
+  /// Waits for the child to end. Once `stop` is raised, it is sent SIGTERM.
+  Ending finish(const std::atomic<bool>& stop) const;
 
  private:
   pid_t id_ = -1;

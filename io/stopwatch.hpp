@@ -1,8 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 namespace kingmaker {
+
+/// The processor time that all the threads of this process have used.
+inline double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 class Stopwatch {
  public:

@@ -101,6 +101,7 @@ std::string encode_model(const Model& model) {
                     {"seconds", fmt::format("{:.3f}", model.trained.seconds)},
                     {"seed", std::to_string(model.seed)},
                     {"config", model.config}};
+  if (!model.search.empty()) metadata["search"] = options_text(model.search);
   if (sizes.residual()) {
     const Grid& grid = model.encoding.grid;
     metadata.insert({{"blocks", std::to_string(sizes.blocks)},
@@ -140,6 +141,8 @@ Model decode_model(std::string_view bytes) {
   } else if (model.architecture.kind == "mlp") {
     model.architecture.width = size("width");
   }
+  if (file.metadata.contains("search")) model.search = parse_options(file.entry("search"));
+  with_parameters({}, model.search);
   require_whole(model);
   return model;
 }

@@ -28,7 +28,8 @@ struct Model {
   Tensors tensors;
   Totals trained{};
   uint64_t seed = 0;
-  std::string config{};  ///< The settings of the run that made it, as TOML.
+  std::string config{};     ///< The settings of the run that made it, as TOML.
+  ParameterTexts search{};  ///< Values that were tuned for it, and take the place of the defaults.
 
   const std::vector<float>& values(const std::string& name) const {
     return tensors.at(name).values;

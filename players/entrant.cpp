@@ -1,6 +1,8 @@
 #include "players/entrant.hpp"
 
 #include "engine/search/simple_players.hpp"
+#include "nn/native.hpp"
+#include "players/models.hpp"
 
 namespace kingmaker {
 
@@ -20,6 +22,14 @@ Entrant baseline_entrant(const SharedRules& rules, int depth) {
   return {fmt::format("baseline,depth={}", depth),
           [rules] { return rules->baseline({.hash_megabytes = 2}); },
           {.depth = depth}};
+}
+
+Entrant reference_entrant(const SharedRules& rules, int simulations) {
+  return {fmt::format("reference,sims={}", simulations),
+          [rules, network = native_network(reference_model(rules->info()))] {
+            return make_tree_player(*rules, network(), yardstick_settings());
+          },
+          {.nodes = static_cast<uint64_t>(simulations)}};
 }
 
 std::vector<Entrant> one_against_all(const Rules& rules, const Entrant& one,

@@ -34,6 +34,8 @@ std::unique_ptr<Player> make_rollout_player(const Rules& rules);
 Entrant random_entrant();
 Entrant rollout_entrant(const SharedRules& rules, int simulations);
 Entrant baseline_entrant(const SharedRules& rules, int depth);
+/// The frozen tree search on a frozen network. Throws if the game has no reference model.
+Entrant reference_entrant(const SharedRules& rules, int simulations);
 
 /// One entrant for each seat: `one`, and `others` in all the rest.
 std::vector<Entrant> one_against_all(const Rules& rules, const Entrant& one, const Entrant& others);

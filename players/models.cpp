@@ -1,5 +1,7 @@
 #include "players/models.hpp"
 
+#include <algorithm>
+
 #include "io/error.hpp"
 #include "storage/run_folder.hpp"
 
@@ -20,6 +22,13 @@ Model shipped_model(const GameInfo& game) {
                 game.label());
   }
   return decode_model(found->second);
+}
+
+// No shipped model has been replaced yet. A test pins these, so one that is has to be kept.
+Model reference_model(const GameInfo& game) { return shipped_model(game); }
+
+bool has_reference_model(const GameInfo& game) {
+  return std::ranges::count(shipped_labels(), game.label()) > 0;
 }
 
 Model load_model_or_run(const Path& path, const Notices& notices) {

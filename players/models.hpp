@@ -18,6 +18,11 @@ Model shipped_model(const GameInfo& game);
 /// The labels of the variants that have one.
 std::vector<std::string> shipped_labels();
 
+/// The network of the ladder's upper rungs, which no release may change: the model that 0.1.0, or
+/// the first release with the game, shipped. Throws if there is none.
+Model reference_model(const GameInfo& game);
+bool has_reference_model(const GameInfo& game);
+
 /// Loads a model file, or the latest model of a run folder.
 Model load_model_or_run(const Path& path, const Notices& notices = {});
 

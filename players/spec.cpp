@@ -75,24 +75,25 @@ EvaluatorSource evaluators_of(const PlayerSpec& spec, const Model& model) {
   return native_network(model);
 }
 
-Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
-                        const Notices& notices) {
-  const Model model = spec.model ? *spec.model : shipped_model(rules->info());
+TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const SharedRules& rules,
+                               const Limits& fallback, const Notices& notices) {
   require_fit(model, rules->info());
   const EvaluatorSource network = evaluators_of(spec, model);
-  std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
-  if (search.empty()) {
-    search = spec.options.contains("sims") || rules->info().seats() > 2 ? "mcts" : "alphabeta";
-  }
+  const std::string search = search_of(spec, rules->info());
   if (search == "policy") {
     require_known_keys("search=policy", spec.options, {"search", "evaluator", "device"});
-    return {spec.text, [network] { return make_policy_player(network()); }};
+    return [name = spec.text, network](const SearchParameters&) -> Entrant {
+      return {name, [network] { return make_policy_player(network()); }};
+    };
   }
   std::vector<std::string> keys{"search", "evaluator", "device", "tablebase",
                                 "time",   "nodes",     "sims"};
   if (search == "alphabeta") {
     keys.back() = "depth";
     keys.insert(keys.end(), {"hash", "threads"});
+  }
+  for (const ParameterDeclaration& declared : parameter_declarations()) {
+    if (declared.search == search) keys.emplace_back(declared.name);
   }
   const Reader reader(spec, "search=" + search, keys);
   const Limits limits = reader.limits(fallback);
@@ -102,13 +103,17 @@ Entrant network_entrant(const PlayerSpec& spec, const SharedRules& rules, const 
   const SharedRules informed = pieces > 0 ? rules_with_tables(*rules, pieces, notices) : nullptr;
   if (!informed && pieces > 0 && !tables.empty())
     throw UsageError("endgame tables do not apply to {}", rules->info().name);
-  const auto make = [=, settings = reader.alpha_beta()] {
-    const Rules& used = informed ? *informed : *rules;
-    auto player =
-        search == "mcts" ? make_tree_player(used, network()) : used.alpha_beta(network, settings);
-    return informed ? make_table_player(informed, std::move(player)) : std::move(player);
+  return [=, name = spec.text, sizes = reader.alpha_beta()](const SearchParameters& parameters) {
+    const auto make = [=] {
+      const Rules& used = informed ? *informed : *rules;
+      auto player =
+          search == "mcts"
+              ? make_tree_player(used, network(), parameters.tree_settings())
+              : used.alpha_beta(network, {sizes.hash_megabytes, sizes.threads, parameters});
+      return informed ? make_table_player(informed, std::move(player)) : std::move(player);
+    };
+    return Entrant{name, make, limits, informed ? pieces : 0};
   };
-  return {spec.text, make, limits, informed ? pieces : 0};
 }
 
 Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fallback) {
@@ -164,6 +169,7 @@ PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices) {
     }
   }
   if (std::ranges::count(kPlayerKinds, spec.kind) > 0) return spec;
+  if (spec.kind == "reference" && !std::filesystem::exists(spec.kind)) return spec;
   if (!std::filesystem::exists(spec.kind) && spec.kind.find_first_of("/.") == std::string::npos) {
     throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(spec.kind),
                      join(kPlayerKinds, ", "));
@@ -192,6 +198,20 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
   return make_rules(game, options);
 }
 
+Model model_of(const PlayerSpec& spec, const GameInfo& game) {
+  return spec.model ? *spec.model : shipped_model(game);
+}
+
+std::string search_of(const PlayerSpec& spec, const GameInfo& game) {
+  std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
+  if (!search.empty()) return search;
+  return spec.options.contains("sims") || game.seats() > 2 ? "mcts" : "alphabeta";
+}
+
+SearchParameters search_parameters(const PlayerSpec& spec, const Model& model) {
+  return with_parameters(with_parameters({}, model.search), spec.options);
+}
+
 Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
                      const Notices& notices) {
   if (spec.kind == "human") throw UsageError("a human can take a seat only in play");
@@ -204,17 +224,33 @@ Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Lim
     const Reader reader(spec, "rollout", {"sims", "nodes", "time"});
     return {spec.text, [rules] { return make_rollout_player(*rules); }, reader.limits(fallback)};
   }
+  if (spec.kind == "reference" && !spec.model) {
+    const Reader reader(spec, "reference", {"sims", "nodes", "time"});
+    return {spec.text, reference_entrant(rules, 1).make, reader.limits(fallback)};
+  }
   if (spec.kind == "baseline") {
     const Reader reader(spec, "baseline", {"depth", "nodes", "time", "hash", "threads"});
     return {spec.text,
             [rules, settings = reader.alpha_beta()] { return rules->baseline(settings); },
             reader.limits(fallback)};
   }
-  return network_entrant(spec, rules, fallback, notices);
+  const Model model = model_of(spec, rules->info());
+  return tunable_network(spec, model, rules, fallback, notices)(search_parameters(spec, model));
+}
+
+TunableEntrant make_tunable(const PlayerSpec& spec, const SharedRules& rules,
+                            const Limits& fallback, const Notices& notices) {
+  return tunable_network(spec, model_of(spec, rules->info()), rules, fallback, notices);
+}
+
+PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game) {
+  if (search_of(spec, game) == "alphabeta") spec.options.emplace("hash", "1");
+  return spec;
 }
 
 std::string player_help() {
-  return "random, greedy, rollout, baseline, shipped, hub,cmd=PROGRAM, or a run folder or model "
+  return "random, greedy, rollout, baseline, reference, shipped, hub,cmd=PROGRAM, or a run folder "
+         "or model "
          "file; "
          "then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
          ",search=policy|mcts|alphabeta";

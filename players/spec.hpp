@@ -42,9 +42,25 @@ struct GameChoice {
 /// The game that was chosen, or failing that the one of the first model among the players.
 SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>& players = {});
 
+// For a player that is a network.
+Model model_of(const PlayerSpec& spec, const GameInfo& game);
+/// "policy", "mcts" or "alphabeta".
+std::string search_of(const PlayerSpec& spec, const GameInfo& game);
+/// The defaults, then what is stored with the model, then the player's own options.
+SearchParameters search_parameters(const PlayerSpec& spec, const Model& model);
+
 /// `fallback` limits a searching player that was given no limit of its own.
 Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
                      const Notices& notices = {});
+
+/// The same for a network whose search is to be tried with many parameters.
+using TunableEntrant = std::function<Entrant(const SearchParameters&)>;
+TunableEntrant make_tunable(const PlayerSpec& spec, const SharedRules& rules,
+                            const Limits& fallback, const Notices& notices = {});
+
+/// A network with a small table, unless it names a size: a large one takes longer to set up than a
+/// fast game does to play.
+PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game);
 
 /// Describes the PLAYER syntax, for --help.
 std::string player_help();

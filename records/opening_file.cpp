@@ -41,8 +41,54 @@ bool is_position(const Rules& rules, std::string_view text) {
   }
 }
 
-/// Move numbers, results, comments and the quotes and commas of a spreadsheet are no part of it.
-Opening read_line(const Rules& rules, std::string line) {
+std::vector<Opening> read_lines(const Rules& rules, const std::string& text) {
+  std::vector<Opening> openings;
+  int number = 0;
+  std::istringstream stream(text);
+  for (std::string whole; std::getline(stream, whole);) {
+    ++number;
+    const std::string_view line = trim(std::string_view(whole).substr(0, whole.find('#')));
+    if (line.empty()) continue;
+    try {
+      add(parse_opening(rules, std::string(line)), openings);
+    } catch (const Error& error) {
+      throw Error("line {}: {}", number, error.what());
+    }
+  }
+  return openings;
+}
+
+std::vector<Opening> read_games(const SharedRules& rules, const std::string& text) {
+  std::istringstream stream(text);
+  PdnReader reader(stream, "UTF-8");
+  Replayer replayer(rules, Replayer::kOnlyTheseRules);
+  std::vector<Opening> openings;
+  while (auto record = reader.next()) {
+    const Replay replay = replayer.replay(*record);
+    if (record->fault) throw Error("{}", describe_fault(*record));
+    for (const Fault& doubt : record->doubts) throw Error("{}", describe_fault(*record, doubt));
+    if (replay.board->outcome().finished()) {
+      throw Error("game {}, line {}: the game is already over", record->number, record->line);
+    }
+    add(opening_of(*replay.board), openings);
+  }
+  for (const Fault& doubt : reader.closing_doubts())
+    throw Error("line {}: {}", doubt.line, doubt.cause);
+  return openings;
+}
+
+}  // namespace
+
+bool has_pdn_tags(const std::string& text) {
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    if (trim(line).starts_with('[')) return true;
+  }
+  return false;
+}
+
+// Move numbers, results, comments and the quotes and commas of a spreadsheet are no part of it.
+Opening parse_opening(const Rules& rules, std::string line) {
   if (line.size() > kMaxLineBytes) throw Error("over the limit of {} bytes a line", kMaxLineBytes);
   line = plainly_typed(line);
   std::ranges::replace(line, '"', ' ');
@@ -79,57 +125,11 @@ Opening read_line(const Rules& rules, std::string line) {
   return opening_of(*board);
 }
 
-std::vector<Opening> read_lines(const Rules& rules, const std::string& text) {
-  std::vector<Opening> openings;
-  int number = 0;
-  std::istringstream stream(text);
-  for (std::string whole; std::getline(stream, whole);) {
-    ++number;
-    const std::string_view line = trim(std::string_view(whole).substr(0, whole.find('#')));
-    if (line.empty()) continue;
-    try {
-      add(read_line(rules, std::string(line)), openings);
-    } catch (const Error& error) {
-      throw Error("line {}: {}", number, error.what());
-    }
-  }
-  return openings;
-}
-
-std::vector<Opening> read_games(const SharedRules& rules, const std::string& text) {
-  std::istringstream stream(text);
-  PdnReader reader(stream, "UTF-8");
-  Replayer replayer(rules, Replayer::kOnlyTheseRules);
-  std::vector<Opening> openings;
-  while (auto record = reader.next()) {
-    const Replay replay = replayer.replay(*record);
-    if (record->fault) throw Error("{}", describe_fault(*record));
-    for (const Fault& doubt : record->doubts) throw Error("{}", describe_fault(*record, doubt));
-    if (replay.board->outcome().finished()) {
-      throw Error("game {}, line {}: the game is already over", record->number, record->line);
-    }
-    add(opening_of(*replay.board), openings);
-  }
-  for (const Fault& doubt : reader.closing_doubts())
-    throw Error("line {}: {}", doubt.line, doubt.cause);
-  return openings;
-}
-
-bool has_tags(const std::string& text) {
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    if (trim(line).starts_with('[')) return true;
-  }
-  return false;
-}
-
-}  // namespace
-
 std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view bytes,
                                     bool surely_pdn, const std::string& encoding) {
   const std::string text = to_utf8(bytes, encoding);
   std::vector<Opening> openings =
-      surely_pdn || has_tags(text) ? read_games(rules, text) : read_lines(*rules, text);
+      surely_pdn || has_pdn_tags(text) ? read_games(rules, text) : read_lines(*rules, text);
   if (openings.empty()) throw Error("it holds no openings");
   std::unordered_set<uint64_t> seen;
   std::erase_if(openings, [&](const Opening& opening) {

@@ -1,7 +1,5 @@
 #include "storage/run_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -101,12 +99,8 @@ Descriptor RunFolder::lock() const {
     throw Error("{} holds other files and no run{}; choose another folder with --out",
                 root_.string(), fs::exists(resume_folder()) ? "'s config.toml" : "");
   }
-  Descriptor lock(::open((root_ / kLockName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (!lock.is_open() || ::flock(lock.number(), LOCK_EX | LOCK_NB) != 0) {
-    const int cause = errno;
-    if (cause == EWOULDBLOCK) throw Error("another trainer is using {}", root_.string());
-    throw Error("cannot lock {}: {}", root_.string(), std::generic_category().message(cause));
-  }
+  Descriptor lock = try_lock_file(root_ / kLockName);
+  if (!lock.is_open()) throw Error("another trainer is using {}", root_.string());
   for (const Path& folder : {root_, checkpoint_folder(), resume_folder()}) {
     std::error_code missing;
     for (const auto& entry : fs::directory_iterator(folder, missing)) {

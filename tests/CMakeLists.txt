@@ -24,7 +24,7 @@ function(kingmaker_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
   add_executable(${name} ${sources})
   kingmaker_configure(${name})
-  kingmaker_optimise_lightly(${name})
+  kingmaker_compile_by_folder(${name})
   target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                              DATA_DIR="${KINGMAKER_TEST_DATA}" BUILD_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} TBB::tbb GTest::gmock GTest::gtest_main)

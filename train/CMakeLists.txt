@@ -1,6 +1,6 @@
 # All that needs neither LibTorch nor MPI. The program links this, and loads the rest on demand.
-kingmaker_library(training *.cpp cluster/*.cpp)
-kingmaker_optimise_lightly(kingmaker_training)
+kingmaker_library(training *.cpp cluster/*.cpp experiment/*.cpp)
+kingmaker_compile_by_folder(kingmaker_training)
 target_link_libraries(kingmaker_training
                       PUBLIC kingmaker::selfplay kingmaker::arena kingmaker::interchange
                       PRIVATE TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus zstd::libzstd_shared)

@@ -12,20 +12,25 @@
 namespace kingmaker {
 namespace {
 
-/// Units a second of `work`, which returns how many it did. Other load on a machine only ever
-/// slows it, so this is the best of three spells.
-template <class Work>
-double rate_of(int threads, double seconds, Work work) {
-  return tbb::task_arena(threads).execute([&] {
-    double best = 0;
-    for (int spell = 0; spell < 3; ++spell) {
+/// Measures a rate for a short spell.
+using Gauge = std::function<double()>;
+
+/// Units a second of `work`, which returns how many it did.
+Gauge gauge_of(int threads, double seconds, std::function<double()> work) {
+  return [=, arena = std::make_shared<tbb::task_arena>(threads), work = std::move(work)] {
+    return arena->execute([&] {
       const Stopwatch clock;
       double units = 0;
-      while (clock.seconds() < seconds / 3) units += static_cast<double>(work());
-      best = std::max(best, units / clock.seconds());
-    }
-    return best;
-  });
+      while (clock.seconds() < seconds) units += work();
+      return units / clock.seconds();
+    });
+  };
+}
+
+BenchFigure figure_of(std::string key, std::string what, std::vector<double> spells) {
+  std::ranges::sort(spells);
+  const double median = (spells[spells.size() / 2] + spells[(spells.size() - 1) / 2]) / 2;
+  return {std::move(key), std::move(what), median, spells.front(), spells.back()};
 }
 
 struct BatchCount {
@@ -59,113 +64,184 @@ class Bench {
   Bench(SharedRules rules, const Model& model, const Settings& settings)
       : rules_(std::move(rules)), model_(model), settings_(settings) {}
 
-  double perft() const {
-    const auto board = rules_->start();
+  Gauge perft() const {
+    const std::shared_ptr<const Board> board = rules_->start();
     int depth = 1;
     while (board->perft(depth) < 2'000'000) ++depth;
-    return rate_of(1, 0.5, [&] { return board->perft(depth); });
+    return gauge_of(1, kShortSpell, [=] { return board->perft(depth); });
   }
 
   /// On positions from random games, in the order they were played.
-  double evaluations(const EvaluatorSource& network, size_t batch) const {
-    std::vector<Query> queries(std::max<size_t>(batch, 256));
+  Gauge evaluations(const EvaluatorSource& network, size_t batch) const {
+    const auto queries = std::make_shared<std::vector<Query>>(std::max<size_t>(batch, 256));
     Random random(1);
     auto board = rules_->start();
-    for (Query& query : queries) {
+    for (Query& query : *queries) {
       if (board->outcome().finished()) board = rules_->start();
       board->describe(query);
       board->play(random.below(board->move_count()));
     }
-    const auto evaluator = network();
-    return rate_of(1, 0.3, [&] {
-      for (size_t first = 0; first < queries.size(); first += batch)
-        evaluator->evaluate({&queries[first], batch});
-      return queries.size();
+    return gauge_of(1, kShortSpell, [=, evaluator = std::shared_ptr(network())] {
+      for (size_t first = 0; first < queries->size(); first += batch)
+        evaluator->evaluate({&(*queries)[first], batch});
+      return queries->size();
     });
   }
 
-  double nodes(Player& player) const {
-    const std::vector<Opening> openings = generate_openings(*rules_, 16);
-    size_t next = 0;
-    return rate_of(1, 0.5, [&] {
-      player.new_game(0);
-      return player
-          .think(*openings[next++ % openings.size()].board(*rules_),
-                 {.nodes = 100'000, .analyse = true})
-          .nodes;
+  /// Every spell searches the same positions.
+  Gauge nodes(const std::shared_ptr<Player>& player) const {
+    return gauge_of(1, kShortSpell, [this, player] {
+      uint64_t nodes = 0;
+      for (const Opening& opening : openings_) {
+        player->new_game(0);
+        nodes += player->think(*opening.board(*rules_), {.nodes = 50'000, .analyse = true}).nodes;
+      }
+      return nodes;
     });
   }
 
-  double bare_evaluations(int batch) const {
-    const auto forward = bare_forward(model_, placement_, batch);
-    return rate_of(1, 1.5, [&] {
+  Gauge bare_evaluations(int batch) const {
+    return gauge_of(1, kLongSpell, [batch, forward = bare_forward(model_, placement_, batch)] {
       forward();
       return batch;
     });
   }
 
-  /// Self-play on one thread in batches: its evaluations a second, and how full the batches are.
-  std::pair<double, double> batched_selfplay() const {
-    BatchCount tally;
-    const EvaluatorSource network = torch_network(model_, placement_);
-    const EvaluatorSource counted = [&] { return std::make_unique<Counted>(network(), tally); };
-    SelfPlay selfplay(rules_, settings_.episode, settings_.games_in_flight);
-    const std::atomic<bool> never = false;
-    const double rate = rate_of(1, 1.5, [&] {
-      const int64_t before = tally.rows;
-      selfplay.play(counted, settings_.round_games, before, never);
-      return tally.rows - before;
+  /// The evaluations of self-play on one thread, in batches.
+  Gauge batched_selfplay() {
+    const EvaluatorSource counted = [this, network = torch_network(model_, placement_)] {
+      return std::make_unique<Counted>(network(), tally_);
+    };
+    const auto selfplay =
+        std::make_shared<SelfPlay>(rules_, settings_.episode, settings_.games_in_flight);
+    return gauge_of(1, kLongSpell, [this, counted, selfplay] {
+      const int64_t before = tally_.rows;
+      selfplay->play(counted, settings_.round_games, before, false);
+      return tally_.rows - before;
     });
-    return {rate, static_cast<double>(tally.rows) /
-                      static_cast<double>(tally.batches * settings_.games_in_flight)};
   }
 
-  double selfplay(int threads) {
-    LocalSupply supply(rules_, settings_, placement_);
-    const std::atomic<bool> never = false;
-    const auto play = [&](int games) {
-      Harvest harvest =
-          supply.gather(model_, {games, static_cast<uint64_t>(window_.end_round())}, never)
-              .value_or(Delivery())
-              .harvest;
-      const int positions = harvest.samples.size();
-      window_.add(std::move(harvest.samples));
-      return positions;
-    };
+  /// Of the batches of batched_selfplay().
+  double batch_fill() const {
+    return static_cast<double>(tally_.rows) /
+           static_cast<double>(tally_.batches * settings_.games_in_flight);
+  }
+
+  Gauge selfplay(int threads) {
     // Games that began together end together, so a steady rate takes a whole turnover to measure.
-    const int games =
-        settings_.batched() ? 2 * settings_.games_in_flight : settings_.round_games / 2;
-    return rate_of(threads, 1.5, [&] { return play(games * threads + 1); });
+    const int games = threads * (settings_.batched() ? 2 * settings_.games_in_flight
+                                                     : settings_.round_games / 2) +
+                      1;
+    const auto supply = std::make_shared<LocalSupply>(rules_, settings_, placement_);
+    return gauge_of(threads, kLongSpell, [this, games, supply] {
+      constexpr int kEnoughSamples = 50'000;
+      Harvest harvest =
+          supply->gather(model_, {games, ++orders_}, false).value_or(Delivery()).harvest;
+      const int positions = harvest.samples.size();
+      if (window_.size() < kEnoughSamples) window_.add(std::move(harvest.samples));
+      return positions;
+    });
   }
 
   /// On the samples that selfplay() has made.
-  double learning(int threads) const {
+  Gauge learning(int threads) {
     const int slices = placement_.on_cpu() ? slices_for(settings_, threads) : 1;
-    Learner learner(model_, {model_.tensors}, settings_.learner, slices, placement_);
-    int64_t step = 0;
-    return rate_of(threads, 1.5, [&] {
+    const auto learner = std::make_shared<Learner>(model_, LearnerState{model_.tensors},
+                                                   settings_.learner, slices, placement_);
+    return gauge_of(threads, kLongSpell, [this, learner] {
       const auto feed = [&](int slice, int rows, Batch& batch) {
-        window_.draw(model_.encoding, rows, Random(substream(step, slice)), batch);
+        window_.draw(model_.encoding, rows, Random(substream(steps_, slice)), batch);
       };
-      learner.step(feed, step, 1e-5);
-      ++step;
+      learner->step(feed, steps_, 1e-5);
+      ++steps_;
       return settings_.learner.batch;
     });
+  }
+
+  size_t best_torch_batch() const {
+    std::pair<double, size_t> best;
+    for (const size_t batch : {32, 64, 128, 256, 512, 1024, 4096}) {
+      const Gauge gauge = evaluations(torch_network(model_, placement_), batch);
+      best = std::max(best, {std::max(gauge(), gauge()), batch});
+    }
+    return best.second;
   }
 
   const Placement& placement() const { return placement_; }
 
  private:
+  static constexpr double kShortSpell = 0.08;
+  static constexpr double kLongSpell = 0.25;
+
   SharedRules rules_;
   Model model_;
   Settings settings_;
   Placement placement_ = placement_of(settings_);
+  std::vector<Opening> openings_ = generate_openings(*rules_, 4);
   ReplayWindow window_;
+  BatchCount tally_;
+  uint64_t orders_ = 0;
+  int64_t steps_ = 0;
 };
+
+struct Stage {
+  std::string key;
+  std::string what;
+  Gauge gauge;
+  std::vector<double> spells{};
+};
+
+/// The rate on many threads over that on one. The spells are short and alternate, and those on one
+/// thread are on both sides of those on many, so that a drift in the machine's speed cancels.
+Gauge scaling_of(const Gauge& one, const Gauge& many) {
+  return [=] {
+    const double before = one();
+    const double between = many();
+    return 2 * between / (before + one());
+  };
+}
+
+std::vector<Stage> stages_of(Bench& bench, const Rules& rules, const Model& model,
+                             const Settings& settings, const BenchReport& report) {
+  std::vector<Stage> stages{
+      {"perft_leaves_per_s", "perft leaves", bench.perft()},
+      {"baseline_nodes_per_s", "baseline nodes", bench.nodes(rules.baseline({}))}};
+  if (!model.architecture.residual()) {
+    if (rules.info().seats() == 2)
+      stages.push_back({"alphabeta_nodes_per_s", "alpha-beta nodes on the network",
+                        bench.nodes(rules.alpha_beta(native_network(model), {}))});
+    stages.push_back(
+        {"native_evals_per_s", "native evaluations", bench.evaluations(native_network(model), 1)});
+  }
+  stages.push_back(
+      {"torch_evals_per_s",
+       fmt::format("LibTorch evaluations, at its best batch of {}", report.torch_best_batch),
+       bench.evaluations(torch_network(model, bench.placement()), report.torch_best_batch)});
+  if (settings.batched()) {
+    stages.push_back(
+        {"bare_evals_per_s",
+         fmt::format("evaluations of a bare loop, in batches of {}", settings.games_in_flight),
+         bench.bare_evaluations(settings.games_in_flight)});
+    stages.push_back(
+        {"selfplay_evals_per_s", "evaluations in self-play", bench.batched_selfplay()});
+    stages.push_back(
+        {"batch_fill", "is how full its batches are", [&bench] { return bench.batch_fill(); }});
+  }
+  const std::string on_all = fmt::format("times that on {} threads", report.threads);
+  const Gauge playing = bench.selfplay(1);
+  const Gauge learning = bench.learning(1);
+  stages.push_back({"selfplay_positions_per_s", "self-play positions", playing});
+  stages.push_back(
+      {"selfplay_scaling", on_all, scaling_of(playing, bench.selfplay(report.threads))});
+  stages.push_back({"train_samples_per_s", "training samples", learning});
+  stages.push_back({"train_scaling", on_all, scaling_of(learning, bench.learning(report.threads))});
+  return stages;
+}
 
 }  // namespace
 
 BenchReport run_bench(const BenchRequest& request, const Notices& notices) {
+  if (request.rounds < 1) throw UsageError("a bench needs at least one round");
   std::vector<PlayerSpec> given;
   if (!request.model.empty()) given.push_back(PlayerSpec::parse(request.model, notices));
   if (!given.empty() && !given[0].model)
@@ -179,47 +255,26 @@ BenchReport run_bench(const BenchRequest& request, const Notices& notices) {
   require_fit(model, rules->info());
   const Settings settings = settings_of(model, request.overrides, notices);
   Bench bench(rules, model, settings);
-  const int threads = report.threads = threads_for(settings);
+  report.threads = threads_for(settings);
   report.simd = vector_targets()[0];
   report.device = bench.placement().device;
-  const auto note = [&](const std::string& key, const std::string& what, double value) {
-    request.on_figure(report.figures.emplace_back(BenchFigure{key, what, value}));
-    return value;
-  };
-  notices.note(fmt::format(
-      "{} with {} kernels; each figure is a second of one core unless it says otherwise",
-      rules->info().label(), report.simd));
-  note("perft_leaves_per_s", "perft leaves", bench.perft());
-  note("baseline_nodes_per_s", "baseline nodes", bench.nodes(*rules->baseline({})));
-  if (!model.architecture.residual()) {
-    if (rules->info().seats() == 2) {
-      note("alphabeta_nodes_per_s", "alpha-beta nodes on the network",
-           bench.nodes(*rules->alpha_beta(native_network(model), {})));
+  notices.note(
+      fmt::format("{} with {} kernels; each figure is a second of one core unless it says "
+                  "otherwise: the median of {} rounds, and their range",
+                  rules->info().label(), report.simd, request.rounds));
+  report.torch_best_batch = bench.best_torch_batch();
+  std::vector<Stage> stages = stages_of(bench, *rules, model, settings, report);
+  // Round 0 warms up caches, allocators and threads, and does not count.
+  for (int round = 0; round <= request.rounds; ++round) {
+    notices.progress(fmt::format("{}/{} rounds", round, request.rounds));
+    for (Stage& stage : stages) {
+      const double value = stage.gauge();
+      if (round > 0) stage.spells.push_back(value);
     }
-    note("native_evals_per_s", "native evaluations", bench.evaluations(native_network(model), 1));
   }
-  std::pair<double, size_t> best_batch;
-  for (const size_t batch : {32, 64, 128, 256, 512, 1024, 4096}) {
-    best_batch = std::max(
-        best_batch, {bench.evaluations(torch_network(model, bench.placement()), batch), batch});
-  }
-  report.torch_best_batch = best_batch.second;
-  note("torch_evals_per_s",
-       fmt::format("LibTorch evaluations, at its best batch of {}", best_batch.second),
-       best_batch.first);
-  if (settings.batched()) {
-    note("bare_evals_per_s",
-         fmt::format("evaluations of a bare loop, in batches of {}", settings.games_in_flight),
-         bench.bare_evaluations(settings.games_in_flight));
-    const auto [rate, fill] = bench.batched_selfplay();
-    note("selfplay_evals_per_s", "evaluations in self-play", rate);
-    note("batch_fill", "is how full its batches are", fill);
-  }
-  const std::string on_all = fmt::format("times that on {} threads", threads);
-  const double playing = note("selfplay_positions_per_s", "self-play positions", bench.selfplay(1));
-  note("selfplay_scaling", on_all, bench.selfplay(threads) / playing);
-  const double learning = note("train_samples_per_s", "training samples", bench.learning(1));
-  note("train_scaling", on_all, bench.learning(threads) / learning);
+  notices.progress("");
+  for (const Stage& stage : stages)
+    request.on_figure(report.figures.emplace_back(figure_of(stage.key, stage.what, stage.spells)));
   return report;
 }
 

@@ -12,6 +12,9 @@ struct BenchFigure {
   std::string key;
   std::string what;
   double value;  ///< In a second of one core, unless `what` says otherwise.
+  double low =
+      value;  ///< The value is the median of the rounds, and these are the least and the greatest.
+  double high = value;
 };
 
 struct BenchRequest {
@@ -21,6 +24,8 @@ struct BenchRequest {
   uint64_t seed = 1;
   bool only_signature = false;
   std::function<void(const BenchFigure&)> on_figure = [](const BenchFigure&) {};
+  int rounds =
+      7;  ///< Each measures every stage once, so that a slow spell of the machine hits all alike.
 };
 
 struct BenchReport {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/error.hpp"
+#include "io/json.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
 
@@ -12,28 +13,30 @@ namespace kingmaker {
 namespace {
 
 constexpr int kConfigVersion = 1;
-constexpr size_t kMaxConfigBytes = 1 << 20;
 constexpr size_t kMaxLineBytes = 2000;
 constexpr int64_t kMaxDots = 5000;  // bounds nesting by dotted keys, which toml++ does not
 
-void collect(const toml::table& table, const std::string& prefix, std::string_view name,
+void collect(const toml::node& node, const std::string& key, std::string_view name, bool lists,
              Assignments& found) {
-  for (const auto& [part, node] : table) {
-    const std::string key = prefix + std::string(part.str());
-    const std::string origin = fmt::format("{} line {}", name, node.source().begin.line);
-    if (const auto* section = node.as_table()) {
-      collect(*section, key + ".", name, found);
-    } else if (const auto* text = node.as_string()) {
-      found.push_back({key, text->get(), origin});
-    } else if (const auto* whole = node.as_integer()) {
-      found.push_back({key, std::to_string(whole->get()), origin});
-    } else if (const auto* real = node.as_floating_point()) {
-      found.push_back({key, fmt::format("{}", real->get()), origin});
-    } else if (const auto* flag = node.as_boolean()) {
-      found.push_back({key, flag->get() ? "true" : "false", origin});
-    } else {
-      throw UsageError("{}: {} must be a number or a string", origin, excerpt(key));
-    }
+  const std::string origin = fmt::format("{} line {}", name, node.source().begin.line);
+  if (const auto* section = node.as_table()) {
+    if (section->empty() && key.ends_with(']')) found.push_back({key, "", origin});
+    for (const auto& [part, inner] : *section)
+      collect(inner, (key.empty() ? key : key + ".") + std::string(part.str()), name, lists, found);
+  } else if (const auto* list = node.as_array(); list != nullptr && lists) {
+    if (list->empty()) throw UsageError("{}: {} is an empty list", origin, excerpt(key));
+    for (size_t index = 0; index < list->size(); ++index)
+      collect((*list)[index], fmt::format("{}[{}]", key, index), name, lists, found);
+  } else if (const auto* text = node.as_string()) {
+    found.push_back({key, text->get(), origin});
+  } else if (const auto* whole = node.as_integer()) {
+    found.push_back({key, std::to_string(whole->get()), origin});
+  } else if (const auto* real = node.as_floating_point()) {
+    found.push_back({key, fmt::format("{}", real->get()), origin});
+  } else if (const auto* flag = node.as_boolean()) {
+    found.push_back({key, flag->get() ? "true" : "false", origin});
+  } else {
+    throw UsageError("{}: {} must be a number or a string", origin, excerpt(key));
   }
 }
 
@@ -68,10 +71,8 @@ void apply_one(const Assignment& assignment, const std::vector<Declaration>& dec
   }
 }
 
-}  // namespace
-
-Assignments parse_config(std::string_view toml, std::string_view name,
-                         const std::string& encoding) {
+Assignments flattened(std::string_view toml, std::string_view name, const std::string& encoding,
+                      bool lists) {
   const std::string text = to_utf8(toml, encoding);
   int number = 0;
   int64_t dots = 0;
@@ -87,7 +88,7 @@ Assignments parse_config(std::string_view toml, std::string_view name,
   }
   try {
     Assignments found;
-    collect(toml::parse(text), "", name, found);
+    collect(toml::parse(text), "", name, lists, found);
     // A later release's file is recognised as one before its unknown keys are met.
     std::stable_partition(found.begin(), found.end(),
                           [](const Assignment& each) { return each.key == "version"; });
@@ -95,6 +96,18 @@ Assignments parse_config(std::string_view toml, std::string_view name,
   } catch (const toml::parse_error& error) {
     throw UsageError("{} line {}: {}", name, error.source().begin.line, error.description());
   }
+}
+
+}  // namespace
+
+Assignments parse_config(std::string_view toml, std::string_view name,
+                         const std::string& encoding) {
+  return flattened(toml, name, encoding, /*lists=*/false);
+}
+
+Assignments parse_config_with_lists(std::string_view toml, std::string_view name,
+                                    const std::string& encoding) {
+  return flattened(toml, name, encoding, /*lists=*/true);
 }
 
 Assignments read_config(const Path& path, const std::string& encoding) {
@@ -137,6 +150,9 @@ std::string config_text(Settings settings, bool comments) {
   }
   return text;
 }
+
+// A JSON string is a TOML string.
+std::string toml_string(const std::string& text) { return std::string(trim(json_line(text))); }
 
 std::vector<Conflict> fixed_conflicts(Settings saved, Settings wanted) {
   std::vector<Conflict> conflicts;

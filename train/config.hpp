@@ -13,6 +13,8 @@ namespace kingmaker {
 /// Begins the keys that are options of the game, and not settings of the trainer.
 constexpr std::string_view kRulesPrefix = "rules.";
 
+constexpr size_t kMaxConfigBytes = 1 << 20;
+
 struct Assignment {
   std::string key;
   std::string value;
@@ -22,6 +24,9 @@ using Assignments = std::vector<Assignment>;
 
 Assignments parse_config(std::string_view toml, std::string_view name,
                          const std::string& encoding = "");
+/// The items of a list are "KEY[0]", "KEY[1]" and so on, and so is one that is an empty table.
+Assignments parse_config_with_lists(std::string_view toml, std::string_view name,
+                                    const std::string& encoding = "");
 Assignments read_config(const Path& path, const std::string& encoding = "");
 /// Reads "learner.rate=0.001".
 Assignment parse_assignment(std::string_view text);
@@ -31,6 +36,9 @@ void apply_assignments(const Assignments& assignments, Settings& settings);
 
 /// Every setting, as TOML that parse_config reads back; with `comments`, each below its help.
 std::string config_text(Settings settings, bool comments);
+
+/// In quotes, as TOML writes a string.
+std::string toml_string(const std::string& text);
 
 struct Conflict {
   std::string key;

@@ -11,15 +11,6 @@
 namespace kingmaker {
 namespace {
 
-/// A preset that is not on disk may be one that the program carries.
-Assignments config_named(const std::string& name, const std::string& encoding) {
-  for (const std::string& path : {name, "configs/" + name + ".toml"}) {
-    if (!std::filesystem::exists(name) && built_in_configs().contains(path))
-      return parse_config(built_in_configs().at(path), path);
-  }
-  return read_config(name, encoding);
-}
-
 bool assigns(const Assignments& assignments, std::string_view key) {
   return std::ranges::count(assignments, key, &Assignment::key) > 0;
 }
@@ -95,6 +86,14 @@ RunSetup resumed(const RunFolder& run, const Layers& layers) {
 }
 
 }  // namespace
+
+Assignments config_named(const std::string& name, const std::string& encoding) {
+  for (const std::string& path : {name, "configs/" + name + ".toml"}) {
+    if (!std::filesystem::exists(name) && built_in_configs().contains(path))
+      return parse_config(built_in_configs().at(path), path);
+  }
+  return read_config(name, encoding);
+}
 
 Settings default_settings(const GameInfo& game) {
   Settings settings;

@@ -32,6 +32,9 @@ struct RunSetup {
 /// The files of configs/.
 const Assets& built_in_configs();
 
+/// A file, or if there is none of that name a config that the program carries.
+Assignments config_named(const std::string& name, const std::string& encoding = "");
+
 /// The built-in defaults, then those of configs/GAME.toml, then those of the variant's config.
 Settings default_settings(const GameInfo& game);
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "train/config.hpp"
 
 namespace kingmaker {
 namespace {
@@ -23,6 +23,8 @@ std::vector<Declaration> declarations(Settings& s) {
   TreeSettings& search = s.episode.search;
   return {
       {"run.time", Duration{&s.seconds}, 0.1, kYear, "How long to train."},
+      {"run.clock", Choice{&s.clock, {"wall", "cpu"}}, 0, 0,
+       "What the run's time counts: time as it passes, or the processor time of all its threads."},
       {"run.games", &s.games, 0, 1e15,
        "If above 0, train for this many games instead of for a time."},
       {"run.seed", &s.seed, 0, 1e15, "Seeds the first weights, the games and the batches.", kFixed},
@@ -182,9 +184,7 @@ std::string Declaration::text() const {
   return std::visit(
       []<class Target>(const Target& from) {
         if constexpr (std::is_same_v<Target, Choice>) {
-          // A JSON string is a TOML string.
-          return nlohmann::json(*from.value)
-              .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+          return toml_string(*from.value);
         } else if constexpr (std::is_same_v<Target, Duration>) {
           return fmt::format("\"{}\"", duration_text(*from.seconds));
         } else {

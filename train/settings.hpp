@@ -62,6 +62,7 @@ struct Settings {
   int max_staleness = 8;
   /// Not a setting, and never saved: the place of this process among a job's on its machine.
   int local_rank = 0;
+  std::string clock = "wall";
 
   /// Whether self-play evaluates in batches, on LibTorch.
   bool batched() const { return evaluator == "torch" || network.residual(); }

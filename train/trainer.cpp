@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "arena/table.hpp"
-#include "io/alarm.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "records/pdn/writer.hpp"
@@ -157,7 +156,8 @@ void Trainer::train(Supply& supply, const std::atomic<bool>& stop) {
 }
 
 void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
-  const Stopwatch clock;
+  const double began = now();
+  const auto elapsed = [&] { return now() - began; };
   const double earlier_seconds = totals().seconds;
   Learner learner(model(), state_.learner, settings_.learner,
                   placement_.on_cpu() ? slices_for(settings_, threads_for(settings_)) : 1,
@@ -165,29 +165,29 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
   Probe probe(rules_, settings_.probe, settings_.batched());
   interval_ = {totals()};
   for (double saved_at = earlier_seconds;;) {
-    const Stopwatch round;
+    const double round_began = now();
     if (!run_round(supply, learner, stop)) return;
-    state_.totals.seconds = earlier_seconds + clock.seconds();
+    state_.totals.seconds = earlier_seconds + elapsed();
     if (finished() && totals().steps == 0) {
       throw Error(
           "no game ended in {:.3g} s, so nothing was learned; give the run more time, or "
           "lower search.simulations",
-          clock.seconds());
+          elapsed());
     }
     if (finished()) {
-      final_probe_ = probe.measure_finally(network(state_.learner.weights), clock.seconds(), stop);
+      final_probe_ = probe.measure_finally(network(state_.learner.weights), elapsed(), stop);
       return report(final_probe_);
     }
     std::optional<MatchResult> score;
-    if (probe.due(clock.seconds())) {
-      const Alarm time_up(seconds_for_round(), stop);
-      score = probe.measure(network(state_.learner.weights), clock.seconds(), time_up.flag());
-      state_.totals.seconds = earlier_seconds + clock.seconds();
+    if (probe.due(elapsed())) {
+      const Alarm time_up = end_of_round(stop);
+      score = probe.measure(network(state_.learner.weights), elapsed(), time_up.flag());
+      state_.totals.seconds = earlier_seconds + elapsed();
     }
     report(score);
     // Strength changes fastest at first, so the first checkpoints come at doubling times.
     // A save comes before the round that would overrun the interval.
-    if (totals().seconds + round.seconds() - saved_at >=
+    if (totals().seconds + (now() - round_began) - saved_at >=
         std::min(settings_.checkpoint_seconds, std::max(saved_at, 2.0))) {
       save();
       saved_at = totals().seconds;
@@ -199,7 +199,7 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
 /// new games for it. A thread that runs out of one kind of work takes up the other. When the run's
 /// time is up, the round keeps what it has. Returns false, with nothing kept, if it was stopped.
 bool Trainer::run_round(Supply& supply, Learner& learner, const std::atomic<bool>& stop) {
-  const Alarm over(seconds_for_round(), stop);
+  const Alarm over = end_of_round(stop);
   const Order order{games_for_round(),
                     substream(substream(settings_.seed, kGameSeeds), totals().games), guidance(),
                     /*keep_part=*/true};
@@ -213,6 +213,13 @@ bool Trainer::run_round(Supply& supply, Learner& learner, const std::atomic<bool
   if (stop) return false;
   absorb(std::move(games).value_or(Delivery()), lesson, learner.state());
   return true;
+}
+
+double Trainer::now() const { return settings_.clock == "cpu" ? cpu_seconds() : age_.seconds(); }
+
+Alarm Trainer::end_of_round(const std::atomic<bool>& stop) const {
+  return {INFINITY,
+          [this, &stop, end = now() + seconds_for_round()] { return stop || now() >= end; }};
 }
 
 /// Until there are samples, a round leaves half of the time for learning from them.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "interchange/tensorboard.hpp"
+#include "io/alarm.hpp"
 #include "io/stopwatch.hpp"
 #include "train/metrics.hpp"
 #include "train/probe.hpp"
@@ -66,6 +67,9 @@ class Trainer {
   void go_back_to_sound_weights();
   void run_rounds(Supply& supply, const std::atomic<bool>& stop);
   bool run_round(Supply& supply, Learner& learner, const std::atomic<bool>& stop);
+  /// Seconds on the clock that the run counts by.
+  double now() const;
+  Alarm end_of_round(const std::atomic<bool>& stop) const;
   double seconds_for_round() const;
   Lesson learn(Learner& learner, const std::atomic<bool>& stop) const;
   void absorb(Delivery delivery, const Lesson& lesson, LearnerState learned);
@@ -93,6 +97,7 @@ class Trainer {
   ResumeStore store_;
   std::optional<EventFile> events_;
 
+  Stopwatch age_;
   RunState state_;
   Tensors sound_weights_;  // as last saved
   ReplayWindow window_;

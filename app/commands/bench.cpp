@@ -8,13 +8,16 @@ namespace {
 
 int run_bench_command(const Arguments& arguments) {
   const auto show = [&](const BenchFigure& figure) {
-    fmt::print(arguments.json() ? stderr : stdout, "{:>8}  {}\n",
-               figure.value < 100 ? fmt::format("{:.2f}", figure.value) : count_text(figure.value),
-               figure.what);
+    const auto text = [&](double value) {
+      return figure.value < 100 ? fmt::format("{:.2f}", value) : count_text(value);
+    };
+    fmt::print(arguments.json() ? stderr : stdout, "{:>8} {:<18} {}\n", text(figure.value),
+               fmt::format("({} to {})", text(figure.low), text(figure.high)), figure.what);
   };
   const BenchReport report =
       run_bench({arguments.text("MODEL"), arguments.game(), arguments.settings(), arguments.seed(),
-                 arguments.has("--signature"), show},
+                 arguments.has("--signature"), show,
+                 static_cast<int>(arguments.integer("--rounds", BenchRequest().rounds, 1, 1000))},
                 console());
   Json json{{"signature", report.signature}};
   if (!arguments.has("--signature")) {
@@ -24,7 +27,8 @@ int run_bench_command(const Arguments& arguments) {
                  {"torch_best_batch", report.torch_best_batch},
                  {"native_evals_per_s", nullptr}});
   }
-  for (const BenchFigure& figure : report.figures) json[figure.key] = figure.value;
+  for (const BenchFigure& figure : report.figures)
+    put_estimate(json, figure.key, {figure.value, figure.low, figure.high});
   arguments.json() ? print_json(json) : fmt::print("Signature: {}\n", report.signature);
   return 0;
 }
@@ -38,6 +42,7 @@ Command bench_command() {
           {{{"MODEL", "PATH",
              "A run folder or model file (default: an untrained network of the default size)"},
             {"--signature", "", "Print only the signature, which shows a change of behaviour"},
+            {"--rounds", "N", "How often each stage is measured (default: 7)"},
             device_option(),
             threads_option(),
             seed_option(),

@@ -11,8 +11,9 @@ namespace {
 void print_table(const EvaluationReport& report) {
   size_t width = 0;
   for (const Rating& rating : report.ratings) width = std::max(width, rating.name.size());
-  fmt::print("{:<{}} {:>8} {:>6} {:>6} {:>6}  {} against {}\n", "player", width, "trained", "Elo",
-             "95%", "games", report.seats > 2 ? "share of wins" : "score", report.anchor);
+  fmt::print("{:<{}} {:>8} {:>6} {:>6} {:>6}  predicted {} against {}\n", "player", width,
+             "trained", "Elo", "95%", "games", report.seats > 2 ? "share of wins" : "score",
+             report.anchor);
   for (const Rating& rating : report.ratings) {
     fmt::print("{:<{}} {:>8} {:>6.0f} {:>6} {:>6}  {}\n", rating.name, width,
                rating.run.empty() ? "" : clock_text(rating.seconds), rating.elo.mean,
@@ -21,8 +22,17 @@ void print_table(const EvaluationReport& report) {
                    : fmt::format("±{:.0f}", rating.elo.high - rating.elo.mean),
                rating.games, share_text(report.share_against_anchor(rating.elo)));
   }
+  bool headed = false;
+  for (const Rating& rating : report.ratings) {
+    if (!rating.error_rate) continue;
+    if (!std::exchange(headed, true))
+      fmt::print("\n{:<{}} {:>8}  error rate\n", "player", width, "trained");
+    fmt::print("{:<{}} {:>8}  {}\n", rating.name, width, clock_text(rating.seconds),
+               share_text(*rating.error_rate));
+  }
   fmt::print("\nBest checkpoint: {}\n{} new games.{}\n", report.best, report.games_played,
              report.stem.empty() ? "" : " Table and plot: " + report.stem + ".csv and .svg");
+  if (!report.errors_stem.empty()) fmt::print("Error rates: {}.csv and .svg\n", report.errors_stem);
 }
 
 Json json_of(const EvaluationReport& report) {
@@ -39,12 +49,19 @@ Json json_of(const EvaluationReport& report) {
   for (const Rating& rating : report.ratings) {
     Json row{{"name", rating.name},
              {"games", rating.games},
-             {"kind", rating.run.empty() ? "rung" : "checkpoint"}};
+             {"kind", !rating.run.empty() ? "checkpoint"
+                      : rating.given      ? "given"
+                                          : "rung"},
+             {"share_predicted", true}};
     put_estimate(row, "elo", rating.elo);
     put_estimate(row, "share", report.share_against_anchor(rating.elo));
     if (!rating.run.empty()) row["seconds"] = rating.seconds;
+    if (rating.error_rate) put_estimate(row, "error_rate", *rating.error_rate);
     json["ratings"].push_back(row);
   }
+  if (!report.errors_stem.empty())
+    json.update(
+        {{"errors_csv", report.errors_stem + ".csv"}, {"errors_svg", report.errors_stem + ".svg"}});
   return json;
 }
 
@@ -52,7 +69,8 @@ int run_eval(const Arguments& arguments) {
   const auto margin = static_cast<double>(arguments.integer("--margin", 45, 5, 1000));
   const EvaluationReport report =
       evaluate({arguments.list("RUN"), arguments.game(), margin, arguments.text("--device", "auto"),
-                arguments.text("--out"), &interruption()},
+                arguments.text("--out"), &interruption(), arguments.list("--against"),
+                arguments.text("--problems"), arguments.encoding()},
                console());
   arguments.json() ? print_json(json_of(report)) : print_table(report);
   return report.stem.empty() && arguments.has("--out") ? 1 : 0;
@@ -61,18 +79,23 @@ int run_eval(const Arguments& arguments) {
 }  // namespace
 
 Command eval_command() {
-  return {"eval",
-          "Rate checkpoints on a fixed ladder, and plot Elo against training time",
-          {"runs/first", "runs/wide runs/narrow --out plots"},
-          {{{"RUN", "PATH", "Runs, folders of runs, model files or shipped, all of one game",
-             Option::kRepeated},
-            {"--margin", "ELO", "Play until each 95% interval is within this (default: 45)"},
-            {"--out", "DIR", "Where the CSV and SVG go (default: the first run's ratings folder)"},
-            device_option(),
-            threads_option(),
-            json_option()},
-           game_options()},
-          run_eval};
+  return {
+      "eval",
+      "Rate checkpoints on a fixed ladder, and plot Elo against training time",
+      {"runs/first", "runs/wide runs/narrow --out plots"},
+      {{{"RUN", "PATH", "Runs, folders of runs, model files or shipped, all of one game",
+         Option::kRepeated},
+        {"--margin", "ELO", "Play until each 95% interval is within this (default: 45)"},
+        {"--out", "DIR", "Where the CSV and SVG go (default: the first run's ratings folder)"},
+        {"--against", "PLAYER", "Rate this opponent too, and have every checkpoint meet it",
+         Option::kRepeated},
+        {"--problems", "FILE", "Also plot the error rate on these positions, as solve counts it"},
+        encoding_option(),
+        device_option(),
+        threads_option(),
+        json_option()},
+       game_options()},
+      run_eval};
 }
 
 }  // namespace kingmaker

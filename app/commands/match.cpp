@@ -30,11 +30,7 @@ Json json_of(const MatchResult& result, const std::vector<Entrant>& entrants,
   json["capped_games"] = result.capped;
   json["interrupted"] = interruption().load();
   if (result.seats() == 2) json["pairs"] = count_pairs(result.sets);
-  if (sprt)
-    json["sprt"] = {{"elo0", sprt->elo0},
-                    {"elo1", sprt->elo1},
-                    {"llr", sprt->ratio},
-                    {"verdict", sprt->verdict}};
+  if (sprt) json["sprt"] = sprt_json(*sprt);
   int forfeits = 0;
   for (size_t index = 0; index < entrants.size(); ++index) {
     const EntrantTally& tally = result.entrants[index];
@@ -67,13 +63,7 @@ void print_report(const MatchResult& result, const std::vector<Entrant>& entrant
   }
   fmt::print("{}: {}, score {}, Elo {}\n", entrants[0].name, tally_text(result),
              share_text(result.score()), elo_text(result.elo()));
-  if (!sprt) return;
-  const std::string finding = sprt->verdict == "undecided"
-                                  ? "undecided"
-                                  : fmt::format("{} accepted, {:+} Elo fits better", sprt->verdict,
-                                                sprt->verdict == "H1" ? sprt->elo1 : sprt->elo0);
-  fmt::print("SPRT: log-likelihood ratio {:.2f} of ±{:.2f}: {}\n", sprt->ratio, kSprtBound,
-             finding);
+  if (sprt) fmt::print("{}\n", sprt_text(*sprt));
 }
 
 int run_match_command(const Arguments& arguments) {

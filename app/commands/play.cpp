@@ -5,6 +5,7 @@
 #include "app/console.hpp"
 #include "app/contest.hpp"
 #include "app/terminal_game.hpp"
+#include "arena/sharp_openings.hpp"
 #include "engine/random.hpp"
 #include "io/text.hpp"
 #include "players/spec.hpp"
@@ -59,7 +60,9 @@ std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& 
     throw UsageError("give only one of --fen, --load, --openings and --random-opening");
   }
   std::vector<Opening> openings{{arguments.text("--fen")}};
-  if (arguments.has("--openings"))
+  if (means_sharp_openings(arguments.text("--openings")))
+    openings = sharp_openings(*rules, kRandomOpenings);
+  else if (arguments.has("--openings"))
     openings = read_openings(rules, arguments.text("--openings"), arguments.encoding());
   if (arguments.has("--random-opening")) openings = generate_openings(*rules, kRandomOpenings);
   random.shuffle(openings);
@@ -140,7 +143,7 @@ Command play_command() {
          "The seat that you, or the first player, take: black, white, ... or random"},
         {"--series", "N", "Play N games; seats are drawn by lot, then alternate"},
         {"--random-opening", "", "Begin from a balanced opening picked at random"},
-        {"--openings", "FILE", "The same, from a file"},
+        {"--openings", "FILE|sharp", "The same, from a file or from the sharp openings"},
         {"--load", "FILE", "Continue the last game of a PDN file"},
         {"--pdn", "FILE", "Save after every move, behind any games already in the file"},
         encoding_option(),

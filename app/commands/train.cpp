@@ -45,10 +45,6 @@ std::string length_text(const Plan& plan, const Totals& totals) {
                               : clock_text(plan.left(totals));
 }
 
-std::string shell_word(const std::string& text) {
-  return text.find_first_of(" \t\"$&()*;<>?[]|") == std::string::npos ? text : "'" + text + "'";
-}
-
 /// `plugins` are the options that the next commands need again.
 std::string closing_lines(const RunReport& run, const std::string& plugins) {
   const Totals& totals = run.totals;

@@ -6,6 +6,7 @@
 #include "arena/match.hpp"
 #include "arena/rating/checkpoints.hpp"
 #include "arena/rating/results_file.hpp"
+#include "arena/solving.hpp"
 #include "engine/catalog.hpp"
 #include "io/stopwatch.hpp"
 #include "nn/networks.hpp"
@@ -26,11 +27,14 @@ class Evaluation {
   std::string output_stem() const;
   /// Returns false if it was stopped. The games so far are kept either way.
   bool play();
+  /// Has each checkpoint try the problems, unless it is stopped first.
+  void solve();
   std::vector<Rating> ratings() const;
   /// Tells each run which checkpoint to spare when it thins them, and returns the best of all.
   Rating mark_best(std::vector<Rating> ratings) const;
 
  private:
+  void add_opponents();
   void recall(const Path& path);
   void save() const;
   void keep(const RunFolder& run, const std::function<void(const RunFolder&)>& write) const;
@@ -45,6 +49,8 @@ class Evaluation {
   std::map<std::string, Entrant> entrants_;
   std::vector<std::string> candidates_;
   Results results_;
+  std::vector<Problem> problems_;
+  std::map<std::string, Estimate> error_rates_;
   int64_t games_played_ = 0;
 };
 
@@ -89,7 +95,9 @@ Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
       notices_.warn(fmt::format("{} is read-only, so its games will not be kept", source));
   }
   ladder_ = make_ladder(rules_);
-  for (const Rung& rung : ladder_.rungs) entrants_[rung.entrant.name] = rung.entrant;
+  for (const auto* rungs : {&ladder_.rungs, &ladder_.upper}) {
+    for (const Rung& rung : *rungs) entrants_[rung.entrant.name] = rung.entrant;
+  }
   for (const Checkpoint& checkpoint : checkpoints_) {
     try {
       require_fit(checkpoint.model, game());
@@ -102,6 +110,31 @@ Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
     if (entrants_.emplace(entrant.name, entrant).second) candidates_.push_back(entrant.name);
   }
   for (const std::string& run : runs_) recall(results_path(RunFolder(run).ratings_folder()));
+  add_opponents();
+  if (!request.problems.empty())
+    problems_ = read_problems(rules_, request.problems, request.encoding, notices);
+}
+
+void Evaluation::add_opponents() {
+  constexpr double kUsualCost = 20;
+  for (const PlayerSpec& spec : parse_players(request_.against, notices_)) {
+    const Entrant entrant = make_entrant(spec, rules_, {.seconds = 0.01}, notices_);
+    if (entrants_.emplace(entrant.name, entrant).second)
+      ladder_.given.push_back({entrant, kUsualCost});
+  }
+}
+
+void Evaluation::solve() {
+  if (problems_.empty()) return;
+  for (const std::string& candidate : candidates_) {
+    notices_.progress(fmt::format("{}/{} checkpoints have tried the problems", error_rates_.size(),
+                                  candidates_.size()));
+    const ErrorCount count =
+        solve_problems(*rules_, entrants_.at(candidate), problems_, 1, request_.stop).total;
+    if (count.positions < std::ssize(problems_)) break;
+    error_rates_[candidate] = count.rate();
+  }
+  notices_.progress("");
 }
 
 bool Evaluation::play() {
@@ -139,11 +172,19 @@ std::vector<Rating> Evaluation::ratings() const {
     ratings.push_back({checkpoint.path.string(), fit.elo(checkpoint.key()),
                        fit.games(checkpoint.key()), checkpoint.source,
                        checkpoint.model.trained.seconds});
+    if (error_rates_.contains(checkpoint.key()))
+      ratings.back().error_rate = error_rates_.at(checkpoint.key());
   }
   if (ratings.empty()) throw Error("interrupted before any checkpoint was rated");
-  for (const Rung& rung : ladder_.rungs) {
-    ratings.push_back(
-        {rung.entrant.name, fit.elo(rung.entrant.name), fit.games(rung.entrant.name)});
+  for (const auto* rungs : {&ladder_.rungs, &ladder_.upper, &ladder_.given}) {
+    for (const Rung& rung : *rungs) {
+      const std::string& name = rung.entrant.name;
+      if (fit.rates(name))
+        ratings.push_back({.name = name,
+                           .elo = fit.elo(name),
+                           .games = fit.games(name),
+                           .given = rungs == &ladder_.given});
+    }
   }
   return ratings;
 }
@@ -183,12 +224,16 @@ void Evaluation::recall(const Path& path) {
 void Evaluation::save() const {
   for (const std::string& run : runs_) {
     std::set<std::string> players;
-    for (const Rung& rung : ladder_.rungs) players.insert(rung.entrant.name);
+    for (const auto* rungs : {&ladder_.rungs, &ladder_.upper}) {
+      for (const Rung& rung : *rungs) players.insert(rung.entrant.name);
+    }
     for (const Checkpoint& checkpoint : checkpoints_) {
       if (checkpoint.source == run) players.insert(checkpoint.key());
     }
     Results own = results_;
-    std::erase_if(own, [&](const auto& entry) { return !players.contains(entry.first.first); });
+    std::erase_if(own, [&](const auto& entry) {
+      return !players.contains(entry.first.first) || !players.contains(entry.first.second);
+    });
     keep(RunFolder(run), [&](const RunFolder& folder) {
       save_results(own, results_path(folder.ratings_folder()));
     });
@@ -207,6 +252,9 @@ EvaluationReport evaluate(const EvaluationRequest& request, const Notices& notic
   Evaluation evaluation(request, notices);
   const std::string stem = evaluation.output_stem();
   require_own_charts(stem);
+  const std::string errors_stem = request.problems.empty() ? "" : stem + "-errors";
+  if (!errors_stem.empty()) require_own_error_charts(errors_stem);
+  evaluation.solve();
   if (!evaluation.play()) notices.note("Interrupted. The same command goes on from here.");
   const std::vector<Rating> ratings = evaluation.ratings();
   EvaluationReport report{ratings, evaluation.mark_best(ratings).name, evaluation.anchor(),
@@ -217,7 +265,15 @@ EvaluationReport evaluate(const EvaluationRequest& request, const Notices& notic
                ratings_svg(ratings, fmt::format("{}: strength at {} simulations a move, ladder {}",
                                                 evaluation.game().label(), kCandidateSimulations,
                                                 kLadderVersion)));
+    if (!errors_stem.empty()) {
+      write_file(errors_stem + ".csv", errors_csv(ratings));
+      write_file(errors_stem + ".svg",
+                 errors_svg(ratings, fmt::format("{}: errors at {} simulations a move on {}",
+                                                 evaluation.game().label(), kCandidateSimulations,
+                                                 request.problems.filename().string())));
+    }
     report.stem = stem;
+    report.errors_stem = errors_stem;
   } catch (const Error& error) {
     notices.warn(fmt::format("{}; name a folder for the table and plot with --out", error.what()));
   }

@@ -17,6 +17,11 @@ struct EvaluationRequest {
   std::string device = "auto";
   Path out{};  ///< The folder of the table and the plot; empty for the first run's own.
   const std::atomic<bool>* stop = nullptr;
+  /// More opponents, as players' texts. Nothing says that they are frozen, so their games are not
+  /// kept.
+  std::vector<std::string> against{};
+  Path problems{};  ///< A file of them, for each checkpoint to solve as well.
+  std::string encoding{};
 };
 
 struct EvaluationReport {
@@ -28,8 +33,9 @@ struct EvaluationReport {
   /// The path of the table and the plot, less ".csv" and ".svg". Empty if they could not be
   /// written.
   std::string stem{};
+  std::string errors_stem{};  ///< The same for the error rates, if there were problems.
 
-  /// The share of the points that a rating would take with the anchor in every other seat.
+  /// The share of the points that a rating predicts with the anchor in every other seat.
   Estimate share_against_anchor(const Estimate& elo) const;
 };
 

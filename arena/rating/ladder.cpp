@@ -4,24 +4,26 @@
 #include <cmath>
 
 #include "engine/search/simple_players.hpp"
+#include "players/models.hpp"
 
 namespace kingmaker {
 namespace {
 
 constexpr int kBatchSets = 10;
+constexpr int kLinkSets = 20;  // of an upper rung against the one below it
 
 struct Option {
   Pairing pairing;
   double cost;
 };
 
-std::vector<Option> possible_pairings(const Ladder& ladder,
+std::vector<Option> possible_pairings(const std::vector<Rung>& rungs,
                                       const std::vector<std::string>& candidates) {
   std::vector<Option> options;
-  for (auto rung = ladder.rungs.begin(); rung != ladder.rungs.end(); ++rung) {
+  for (auto rung = rungs.begin(); rung != rungs.end(); ++rung) {
     for (const std::string& candidate : candidates)
       options.push_back({{candidate, rung->entrant.name}, 1 + rung->cost});
-    for (auto lower = ladder.rungs.begin(); lower != rung; ++lower) {
+    for (auto lower = rungs.begin(); lower != rung; ++lower) {
       options.push_back({{rung->entrant.name, lower->entrant.name}, rung->cost + lower->cost});
     }
   }
@@ -52,6 +54,15 @@ const Pairing* most_telling(const std::string& player, const std::vector<Option>
   return best;
 }
 
+bool has_headroom(const std::vector<Rung>& rungs, const std::vector<std::string>& candidates,
+                  const RatingFit& fit) {
+  return std::ranges::any_of(rungs, [&](const Rung& rung) {
+    return std::ranges::all_of(candidates, [&](const std::string& candidate) {
+      return fit.elo(rung.entrant.name).mean >= fit.elo(candidate).mean + kHeadroom;
+    });
+  });
+}
+
 }  // namespace
 
 Ladder make_ladder(const SharedRules& rules) {
@@ -65,6 +76,11 @@ Ladder make_ladder(const SharedRules& rules) {
     const double cost = 0.5 * std::pow(4, static_cast<double>(index) - static_cast<double>(middle));
     ladder.rungs.push_back({baseline_entrant(rules, game.ladder_depths[index]), cost});
     if (index == middle) ladder.anchor = ladder.rungs.back().entrant.name;
+  }
+  if (!has_reference_model(game)) return ladder;
+  for (const int simulations : {200, 800, 3200, 12'800}) {
+    ladder.upper.push_back({reference_entrant(rules, simulations),
+                            static_cast<double>(simulations) / kCandidateSimulations});
   }
   return ladder;
 }
@@ -93,13 +109,36 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
     players.push_back(rung.entrant.name);
   }
   for (const std::string& candidate : candidates) links.emplace_back(candidate, ladder.anchor);
+  for (const Rung& given : ladder.given) {
+    for (const std::string& candidate : candidates)
+      links.emplace_back(candidate, given.entrant.name);
+    players.push_back(given.entrant.name);
+  }
   for (const Pairing& link : links) {
     if (sets_played(results, link) == 0 && !play_batch(link)) return false;
   }
 
-  const std::vector<Option> options = possible_pairings(ladder, candidates);
-  while (true) {
+  std::vector<Rung> rungs = ladder.rungs;
+  std::vector<Option> options;
+  const auto list_options = [&] {
+    std::vector<Rung> all = rungs;
+    all.insert(all.end(), ladder.given.begin(), ladder.given.end());
+    options = possible_pairings(all, candidates);
+  };
+  list_options();
+  for (auto upper = ladder.upper.begin();;) {
     const RatingFit fit(results, survey.seats, ladder.anchor, kAnchorElo);
+    // A rung that an earlier survey needed stays, so that a second one plays no game.
+    if (upper != ladder.upper.end() &&
+        (fit.rates(upper->entrant.name) || !has_headroom(rungs, candidates, fit))) {
+      const Pairing link{upper->entrant.name, rungs.back().entrant.name};
+      while (sets_played(results, link) < std::min(kLinkSets, survey.most_sets)) {
+        if (!play_batch(link)) return false;
+      }
+      rungs.push_back(*upper++);
+      list_options();
+      continue;
+    }
     const auto margin = [&](const std::string& player) {
       return fit.elo(player).high - fit.elo(player).mean;
     };

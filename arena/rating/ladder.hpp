@@ -12,12 +12,13 @@
 
 namespace kingmaker {
 
-/// Raise this with any change to how a rung or a candidate plays, or to the openings. A test pins
-/// their moves and node counts.
+/// Raise this with any change to how a rung or a candidate plays, or to the openings; a new rung
+/// needs none. A test pins their moves and node counts.
 constexpr int kLadderVersion = 1;
 constexpr double kAnchorElo = 1500;
 constexpr int kCandidateSimulations = 200;
 constexpr int kLadderOpenings = 400;
+constexpr double kHeadroom = 300;
 
 struct Rung {
   Entrant entrant;
@@ -27,6 +28,10 @@ struct Rung {
 struct Ladder {
   std::vector<Rung> rungs;  ///< Weakest first.
   std::string anchor;       ///< The rung that is rated kAnchorElo.
+  /// The next rungs, weakest first. They are slow, so each takes part only if no rung before it is
+  /// kHeadroom above every candidate.
+  std::vector<Rung> upper{};
+  std::vector<Rung> given{};  ///< A user's own opponents, which every candidate meets.
 };
 
 Ladder make_ladder(const SharedRules& rules);
@@ -44,9 +49,10 @@ struct Survey {
   std::function<void(double)> on_progress = [](double) {};
 };
 
-/// Adds to `results` until every candidate and rung is rated within the margin, or no games can
-/// help. Each batch goes where it narrows the widest interval most for its cost. Candidates meet
-/// only rungs, since beating one's own ancestors proves little. Returns false if it was stopped.
+/// Adds to `results` until every player but the upper rungs is rated within the margin, or no games
+/// can help. Each batch goes where it narrows the widest interval most for its cost. Candidates
+/// meet only rungs, since beating one's own ancestors proves little. Returns false if it was
+/// stopped.
 bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candidates,
                    const Survey& survey, Results& results);
 

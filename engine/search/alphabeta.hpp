@@ -9,6 +9,7 @@
 #include "engine/search/claims.hpp"
 #include "engine/search/judges.hpp"
 #include "engine/search/player.hpp"
+#include "engine/search/pruning.hpp"
 #include "engine/search/repetition.hpp"
 #include "engine/search/score.hpp"
 #include "engine/search/transposition.hpp"
@@ -24,8 +25,13 @@ class AlphaBeta {
   using Position = typename G::Position;
 
   /// `claims` is null for a thread that searches alone.
-  AlphaBeta(G game, Judge judge, TranspositionTable& table, Claims* claims)
-      : game_(std::move(game)), judge_(std::move(judge)), table_(&table), claims_(claims) {}
+  AlphaBeta(G game, Judge judge, TranspositionTable& table, Claims* claims,
+            const SearchParameters& parameters = {})
+      : game_(std::move(game)),
+        judge_(std::move(judge)),
+        table_(&table),
+        claims_(claims),
+        pruning_(parameters) {}
 
   /// `limits` must outlive the search.
   void begin(const BoardOf<G>& board, const Limits& limits) {
@@ -58,7 +64,6 @@ class AlphaBeta {
  private:
   using Entry = TranspositionTable::Entry;
   static constexpr int kNoMove = TranspositionTable::kNoMove;
-  static constexpr int kPruningMargin = 20;
   static constexpr int kHistorySize = 4096;
   static constexpr int kHistoryLimit = 1 << 12;
 
@@ -141,8 +146,8 @@ class AlphaBeta {
         // A network sees short tactics by itself, so a score far from the window is believed:
         // outright if it is high, and by searching less if it is low.
         const int score = faded(position, advice.score);
-        const int margin = kPruningMargin * (1 + depth);
-        if (score >= beta + margin || (score <= beta - 2 * margin && --depth == 0)) return score;
+        if (score >= beta + pruning_.cut_margin(depth)) return score;
+        if (score <= beta - pruning_.drop_margin(depth) && --depth == 0) return score;
       }
     }
     keys_.push_back(key);
@@ -212,10 +217,7 @@ class AlphaBeta {
 
   /// How much shallower a late move is tried first.
   int reduction(int depth, int tried, const Ranked& move, int ply) const {
-    if constexpr (Judge::kHasPolicy) {
-      // 0.4 plies for each unit of logit, and more when deep; half as much at the root.
-      return (move.doubt * (10 + depth) + 7'500) / (ply == 0 ? 50'000 : 25'000);
-    }
+    if constexpr (Judge::kHasPolicy) return pruning_.reduction(depth, move.doubt, ply == 0);
     if (!selective_ || depth < 3 || tried < 2 || ply == 0) return 0;
     return std::min(depth - 2, 1 + (tried >= 5 ? 1 : 0) + (depth >= 8 ? 1 : 0));
   }
@@ -262,6 +264,7 @@ class AlphaBeta {
   Judge judge_;
   TranspositionTable* table_;
   Claims* claims_;
+  Pruning pruning_;
   const Limits* limits_ = nullptr;
   Stopwatch clock_;
   Position root_{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cmath>
 #include <future>
 #include <memory>
 #include <utility>
@@ -18,10 +19,13 @@ class Deepening final : public Player {
  public:
   template <class MakeJudge>
   Deepening(const G& game, const AlphaBetaSettings& settings, MakeJudge make_judge)
-      : table_(settings.hash_megabytes) {
+      : table_(settings.hash_megabytes),
+        window_(Judge::kHasPolicy ? static_cast<int>(std::lround(settings.parameters.window))
+                                  : kBaselineWindow) {
     for (int thread = 0; thread < settings.threads; ++thread) {
       searches_.push_back(std::make_unique<Search>(game, make_judge(), table_,
-                                                   settings.threads > 1 ? &claims_ : nullptr));
+                                                   settings.threads > 1 ? &claims_ : nullptr,
+                                                   settings.parameters));
     }
   }
 
@@ -40,6 +44,7 @@ class Deepening final : public Player {
 
  private:
   using Search = AlphaBeta<G, Judge>;
+  static constexpr int kBaselineWindow = 12;
 
   /// A thread that ends or throws stops the others, and its exception is passed on.
   int deepen_together(const BoardOf<G>& board, const Limits& limits) {
@@ -86,11 +91,10 @@ class Deepening final : public Player {
   }
 
   /// A narrow window round the last score is much cheaper, and is widened when the score leaves it.
-  static int search_around(Search& search, int depth, int guess) {
+  int search_around(Search& search, int depth, int guess) const {
     constexpr int kFirstNarrowDepth = 5;
-    constexpr int kLeastMargin = 12;
     int margin = depth < kFirstNarrowDepth || is_proven(guess) ? 2 * kInfiniteScore
-                                                               : kLeastMargin + std::abs(guess) / 8;
+                                                               : window_ + std::abs(guess) / 8;
     int alpha = guess - margin;
     int beta = guess + margin;
     while (true) {
@@ -126,6 +130,7 @@ class Deepening final : public Player {
   }
 
   TranspositionTable table_;
+  int window_;
   Claims claims_;
   std::vector<std::unique_ptr<Search>> searches_;
 };

@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "app/commands/commands.hpp"
+#include "app/console.hpp"
+#include "app/json_output.hpp"
+#include "arena/solving.hpp"
+#include "io/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+Json json_of(const ErrorCount& count) {
+  Json json{{"positions", count.positions}, {"errors", count.errors}};
+  put_estimate(json, "error_rate", count.rate());
+  return json;
+}
+
+Json json_of(const SolveReport& report) {
+  Json json = json_of(report.total);
+  json.update({{"player", report.total.name},
+               {"interrupted", interruption().load()},
+               {"sets", Json::object()},
+               {"missed", Json::array()}});
+  // Appended, since looking up a key takes as long as there are keys.
+  for (const ErrorCount& set : report.sets)
+    json["sets"].get_ref<Json::object_t&>().emplace_back(set.name, json_of(set));
+  for (const Miss& miss : report.misses) {
+    json["missed"].push_back({{"set", miss.set},
+                              {"line", miss.line},
+                              {"fen", miss.fen},
+                              {"answer", miss.answer},
+                              {"right", miss.right}});
+  }
+  return json;
+}
+
+void print_errors(const SolveReport& report) {
+  for (const Miss& miss : report.misses) {
+    fmt::print("line {}: {}: answered {}, not {}\n", miss.line, miss.fen, miss.answer,
+               join(miss.right, " or "));
+  }
+  size_t width = 3;
+  for (const ErrorCount& set : report.sets) width = std::max(width, excerpt(set.name).size());
+  fmt::print("{}{:<{}} {:>9} {:>7}  error rate of {}\n", report.misses.empty() ? "" : "\n", "set",
+             width, "positions", "errors", report.total.name);
+  const auto row = [&](const std::string& name, const ErrorCount& count) {
+    fmt::print("{:<{}} {:>9} {:>7}  {}\n", name, width, count.positions, count.errors,
+               share_text(count.rate()));
+  };
+  for (const ErrorCount& set : report.sets) row(excerpt(set.name), set);
+  if (report.sets.size() != 1) row("all", report.total);
+  if (interruption()) fmt::print("Interrupted before the end of the file.\n");
+}
+
+int run_solve(const Arguments& arguments) {
+  const SolveReport report =
+      solve({arguments.text("FILE"), arguments.text("--player", "shipped"), arguments.game(),
+             arguments.encoding(), arguments.seed(), &interruption()},
+            console());
+  arguments.json() ? print_json(json_of(report)) : print_errors(report);
+  return 0;
+}
+
+}  // namespace
+
+Command solve_command() {
+  return {
+      "solve",
+      "Count a player's errors on positions with known answers",
+      {"problems.tsv --player runs/first,sims=600", "book.pdn --player shipped,time=1s"},
+      {{{"FILE", "PATH",
+         "A PDN book, or a table with the columns fen or moves, best, and optionally set and value",
+         Option::kRequired},
+        {"--player", "TEXT", player_help() + " (default: shipped,time=10ms)"},
+        encoding_option(),
+        threads_option(),
+        seed_option(),
+        json_option()},
+       game_options()},
+      run_solve};
+}
+
+}  // namespace kingmaker

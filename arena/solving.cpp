@@ -1,0 +1,88 @@
+#include "arena/solving.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "arena/workers.hpp"
+#include "engine/random.hpp"
+
+namespace kingmaker {
+namespace {
+
+Outcome likeliest(const Value& value) {
+  const auto* best = std::ranges::max_element(value.win);
+  return *best > value.draw ? Outcome::win_for(static_cast<int>(best - value.win.begin()))
+                            : Outcome::draw();
+}
+
+std::string word_for(Outcome outcome, int mover) {
+  if (outcome.drawn()) return "draw";
+  return outcome.won_by(mover) ? "win" : "loss";
+}
+
+/// The player's answer beside the right ones, whether or not it is among them.
+Miss attempt(const Board& board, const Problem& problem, Player& player, Limits limits) {
+  limits.analyse = problem.best.empty();
+  const Thought thought = player.think(board, limits);
+  Miss attempt{problem.set, problem.line, board.fen(), board.move_text(thought.move), {}};
+  for (const int move : problem.best) attempt.right.push_back(board.move_text(move));
+  if (!problem.best.empty()) return attempt;
+  if (!thought.value) {
+    throw UsageError("the problem on line {} asks for a result, and this player gives only moves",
+                     problem.line);
+  }
+  attempt.answer = word_for(likeliest(*thought.value), board.mover());
+  attempt.right = {word_for(problem.result.value_or(Outcome::draw()), board.mover())};
+  return attempt;
+}
+
+}  // namespace
+
+SolveReport solve_problems(const Rules& rules, const Entrant& entrant,
+                           std::span<const Problem> problems, uint64_t seed,
+                           const std::atomic<bool>* stop, const Notices& notices) {
+  std::vector<std::optional<Miss>> attempts(problems.size());
+  std::atomic<size_t> next = 0;
+  std::mutex telling;
+  const int threads = std::min(available_threads(), static_cast<int>(problems.size()));
+  run_workers(threads, stop, [&](const std::atomic<bool>& over) {
+    const auto player = entrant.make();
+    Limits limits = entrant.limits;
+    limits.stop = &over;
+    for (size_t index = next++; index < problems.size(); index = next++) {
+      player->new_game(substream(seed, index));
+      Miss made = attempt(*problems[index].position.board(rules), problems[index], *player, limits);
+      if (over) return;
+      attempts[index] = std::move(made);
+      const std::scoped_lock lock(telling);
+      notices.progress(fmt::format("{}/{} positions", index + 1, problems.size()));
+    }
+  });
+  notices.progress("");
+  SolveReport report{{entrant.name}};
+  std::map<std::string, size_t> places;
+  for (const std::optional<Miss>& made : attempts) {
+    if (!made) continue;
+    const auto [place, is_new] = places.emplace(made->set, places.size());
+    if (is_new) report.sets.push_back({made->set});
+    const bool missed = std::ranges::count(made->right, made->answer) == 0;
+    for (ErrorCount* count : {&report.total, &report.sets[place->second]}) {
+      ++count->positions;
+      count->errors += missed ? 1 : 0;
+    }
+    if (missed) report.misses.push_back(*made);
+  }
+  return report;
+}
+
+SolveReport solve(const SolveRequest& request, const Notices& notices) {
+  const PlayerSpec spec = PlayerSpec::parse(request.player, notices);
+  const SharedRules rules = choose_rules(request.game, {spec});
+  const std::vector<Problem> problems =
+      read_problems(rules, request.file, request.encoding, notices);
+  return solve_problems(*rules, make_entrant(spec, rules, {.seconds = 0.01}, notices), problems,
+                        request.seed, request.stop, notices);
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,47 @@
+// Optimises the parameters of a network's search by playing it against itself.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "arena/sprt.hpp"
+#include "players/spec.hpp"
+
+namespace kingmaker {
+
+struct TuningRequest {
+  std::string player = "shipped";  ///< Its own options are where the parameters start.
+  GameChoice game{};
+  std::vector<std::string> parameters{};  ///< Empty for all those of its search.
+  /// Three quarters go on the climb, and the rest at most on the check. A finished tuning goes on
+  /// for that much longer. An interrupted one has that much left, unless it was asked for before.
+  double seconds = 300;
+  Sprt sprt{0, 10};
+  Path state{};  ///< Empty for a file in runs/ that is named for what is tuned.
+  Path save{};   ///< Where to write the model with the values, unless the check rejects them.
+  bool overwrite = false;  ///< Even if that file holds something other than these weights.
+  uint64_t seed = 1;
+  const std::atomic<bool>* stop = nullptr;
+};
+
+struct TunedParameter {
+  std::string name;
+  double start;
+  double value;
+};
+
+struct TuningReport {
+  std::vector<TunedParameter> parameters;
+  std::string player;  ///< With the values as its options.
+  int64_t games = 0;   ///< Of the whole climb.
+  Path state{};
+  bool finished = false;
+  MatchResult check{};  ///< The values against those at the start.
+  Sprt sprt{0, 10};
+  bool saved = false;
+};
+
+/// On the threads of the current TBB arena.
+TuningReport tune(const TuningRequest& request, const Notices& notices = {});
+
+}  // namespace kingmaker

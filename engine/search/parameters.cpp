@@ -1,0 +1,64 @@
+#include "engine/search/parameters.hpp"
+
+#include <array>
+
+#include "io/error.hpp"
+#include "io/text.hpp"
+
+namespace kingmaker {
+
+std::span<const ParameterDeclaration> parameter_declarations() {
+  using P = SearchParameters;
+  static constexpr auto kDeclarations = std::to_array<ParameterDeclaration>({
+      {"cut_margin", "alphabeta", &P::cut_margin, 0, 2000, 10,
+       "A position whose score is this far above the window is not searched."},
+      {"cut_margin_per_ply", "alphabeta", &P::cut_margin_per_ply, 0, 2000, 5,
+       "What each ply of depth adds to that margin."},
+      {"drop_margin", "alphabeta", &P::drop_margin, 0, 2000, 10,
+       "A position whose score is this far below the window is searched one ply less."},
+      {"drop_margin_per_ply", "alphabeta", &P::drop_margin_per_ply, 0, 2000, 5,
+       "What each ply of depth adds to that margin."},
+      {"reduction", "alphabeta", &P::reduction, 0, 10, 0.1,
+       "The plies taken from a move for each unit that its logit is below the best."},
+      {"reduction_per_ply", "alphabeta", &P::reduction_per_ply, 0, 2, 0.02,
+       "What each ply of depth adds to that."},
+      {"reduction_offset", "alphabeta", &P::reduction_offset, 0, 5, 0.4,
+       "The plies added to a reduction before it is rounded down."},
+      {"root_reduction", "alphabeta", &P::root_reduction, 0, 4, 0.2,
+       "The share of a reduction that applies at the root."},
+      {"window", "alphabeta", &P::window, 1, 2000, 5,
+       "The least half-width of the first window round the last score."},
+      {"exploration", "mcts", &P::exploration, 0, 100, 0.1, "PUCT's constant."},
+      {"first_play_reduction", "mcts", &P::first_play_reduction, -2, 2, 0.3,
+       "An untried move counts as this much worse than its parent, on a scale of -1 to 1."},
+      {"temperature", "mcts", &P::temperature, 0.1, 100, 0.1, "Flattens the priors."},
+  });
+  return kDeclarations;
+}
+
+SearchParameters with_parameters(SearchParameters parameters, const ParameterTexts& texts) {
+  for (const ParameterDeclaration& declared : parameter_declarations()) {
+    const auto text = texts.find(std::string(declared.name));
+    if (text == texts.end()) continue;
+    const auto value = to_real(text->second);
+    if (!value || *value < declared.low || *value > declared.high) {
+      throw UsageError("{} must be a number from {:g} to {:g}, not '{}'", declared.name,
+                       declared.low, declared.high, excerpt(text->second));
+    }
+    parameters.*declared.member = *value;
+  }
+  return parameters;
+}
+
+std::string parameters_table() {
+  std::string table =
+      "| parameter | search | default | allowed | meaning |\n|---|---|---|---|---|\n";
+  for (const ParameterDeclaration& declared : parameter_declarations()) {
+    table += fmt::format("| `{}` | {} | {:g} | {:g} to {:g} | {} |\n", declared.name,
+                         declared.search, SearchParameters().*declared.member, declared.low,
+                         declared.high, declared.help);
+  }
+  return table;
+}
+
+}  // namespace kingmaker

@@ -1,0 +1,60 @@
+// The constants of the searches on a network, which a player can set and `tune` can optimise. The
+// baseline and the rollouts have none, since ratings rest on them.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/search/tree_search.hpp"
+
+namespace kingmaker {
+
+/// parameter_declarations() gives each member its name, range and meaning.
+struct SearchParameters {
+  double cut_margin = 20;
+  double cut_margin_per_ply = 20;
+  double drop_margin = 40;
+  double drop_margin_per_ply = 40;
+  double reduction = 0.4;
+  double reduction_per_ply = 0.04;
+  double reduction_offset = 0.3;
+  double root_reduction = 0.5;
+  double window = 12;
+
+  double exploration = TreeSettings().exploration;
+  double first_play_reduction = TreeSettings().first_play_reduction;
+  double temperature = TreeSettings().temperature;
+
+  TreeSettings tree_settings() const {
+    return {.exploration = exploration,
+            .first_play_reduction = first_play_reduction,
+            .temperature = temperature};
+  }
+};
+
+struct ParameterDeclaration {
+  std::string_view name;
+  std::string_view search;  ///< "alphabeta" or "mcts".
+  double SearchParameters::*member;
+  double low;
+  double high;
+  /// Well above this size it is the ratio of two values that matters, and below it their
+  /// difference.
+  double scale;
+  std::string_view help;
+};
+
+std::span<const ParameterDeclaration> parameter_declarations();
+
+/// Values by name, as they are typed and stored.
+using ParameterTexts = std::map<std::string, std::string>;
+
+/// Takes from `texts` what names a parameter. Throws UsageError for a value out of range.
+SearchParameters with_parameters(SearchParameters parameters, const ParameterTexts& texts);
+
+/// The Markdown table of docs/tuning.md.
+std::string parameters_table();
+
+}  // namespace kingmaker

@@ -1,0 +1,209 @@
+#include "train/experiment/experiment.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "arena/sharp_openings.hpp"
+#include "arena/workers.hpp"
+#include "io/alarm.hpp"
+#include "storage/run_folder.hpp"
+#include "train/experiment/schedule.hpp"
+#include "train/run_setup.hpp"
+
+namespace kingmaker {
+namespace {
+
+Design design_of(const ExperimentRequest& request) {
+  const ExperimentFolder folder(request.out);
+  Path path = request.file;
+  if (path.empty() && request.varied.empty() && std::filesystem::exists(folder.design()))
+    path = folder.design();
+  Assignments file;
+  if (!request.fallback_game.empty()) file.push_back({"game", request.fallback_game, "--plugin"});
+  if (std::filesystem::exists(path)) {
+    const Assignments said =
+        parse_config_with_lists(read_file(path, kMaxConfigBytes), path.string(), request.encoding);
+    file.insert(file.end(), said.begin(), said.end());
+  } else if (!path.empty()) {
+    std::ranges::copy(config_named(path), std::back_inserter(file));
+  }
+  return make_design(file, path.parent_path(), request.overrides, request.varied);
+}
+
+/// The scatter of one seed's lead in checkers: from the luck of two runs, and from that of the
+/// openings that there is time for.
+double usual_deviation(double training_seconds) {
+  constexpr double kOfTraining = 25;
+  constexpr double kOfOneOpening = 170;
+  constexpr double kOpeningsPerSecond = 35;
+  const double openings = std::clamp(training_seconds * Apparatus::kEndShare * kOpeningsPerSecond,
+                                     4.0, double{Apparatus::kOpenings});
+  return std::hypot(kOfTraining, kOfOneOpening / std::sqrt(openings));
+}
+
+Forecast forecast_of(const Apparatus& apparatus, const Schedule& schedule, int workers) {
+  constexpr double kStartSeconds = 1.2;
+  constexpr int kLeastSeeds = 4;
+  const Design& design = schedule.design();
+  const auto training_seconds = [&](int arm) -> std::optional<double> {
+    if (!apparatus.budget(arm).in_games) return apparatus.budget(arm).amount;
+    const auto done = schedule.trials().lower_bound({arm, 0});
+    if (done == schedule.trials().end() || done->first.arm != arm) return std::nullopt;
+    return done->second.work.seconds;
+  };
+  const std::vector<TrialId> remaining = schedule.remaining();
+  Forecast forecast{apparatus.rules()->info().label(), static_cast<int>(design.arms.size()),
+                    design.seeds, workers, static_cast<int>(remaining.size())};
+  double seconds = 0;
+  for (const TrialId id : remaining) {
+    if (!schedule.trials().contains(id))
+      seconds += training_seconds(id.arm).value_or(NAN) / apparatus.threads() + kStartSeconds;
+    seconds +=
+        training_seconds(0).value_or(NAN) * (Apparatus::kCheckpoints * Apparatus::kCheckpointShare +
+                                             (id.arm > 0 ? Apparatus::kEndShare : 0));
+  }
+  if (!std::isnan(seconds))
+    forecast.seconds_left = seconds / std::clamp(forecast.trials_left, 1, workers);
+
+  double deviation = usual_deviation(training_seconds(0).value_or(30));
+  for (int arm = 1; arm < forecast.arms; ++arm) {
+    const Finding finding = finding_for(design, schedule.trials(), arm);
+    if (finding.seeds < kLeastSeeds || finding.stopped_early) continue;
+    deviation = std::exchange(forecast.measured, true) ? std::max(deviation, finding.deviation)
+                                                       : finding.deviation;
+  }
+  forecast.margin = inquiry_of(design).margin(deviation);
+  forecast.resolution = inquiry_of(design).resolution(deviation);
+  return forecast;
+}
+
+int workers_for(const Apparatus& apparatus) {
+  return std::max(1, available_threads() / apparatus.threads());
+}
+
+class Experiment {
+ public:
+  Experiment(const ExperimentRequest& request, const Design& design, const Notices& notices)
+      : request_(request),
+        notices_(notices),
+        apparatus_(design, request.program, notices),
+        folder_(request.out),
+        schedule_(folder_, folder_.enrol(design)) {}
+
+  ExperimentReport run() {
+    schedule_.refresh();
+    request_.on_start(forecast_of(apparatus_, schedule_, workers_));
+    if (!schedule_.remaining().empty()) {
+      openings_ = sharp_openings(*apparatus_.rules(), Apparatus::kOpenings, request_.stop);
+      const std::jthread teller([&](const std::stop_token& cancelled) {
+        while (sleep_unless(cancelled, 1)) {
+          const std::scoped_lock lock(mutex_);
+          request_.on_progress(forecast_of(apparatus_, schedule_, workers_), report());
+        }
+      });
+      run_workers(workers_, request_.stop, [&](const std::atomic<bool>& stop) { work(stop); });
+    }
+    warn_of_changed_builds();
+    return publish();
+  }
+
+ private:
+  void work(const std::atomic<bool>& stop) {
+    for (std::unique_lock lock(mutex_); !stop;) {
+      schedule_.refresh();
+      if (schedule_.remaining().empty()) return;
+      std::optional<Schedule::Task> task = schedule_.claim();
+      lock.unlock();
+      if (!task) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        lock.lock();
+        continue;
+      }
+      try {
+        perform(*task, stop);
+        lock.lock();
+        if (task->trained) publish();
+      } catch (const TrialFailure& failure) {
+        lock.lock();
+        // A batch system signals every process of a job, and ours may hear of it last.
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        if (stop) return;
+        notices_.warn(fmt::format("the arm {} has failed: {}",
+                                  schedule_.design().arms[task->id.arm].name, failure.what()));
+        schedule_.fail(task->id.arm, failure.what());
+      }
+    }
+  }
+
+  void perform(Schedule::Task& task, const std::atomic<bool>& stop) const {
+    if (task.trained) {
+      task.trained->measurements = apparatus_.rate(folder_, task.id, openings_, stop);
+      if (task.trained->rated()) folder_.save(task.id, *task.trained);
+    } else if (const std::optional<Trial> trial = apparatus_.train(folder_, task.id, stop)) {
+      folder_.save(task.id, *trial);
+      // The replay window is nearly all of a run's size.
+      std::filesystem::remove_all(RunFolder(folder_.run(task.id)).resume_folder());
+    }
+  }
+
+  ExperimentReport report() const {
+    ExperimentReport report{
+        .game = apparatus_.rules()->info().label(),
+        .play = apparatus_.play(),
+        .seeds = schedule_.design().seeds,
+        .finished = schedule_.remaining().empty() && schedule_.failures().empty(),
+        .folder = folder_.root()};
+    summarise(schedule_.design(), schedule_.trials(), report);
+    for (const auto& [arm, cause] : schedule_.failures()) report.arms[arm].failure = cause;
+    return report;
+  }
+
+  /// Under the lock, so that the last to write has seen all that the others did.
+  ExperimentReport publish() {
+    const Descriptor held = folder_.lock();
+    schedule_.refresh();
+    ExperimentReport now = report();
+    write_results(now, schedule_.design(), schedule_.trials());
+    return now;
+  }
+
+  void warn_of_changed_builds() const {
+    std::map<int, std::set<std::string>> builds;
+    for (const auto& [id, trial] : schedule_.trials()) builds[id.arm].insert(trial.build);
+    for (const auto& [arm, seen] : builds) {
+      if (seen.size() > 1)
+        notices_.warn(fmt::format("the runs of {} are from {} different builds of its program",
+                                  schedule_.design().arms[arm].name, seen.size()));
+    }
+  }
+
+  const ExperimentRequest& request_;
+  const Notices& notices_;
+  Apparatus apparatus_;
+  ExperimentFolder folder_;
+  int workers_ = workers_for(apparatus_);
+  std::vector<Opening> openings_;
+  std::mutex mutex_;
+  Schedule schedule_;
+};
+
+}  // namespace
+
+Forecast plan_experiment(const ExperimentRequest& request, const Notices& notices) {
+  const Design design = design_of(request);
+  const Apparatus apparatus(design, request.program, notices);
+  const ExperimentFolder folder(request.out);
+  folder.require_fit(design);
+  Schedule schedule(folder, design);
+  schedule.refresh();
+  return forecast_of(apparatus, schedule, workers_for(apparatus));
+}
+
+ExperimentReport run_experiment(const ExperimentRequest& request, const Notices& notices) {
+  return Experiment(request, design_of(request), notices).run();
+}
+
+}  // namespace kingmaker

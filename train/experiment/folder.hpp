@@ -1,0 +1,71 @@
+// Where things lie in an experiment's folder, which any number of processes may work on.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nn/model.hpp"
+#include "train/experiment/design.hpp"
+
+namespace kingmaker {
+
+/// One arm with one seed, both counted from 0.
+struct TrialId {
+  int arm;
+  int seed;
+
+  auto operator<=>(const TrialId&) const = default;
+};
+
+/// A checkpoint against the finished run of the first arm with the same seed.
+struct Measurement {
+  int halvings = 0;  ///< Of the run's time, to where the checkpoint is nearest; 0 is its end.
+  double seconds = 0;
+  double elo = 0;
+  int games = 0;
+};
+
+/// A run that has finished training.
+struct Trial {
+  Totals work{};
+  std::string build{};                      ///< The checksum of the program that trained it.
+  std::vector<Measurement> measurements{};  ///< Earliest first. Empty until it is rated.
+
+  bool rated() const { return !measurements.empty(); }
+};
+
+class ExperimentFolder {
+ public:
+  explicit ExperimentFolder(Path root) : root_(std::move(root)) {}
+
+  const Path& root() const { return root_; }
+  Path design() const { return root_ / "experiment.toml"; }
+  Path results(std::string_view extension) const {
+    return root_ / ("results" + std::string(extension));
+  }
+  Path trials_table() const { return root_ / "trials.csv"; }
+  Path run(TrialId id) const { return root_ / "runs" / name_of(id); }
+  Path trial_file(TrialId id, std::string_view extension) const {
+    return root_ / "trials" / (name_of(id) + std::string(extension));
+  }
+
+  /// Nothing if the folder holds no experiment.
+  std::optional<Design> load_design() const;
+  /// Throws if the folder holds another experiment, or anything else.
+  void require_fit(const Design& wanted) const;
+  /// Starts the experiment, or joins it. Returns it with the greater of the two numbers of seeds.
+  Design enrol(Design wanted) const;
+  /// Keeps other processes from the design and the results while the descriptor lives.
+  Descriptor lock() const { return lock_file(root_ / "lock"); }
+
+  std::optional<Trial> load(TrialId id) const;
+  void save(TrialId id, const Trial& trial) const;
+
+ private:
+  static std::string name_of(TrialId id);
+
+  Path root_;
+};
+
+}  // namespace kingmaker

@@ -1,0 +1,52 @@
+#include "train/experiment/schedule.hpp"
+
+#include <algorithm>
+
+namespace kingmaker {
+
+void Schedule::reload(TrialId id) {
+  if (trials_.contains(id) && trials_.at(id).rated()) return;
+  if (auto trial = folder_.load(id)) trials_[id] = std::move(*trial);
+}
+
+void Schedule::refresh() {
+  design_.seeds = std::max(design_.seeds, folder_.load_design().value_or(Design{.seeds = 0}).seeds);
+  for (int seed = 0; seed < design_.seeds; ++seed) {
+    for (int arm = 0; arm < std::ssize(design_.arms); ++arm) reload({arm, seed});
+  }
+}
+
+std::vector<TrialId> Schedule::remaining() const {
+  if (failures_.contains(0)) return {};
+  const auto arms = static_cast<int>(design_.arms.size());
+  std::vector<int> seeds(arms);  // the first arm needs as many as any other
+  for (int arm = 1; arm < arms; ++arm) {
+    if (failures_.contains(arm)) continue;
+    const Finding finding = finding_for(design_, trials_, arm);
+    seeds[arm] = finding.stopped_early ? finding.seeds : design_.seeds;
+    seeds[0] = std::max(seeds[0], seeds[arm]);
+  }
+  std::vector<TrialId> ids;
+  for (int seed = 0; seed < seeds[0]; ++seed) {
+    for (int turn = 0; turn < arms; ++turn) {
+      const TrialId id{(seed + turn) % arms, seed};
+      if (seed < seeds[id.arm] && !(trials_.contains(id) && trials_.at(id).rated()))
+        ids.push_back(id);
+    }
+  }
+  return ids;
+}
+
+std::optional<Schedule::Task> Schedule::claim() {
+  for (const TrialId id : remaining()) {
+    Descriptor lock = try_lock_file(folder_.trial_file(id, ".lock"));
+    if (!lock.is_open()) continue;
+    reload(id);  // its last holder may have just finished
+    if (!trials_.contains(id)) return Task{id, std::nullopt, std::move(lock)};
+    if (!trials_.at(id).rated() && trials_.contains({0, id.seed}))
+      return Task{id, trials_.at(id), std::move(lock)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace kingmaker
