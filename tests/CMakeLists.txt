@@ -36,7 +36,7 @@ kingmaker_tests(core_tests SOURCES io/*.cpp engine/*.cpp nn/*.cpp selfplay/*.cpp
                 arena/*.cpp
                 LIBRARIES kingmaker::selfplay kingmaker::arena hwy::hwy)
 if(KINGMAKER_TRAINER)
-  kingmaker_tests(trainer_tests SOURCES train/*.cpp cluster/*.cpp app/*.cpp faults/*.cpp formats/*.cpp
+  kingmaker_tests(trainer_tests SOURCES train/*.cpp experiment/*.cpp cluster/*.cpp app/*.cpp faults/*.cpp formats/*.cpp
                   LIBRARIES kingmaker::web kingmaker::train LibTorch::LibTorch zstd::libzstd_shared)
   target_sources(trainer_tests PRIVATE fuzz/parsers.cpp fuzz/parsers_test.cpp)
   # Our own calls of these pass through faults/write_failure_test.cpp.

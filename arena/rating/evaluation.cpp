@@ -95,6 +95,7 @@ Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
       notices_.warn(fmt::format("{} is read-only, so its games will not be kept", source));
   }
   ladder_ = make_ladder(rules_);
+  ladder_.upper = upper_rungs(rules_);
   for (const auto* rungs : {&ladder_.rungs, &ladder_.upper}) {
     for (const Rung& rung : *rungs) entrants_[rung.entrant.name] = rung.entrant;
   }

@@ -77,12 +77,17 @@ Ladder make_ladder(const SharedRules& rules) {
     ladder.rungs.push_back({baseline_entrant(rules, game.ladder_depths[index]), cost});
     if (index == middle) ladder.anchor = ladder.rungs.back().entrant.name;
   }
-  if (!has_reference_model(game)) return ladder;
-  for (const int simulations : {200, 800, 3200, 12'800}) {
-    ladder.upper.push_back({reference_entrant(rules, simulations),
-                            static_cast<double>(simulations) / kCandidateSimulations});
-  }
   return ladder;
+}
+
+std::vector<Rung> upper_rungs(const SharedRules& rules) {
+  std::vector<Rung> rungs;
+  if (!has_reference_model(rules->info())) return rungs;
+  for (const int simulations : {200, 800, 3200, 12'800}) {
+    rungs.push_back({reference_entrant(rules, simulations),
+                     static_cast<double>(simulations) / kCandidateSimulations});
+  }
+  return rungs;
 }
 
 Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorSource network) {

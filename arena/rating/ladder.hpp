@@ -34,7 +34,10 @@ struct Ladder {
   std::vector<Rung> given{};  ///< A user's own opponents, which every candidate meets.
 };
 
+/// Without the upper rungs.
 Ladder make_ladder(const SharedRules& rules);
+/// None for a game that has no reference model.
+std::vector<Rung> upper_rungs(const SharedRules& rules);
 /// A network as the ladder rates it.
 Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorSource network);
 

@@ -79,8 +79,9 @@ TEST_F(CommandLine, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
   for (const char* command :
-       {"train", "eval", "match", "tournament", "play", "serve", "analyze", "moves", "perft", "pdn",
-        "hub", "tablebase", "bench", "selfplay", "export", "check-game", "completion"}) {
+       {"train",  "eval",       "match",      "tournament", "play",      "serve", "analyze",
+        "moves",  "perft",      "pdn",        "hub",        "tablebase", "bench", "selfplay",
+        "export", "check-game", "completion", "experiment", "tune",      "solve"}) {
     const Run help = run(fmt::format("{} --help", command));
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr(fmt::format("kingmaker {} ", command)));
@@ -282,10 +283,11 @@ TEST_F(CommandLine, PdnWillNotLoseABadGameByRewritingInPlace) {
 }
 
 TEST_F(CommandLine, BenchMeasuresEveryStage) {
-  const json bench = json_of("bench", {"simd"});
+  const json bench = json_of("bench --rounds 2", {"simd"});
   for (const char* key : {"perft_leaves_per_s", "native_evals_per_s", "torch_evals_per_s",
                           "selfplay_positions_per_s", "selfplay_scaling", "train_samples_per_s"}) {
-    EXPECT_GT(bench[key], 0) << key;
+    EXPECT_GT(bench[key + std::string("_low")], 0) << key;
+    EXPECT_GE(bench[key + std::string("_high")], bench[key]) << key;
   }
 }
 

@@ -2,6 +2,7 @@
 // changes, ratings no longer compare with earlier ones: undo the change or raise kLadderVersion.
 #include "arena/rating/ladder.hpp"
 
+#include "players/models.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {
@@ -49,6 +50,17 @@ std::string record_of(const SharedRules& rules) {
                           moves[0], moves[1], moves[2], checksum(join(moves, " ")));
   }
   return record;
+}
+
+// The upper rungs are the candidate's search on these weights.
+TEST(Ladder, TheReferenceModelsNeverChange) {
+  std::string record;
+  for (const SharedRules& rules : all_variants()) {
+    if (has_reference_model(rules->info()))
+      record += fmt::format("{} {}\n", rules->info().label(),
+                            reference_model(rules->info()).fingerprint());
+  }
+  EXPECT_EQ(record, contents(SOURCE_DIR "/tests/arena/references.txt"));
 }
 
 TEST(Ladder, EveryRungPlaysExactlyAsThisVersionRecords) {

@@ -117,6 +117,28 @@ TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
   expect_coverage(covered, trials);
 }
 
+TEST(Ratings, UpperRungsJoinUntilOneIsFarAboveEveryCandidate) {
+  Ladder ladder{{{{"low", {}}, 1}, {{"anchor", {}}, 1}},
+                "anchor",
+                {{{"first", {}}, 1}, {{"second", {}}, 1}, {{"third", {}}, 1}}};
+  std::map<std::string, double> truth{{"low", 1300},    {"anchor", 1500}, {"first", 1700},
+                                      {"second", 2000}, {"third", 2200},  {"weak", 1050},
+                                      {"strong", 1550}};
+  Random random(3);
+  const Survey survey{.play = [&](const Pairing& pairing, int, int count) {
+    return simulate(truth[pairing.first] - truth[pairing.second], count, random);
+  }};
+  Results results;
+  const auto rated = [&](const std::string& rung) {
+    return RatingFit(results, 2, "anchor", kAnchorElo).rates(rung);
+  };
+  ASSERT_TRUE(survey_ladder(ladder, {"weak"}, survey, results));
+  EXPECT_FALSE(rated("first"));
+  ASSERT_TRUE(survey_ladder(ladder, {"weak", "strong"}, survey, results));
+  EXPECT_TRUE(rated("second"));
+  EXPECT_FALSE(rated("third"));
+}
+
 TEST(Ratings, ResultsReadBackAndDamageIsNamed) {
   const Scratch folder;
   Results results;

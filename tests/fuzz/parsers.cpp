@@ -12,7 +12,9 @@
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"
+#include "records/problems.hpp"
 #include "train/config.hpp"
+#include "train/experiment/design.hpp"
 #include "train/shard.hpp"
 #include "web/posted_game.hpp"
 
@@ -65,12 +67,13 @@ bool hub_lines(std::string_view text) {
   return answers.find("done move=") != std::string::npos;
 }
 
-/// Positions and moves, alone, in a file of openings, and in the Hub protocol.
+/// Positions and moves, alone, in a file of openings or problems, and in the Hub protocol.
 bool notation(std::string_view text) {
   bool accepted = hub_lines(text);
   for (const SharedRules& rules : variants()) {
     accepted |= position(*rules, text);
     accepted |= passes([&] { parse_openings(rules, text); });
+    accepted |= passes([&] { parse_problems(rules, text, "file"); });
   }
   return accepted;
 }
@@ -177,7 +180,15 @@ std::string settings_text(std::string_view toml) {
   return config_text(settings, /*comments=*/false);
 }
 
-/// Configs, options and durations, and the games that are posted to the server.
+/// A config that an arm names would be read from the disk.
+std::string experiment_text(std::string_view toml) {
+  Assignments said = parse_config_with_lists(toml, "experiment");
+  std::erase_if(
+      said, [](const Assignment& each) { return each.key.find("config") != std::string::npos; });
+  return design_text(make_design(said, "/", {}, {}));
+}
+
+/// Configs, experiments, options and durations, and the games that are posted to the server.
 bool requests(std::string_view text) {
   const bool config = passes([&] {
     const std::string written = settings_text(text);
@@ -188,8 +199,8 @@ bool requests(std::string_view text) {
     const web::PostedGame game(web::Fields(body, "the body", web::PostedGame::keys()));
     to_pdn(game.record(std::vector<std::string>(game.rules()->info().seats(), "x")));
   });
-  return config || posted || passes([&] { parse_duration(text); }) ||
-         passes([&] { parse_options(text); });
+  return config || posted || passes([&] { experiment_text(text); }) ||
+         passes([&] { parse_duration(text); }) || passes([&] { parse_options(text); });
 }
 
 std::vector<Parser> make_parsers() {
@@ -201,7 +212,7 @@ std::vector<Parser> make_parsers() {
        notation,
        {"W:WK19,21-23:B12,K28:H12.", "B:W18,27:B5,9,10 1. 9-14 {a trade} 18x9 # x\n11-15,22-18",
         "S:4,4,4,4,4,4,0:4,4,4,4,4,4,0 S3 1", variants()[2]->start()->fen() + " d1-e5",
-        variants()[3]->start()->fen(),
+        variants()[3]->start()->fen(), "set,fen,value,best\na,\"W:W21,22:B1\",win,21-17 22-18",
         R"(hub
            init
            set-param name=variant value=english
@@ -242,6 +253,8 @@ std::vector<Parser> make_parsers() {
             "actions": [{"touch": "10"}, "10-14", {"timeout": true}, {"set_up": "B:W21:B1"},
             {"move": "1-5", "seconds": 2, "mark": "!", "comment": "}"}, {"resign": 1}]})",
         R"({"game": "kalah", "rules": {"stones": 3}, "actions": ["S1", {"draw": true}]})",
+        "experiment.seeds = 3\nvary.learner.rate = [1, 2e-3]\n[[arm]]\n[[arm]]\nname = "
+        "'b'\nprogram = 'c'",
         "1m30.5s", "stones=5,capture=standard"}}};
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "arena/match.hpp"
+#include "arena/sharp_openings.hpp"
 #include "engine/random.hpp"
 #include "io/json.hpp"
 #include "io/process.hpp"
@@ -194,15 +195,26 @@ Entrant Apparatus::entrant(const Arm& arm, const Path& model) const {
           own.limits};
 }
 
+/// Several times as many as there is time to play.
+std::vector<Opening> Apparatus::openings_for(double training_seconds,
+                                             const std::atomic<bool>& stop) const {
+  const double wanted = std::clamp(35 * training_seconds, 20.0, double{kOpenings});
+  const std::scoped_lock lock(generating_);
+  if (2 * static_cast<double>(openings_.size()) < wanted)
+    openings_ = sharp_openings(*rules_, static_cast<int>(wanted), &stop);
+  if (openings_.empty() && !stop)
+    throw Error("{} has no openings to rate the runs on", rules_->info().label());
+  return openings_;
+}
+
 std::vector<Measurement> Apparatus::rate(const ExperimentFolder& folder, TrialId id,
-                                         std::span<const Opening> openings,
                                          const std::atomic<bool>& stop) const {
   constexpr size_t kLeastSets = 4;
   const TrialId first{0, id.seed};
   const double budget = folder.load(first).value_or(Trial()).work.seconds;
   const Entrant opponent = entrant(design_.arms[0], RunFolder(folder.run(first)).model());
   // Each seed has other openings, so that their luck is part of the scatter across seeds.
-  std::vector<Opening> order(openings.begin(), openings.end());
+  std::vector<Opening> order = openings_for(budget, stop);
   Random random(design_.first_seed + id.seed);
   std::vector<Measurement> measurements;
   for (auto [stage, path] :

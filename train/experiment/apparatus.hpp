@@ -2,7 +2,7 @@
 #pragma once
 
 #include <atomic>
-#include <span>
+#include <mutex>
 
 #include "io/error.hpp"
 #include "players/spec.hpp"
@@ -47,7 +47,6 @@ class Apparatus {
                              const std::atomic<bool>& stop) const;
   /// The first arm's run with that seed must be trained too. Empty if it was stopped.
   std::vector<Measurement> rate(const ExperimentFolder& folder, TrialId id,
-                                std::span<const Opening> openings,
                                 const std::atomic<bool>& stop) const;
 
  private:
@@ -56,6 +55,7 @@ class Apparatus {
   void choose_play();
   std::vector<std::string> command(const Arm& arm, const std::string& name) const;
   std::string config_of(const Arm& arm) const;
+  std::vector<Opening> openings_for(double training_seconds, const std::atomic<bool>& stop) const;
   Entrant entrant(const Arm& arm, const Path& model) const;
 
   Design design_;
@@ -67,6 +67,8 @@ class Apparatus {
   bool cpu_clock_ = true;
   bool over_hub_ = false;
   std::string play_;
+  mutable std::mutex generating_;
+  mutable std::vector<Opening> openings_;
 };
 
 }  // namespace kingmaker

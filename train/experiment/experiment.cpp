@@ -6,7 +6,6 @@
 #include <set>
 #include <thread>
 
-#include "arena/sharp_openings.hpp"
 #include "arena/workers.hpp"
 #include "io/alarm.hpp"
 #include "storage/run_folder.hpp"
@@ -97,7 +96,6 @@ class Experiment {
     schedule_.refresh();
     request_.on_start(forecast_of(apparatus_, schedule_, workers_));
     if (!schedule_.remaining().empty()) {
-      openings_ = sharp_openings(*apparatus_.rules(), Apparatus::kOpenings, request_.stop);
       const std::jthread teller([&](const std::stop_token& cancelled) {
         while (sleep_unless(cancelled, 1)) {
           const std::scoped_lock lock(mutex_);
@@ -140,7 +138,7 @@ class Experiment {
 
   void perform(Schedule::Task& task, const std::atomic<bool>& stop) const {
     if (task.trained) {
-      task.trained->measurements = apparatus_.rate(folder_, task.id, openings_, stop);
+      task.trained->measurements = apparatus_.rate(folder_, task.id, stop);
       if (task.trained->rated()) folder_.save(task.id, *task.trained);
     } else if (const std::optional<Trial> trial = apparatus_.train(folder_, task.id, stop)) {
       folder_.save(task.id, *trial);
@@ -185,7 +183,6 @@ class Experiment {
   Apparatus apparatus_;
   ExperimentFolder folder_;
   int workers_ = workers_for(apparatus_);
-  std::vector<Opening> openings_;
   std::mutex mutex_;
   Schedule schedule_;
 };
