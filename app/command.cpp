@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "app/console.hpp"
 #include "engine/catalog.hpp"
 #include "io/charset.hpp"
 #include "io/error.hpp"
@@ -63,6 +64,12 @@ Assignments Arguments::settings() const {
     assignments.push_back({std::string(kRulesPrefix) + key, value, "--rules"});
   for (const std::string& setting : list("--set")) assignments.push_back(parse_assignment(setting));
   return assignments;
+}
+
+std::string Arguments::plugin_words() const {
+  std::string text;
+  for (const std::string& path : list("--plugin")) text += " --plugin " + shell_word(path);
+  return text;
 }
 
 Option json_option() { return {"--json", "", "Print one JSON object"}; }

@@ -43,6 +43,9 @@ struct Arguments {
   /// The flags that stand for settings of a run, and then --set.
   Assignments settings() const;
 
+  /// The --plugin options again, for a command that the user is to type next.
+  std::string plugin_words() const;
+
   std::string plugin_game{};
 };
 

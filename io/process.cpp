@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -20,13 +21,13 @@ namespace kingmaker {
 namespace {
 
 /// Runs in the child, between fork and exec, where only async-signal-safe calls are allowed.
-[[noreturn]] void become(char* const* arguments, int socket, int log, int failure_pipe,
-                         pid_t parent) {
+[[noreturn]] void become(char* const* arguments, char* const* environment, int socket, int log,
+                         int failure_pipe, pid_t parent) {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() == parent && ::dup2(socket, STDIN_FILENO) >= 0 &&
       ::dup2(socket, STDOUT_FILENO) >= 0 && (log < 0 || ::dup2(log, STDERR_FILENO) >= 0)) {
-    ::execvp(arguments[0], arguments);
+    ::execvpe(arguments[0], arguments, environment);
   }
   const int cause = errno;
   ::_exit(::write(failure_pipe, &cause, sizeof cause) < 0 ? 126 : 127);
@@ -55,7 +56,8 @@ std::vector<std::string> split_command(std::string_view command) {
   return arguments;
 }
 
-Process::Process(const std::vector<std::string>& arguments, const Descriptor& log) {
+Process::Process(const std::vector<std::string>& arguments, const Descriptor& log,
+                 std::span<const std::string_view> unset) {
   const auto refuse = [&](int cause) {
     throw Error("cannot start {}: {}", arguments[0], std::generic_category().message(cause));
   };
@@ -64,6 +66,13 @@ Process::Process(const std::vector<std::string>& arguments, const Descriptor& lo
   for (const std::string& argument : arguments)
     pointers.push_back(const_cast<char*>(argument.c_str()));
   pointers.push_back(nullptr);
+  std::vector<char*> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (std::ranges::count(unset, text.substr(0, text.find('='))) == 0)
+      environment.push_back(*entry);
+  }
+  environment.push_back(nullptr);
 
   // A socket and not a pipe, because only send() can write to a dead child without a SIGPIPE.
   std::array<int, 2> ends{};
@@ -77,8 +86,8 @@ Process::Process(const std::vector<std::string>& arguments, const Descriptor& lo
     const pid_t parent = ::getpid();
     id_ = ::fork();
     if (id_ == 0)
-      become(pointers.data(), childs_socket.number(), log.number(), childs_failures.number(),
-             parent);
+      become(pointers.data(), environment.data(), childs_socket.number(), log.number(),
+             childs_failures.number(), parent);
     if (id_ < 0) refuse(errno);
   }
   int cause = 0;

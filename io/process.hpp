@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,10 @@ class Process {
     std::string output{};
   };
 
-  /// Throws if the program cannot be started. Its standard error is ours, unless `log` is open.
-  explicit Process(const std::vector<std::string>& arguments, const Descriptor& log = Descriptor());
+  /// Throws if the program cannot be started. Its standard error is ours, unless `log` is open, and
+  /// so is its environment, less `unset`.
+  explicit Process(const std::vector<std::string>& arguments, const Descriptor& log = Descriptor(),
+                   std::span<const std::string_view> unset = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

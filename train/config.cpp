@@ -114,6 +114,14 @@ Assignments read_config(const Path& path, const std::string& encoding) {
   return parse_config(read_file(path, kMaxConfigBytes), path.string(), encoding);
 }
 
+Assignments config_named(const std::string& name, const std::string& encoding) {
+  for (const std::string& path : {name, "configs/" + name + ".toml"}) {
+    if (!std::filesystem::exists(name) && built_in_configs().contains(path))
+      return parse_config(built_in_configs().at(path), path);
+  }
+  return read_config(name, encoding);
+}
+
 Assignment parse_assignment(std::string_view text) {
   const size_t equals = text.find('=');
   if (equals == std::string_view::npos)

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/assets.hpp"
 #include "io/files.hpp"
 #include "train/settings.hpp"
 
@@ -28,6 +29,10 @@ Assignments parse_config(std::string_view toml, std::string_view name,
 Assignments parse_config_with_lists(std::string_view toml, std::string_view name,
                                     const std::string& encoding = "");
 Assignments read_config(const Path& path, const std::string& encoding = "");
+/// The files of configs/.
+const Assets& built_in_configs();
+/// A file, or if there is none of that name a config that the program carries.
+Assignments config_named(const std::string& name, const std::string& encoding = "");
 /// Reads "learner.rate=0.001".
 Assignment parse_assignment(std::string_view text);
 

@@ -87,14 +87,6 @@ RunSetup resumed(const RunFolder& run, const Layers& layers) {
 
 }  // namespace
 
-Assignments config_named(const std::string& name, const std::string& encoding) {
-  for (const std::string& path : {name, "configs/" + name + ".toml"}) {
-    if (!std::filesystem::exists(name) && built_in_configs().contains(path))
-      return parse_config(built_in_configs().at(path), path);
-  }
-  return read_config(name, encoding);
-}
-
 Settings default_settings(const GameInfo& game) {
   Settings settings;
   for (const std::string& name : {game.name, game.label()}) {

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "io/assets.hpp"
 #include "io/notices.hpp"
 #include "train/config.hpp"
 #include "train/plan.hpp"
@@ -28,12 +27,6 @@ struct RunSetup {
   std::optional<Budget> budget{};  ///< Present if the user asked for a length.
   std::optional<Model> initial{};  ///< What a new run starts from.
 };
-
-/// The files of configs/.
-const Assets& built_in_configs();
-
-/// A file, or if there is none of that name a config that the program carries.
-Assignments config_named(const std::string& name, const std::string& encoding = "");
 
 /// The built-in defaults, then those of configs/GAME.toml, then those of the variant's config.
 Settings default_settings(const GameInfo& game);

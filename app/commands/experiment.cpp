@@ -41,7 +41,7 @@ std::string verdict_text(const ArmReport& arm, bool finished) {
   return arm.verdict() == "undecided" ? "no difference found" : arm.verdict();
 }
 
-void print_arms(const ExperimentReport& report) {
+void print_arms(const ExperimentReport& report, const std::string& plugins) {
   size_t width = 3;
   for (const ArmReport& arm : report.arms) width = std::max(width, arm.name.size());
   constexpr std::string_view kRow = "{:<{}} {:>5} {:>6} {:>9}  {:<24} {:<23} {}\n";
@@ -64,16 +64,16 @@ void print_arms(const ExperimentReport& report) {
       "{}.\n",
       report.play);
   if (report.elo_per_doubling && report.elo_per_doubling->low > 0) {
-    fmt::print("Doubling the first arm's training gains about {} Elo.\n",
+    fmt::print("Against half of its own training, the first arm gains {} Elo.\n",
                elo_text(*report.elo_per_doubling));
   } else {
-    fmt::print("The first arm's checkpoints do not yet show what more training time is worth.\n");
+    fmt::print("The first arm's halved runs do not yet show what more training time is worth.\n");
   }
   fmt::print("Results: {}, .json and .svg\n",
              ExperimentFolder(report.folder).results(".csv").string());
   fmt::print("{}:\n  {} experiment --out {}{}\n",
              report.finished ? "For more seeds" : "To finish it", program_name(),
-             shell_word(report.folder.string()),
+             shell_word(report.folder.string()) + plugins,
              report.finished ? fmt::format(" --seeds {}", 2 * report.seeds) : "");
 }
 
@@ -116,7 +116,8 @@ int run_experiment_command(const Arguments& arguments) {
   };
   const ExperimentReport report = run_experiment(request, console());
   line.reset();
-  arguments.json() ? fmt::print("{}", results_json(report)) : print_arms(report);
+  arguments.json() ? fmt::print("{}", results_json(report))
+                   : print_arms(report, arguments.plugin_words());
   return std::ranges::all_of(report.arms, &std::string::empty, &ArmReport::failure) ? 0 : 1;
 }
 

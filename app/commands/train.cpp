@@ -74,9 +74,7 @@ std::string closing_lines(const RunReport& run, const std::string& plugins) {
 }
 
 void report_end(const RunReport& run, const Arguments& arguments) {
-  std::string plugins;
-  for (const std::string& path : arguments.list("--plugin"))
-    plugins += " --plugin " + shell_word(path);
+  const std::string plugins = arguments.plugin_words();
   if (!arguments.json()) return fmt::print("{}", closing_lines(run, plugins));
   print_note(closing_lines(run, plugins));
   Json json{{"games", run.totals.games},

@@ -6,10 +6,13 @@ namespace kingmaker {
 namespace {
 
 TEST_F(CommandLine, ProcessesShareAnExperimentThatSurvivesAKillAndTakesMoreSeeds) {
-  // Another build, which notes each run that it finishes.
-  folder.write(
-      "other",
-      "#!/bin/sh\nkingmaker \"$@\" || exit\n[ \"$3\" != --out ] || basename \"$4\" >>finished\n");
+  // Another build, which notes each run that it starts, and kills the experiment at the second.
+  folder.write("other", R"sh(#!/bin/sh
+      if [ "$3" = --out ]; then
+        basename "$4" >>started
+        if [ "$(wc -l <started)" = 2 ]; then kill -KILL $PPID; exit; fi
+      fi
+      exec kingmaker "$@")sh");
   folder.write("mine.toml", R"(
       run.games = 16
       learner.batch = 64
@@ -21,18 +24,16 @@ TEST_F(CommandLine, ProcessesShareAnExperimentThatSurvivesAKillAndTakesMoreSeeds
       search.simulations = [4, 2])");
   const Run shared = shell(R"(
       chmod +x other
-      kingmaker experiment mine.toml --out e --threads 1 &
-      until [ -e e/trials/arm-2-seed-1.log ] || ! kill -0 $!; do sleep 0.01; done
-      kill -KILL $!
-      wait
-      pkill -KILL -f "$PWD/e/runs"
+      kingmaker experiment mine.toml --out e --threads 1
       kingmaker experiment mine.toml --out e --threads 1 >first &
       kingmaker experiment --out e --seeds 3 --threads 1 --json
       wait $!)");
   ASSERT_EQ(shared.status, 0) << shared.err;
-  EXPECT_THAT(words(contents(folder / "finished")),
+  const std::string started = contents(folder / "started");
+  EXPECT_THAT(words(started),
               UnorderedElementsAre("arm-1-seed-1", "arm-1-seed-2", "arm-1-seed-3", "arm-2-seed-1",
-                                   "arm-2-seed-2", "arm-2-seed-3"));
+                                   "arm-2-seed-1", "arm-2-seed-2", "arm-2-seed-3", "halved-seed-1",
+                                   "halved-seed-2", "halved-seed-3"));
   const json report = json::parse(shared.out);
   const json& arm = report["arms"][1];
   EXPECT_EQ(report["finished"], true);
@@ -47,7 +48,7 @@ TEST_F(CommandLine, ProcessesShareAnExperimentThatSurvivesAKillAndTakesMoreSeeds
               testing::AllOf(HasSubstr("simulations = 2\n"), HasSubstr("clock = \"cpu\""),
                              HasSubstr("threads = 1\n")));
   EXPECT_THAT(run("experiment --out e --games 17").err, HasSubstr("run.games is 16, not 17"));
-  EXPECT_EQ(json_of("experiment --out e --seeds 5 --plan")["trials_left"], 4);
+  EXPECT_EQ(json_of("experiment --out e --seeds 5 --plan")["trials_left"], 5);
 }
 
 TEST_F(CommandLine, AnExperimentIsCheckedBeforeAnythingIsWrittenAndAFailedArmIsNamed) {
@@ -62,12 +63,17 @@ TEST_F(CommandLine, AnExperimentIsCheckedBeforeAnythingIsWrittenAndAFailedArmIsN
     EXPECT_THAT(refused.err, HasSubstr(cause));
   }
   EXPECT_THAT(run("experiment --out e --vary learner.reuse=1,2 --threads 2 --plan").out,
-              HasSubstr("16 runs to go, 2 at a time. That takes about "));
+              HasSubstr("21 runs to go, 2 at a time. That takes about "));
   EXPECT_FALSE(exists(folder / "e"));
-  const Run failed =
-      run("experiment --out e --vary network.kind=resnet,mlp --game kalah --games 1 --threads 1");
-  EXPECT_NE(failed.status, 0);
-  EXPECT_THAT(failed.err, HasSubstr("on a grid"));
+  folder.write("broken",
+               "#!/bin/sh\nkingmaker train --list-settings\n[ $# = 2 ] || { echo 'error: no luck' "
+               ">&2; exit 1; }\n");
+  const Run failed = shell(
+      "chmod +x broken; kingmaker experiment --out e --vary program=this,broken --games 1 --game "
+      "kalah --threads 1");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, HasSubstr("the arm program=broken has failed: no luck"));
+  EXPECT_THAT(failed.out, HasSubstr("failed"));
 }
 
 TEST_F(CommandLine, ATuningIsResumedAndStoredWithTheModel) {

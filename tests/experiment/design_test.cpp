@@ -54,6 +54,15 @@ TEST(Design, OnlyAVariedLengthMakesBudgetsUnequal) {
               ElementsAre("", ""));
 }
 
+TEST(Design, TheSavedConfigOfARunServesAsTheBase) {
+  Settings settings;
+  settings.games = 600;
+  settings.seed = 7;
+  const Design design = design_from(config_text(settings, true), {"learner.reuse=2,3"});
+  EXPECT_THAT(values_of(design, "run.games"), ElementsAre("600", "600"));
+  EXPECT_EQ(design.first_seed, 7);
+}
+
 TEST(Design, IdenticalArmsHaveTheirOwnNames) {
   EXPECT_THAT(values_of(design_from("", {"learner.reuse=3,3"}), "name"),
               ElementsAre("learner.reuse=3", "learner.reuse=3 (2)"));

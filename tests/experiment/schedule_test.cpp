@@ -16,10 +16,11 @@ class Scheduling : public testing::Test {
     for (schedule.refresh(); auto task = schedule.claim(); schedule.refresh()) {
       const auto [arm, seed] = task->id;
       Trial trial{{.positions = 1000, .seconds = 8}, "build"};
-      const double lead = arm == 0 ? 0 : leads[arm] + (seed % 2 == 0 ? 5 : -5);
+      const double lead =
+          (arm == TrialId::kHalved ? -100 : leads[arm]) + (arm == 0 ? 0 : seed % 2 * 10 - 5);
       if (task->trained)
-        trial.measurements = {{2, 2, lead - 250, 10}, {1, 4, lead - 150, 10}, {0, 8, lead, 50}};
-      if (!task->trained) order += std::to_string(arm);
+        trial.measurements = {{2, 2, lead - 450, 10}, {1, 4, lead - 250, 10}, {0, 8, lead, 50}};
+      if (!task->trained) order += arm == TrialId::kHalved ? "h" : std::to_string(arm);
       folder.save(task->id, trial);
     }
     return order;
@@ -33,13 +34,7 @@ class Scheduling : public testing::Test {
 
 TEST_F(Scheduling, ArmsTakeTurnsToGoFirstAndOneThatIsBehindStops) {
   Schedule schedule(folder, design);
-  EXPECT_EQ(work_through(schedule, {0, 100, -100}),
-            "012"
-            "120"
-            "201"
-            "012"
-            "10"
-            "01");
+  EXPECT_EQ(work_through(schedule, {0, 100, -100}), "012h120h201h012h1001");
   EXPECT_TRUE(schedule.remaining().empty());
 
   ExperimentReport report{.game = "checkers", .play = "", .folder = folder.root()};
@@ -62,8 +57,8 @@ TEST_F(Scheduling, NoTwoWorkersHaveOneTaskAndADeadOnesIsTakenUp) {
   auto held = one.claim();
   ASSERT_TRUE(held);
   // Without the first arm's run, the others of its seed cannot be rated.
-  EXPECT_EQ(work_through(other, {0, 0, 0}).size(), 17);
-  EXPECT_EQ(other.remaining().size(), 3);
+  EXPECT_EQ(work_through(other, {0, 0, 0}).size(), 21);
+  EXPECT_EQ(other.remaining().size(), 4);
   held.reset();
   EXPECT_EQ(work_through(other, {0, 0, 0}), "0");
   EXPECT_FALSE(one.claim());

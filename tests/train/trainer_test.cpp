@@ -43,6 +43,19 @@ TEST(Trainer, AStoppedAndResumedRunEndsWithTheSameWeights) {
               train(settings, folder / "unbroken").tensors);
 }
 
+TEST(Trainer, OnTheProcessorsClockTimeSpentWaitingDoesNotCount) {
+  const Scratch folder;
+  Settings settings = brief(0);
+  settings.clock = "cpu";
+  settings.seconds = 1.3;
+  const TrainingObserver dawdler{
+      .on_progress = [](const Metrics&) { std::this_thread::sleep_for(std::chrono::seconds(1)); }};
+  const double before = cpu_seconds();
+  const Model model = train(make_rules("checkers"), settings, folder.path(), {}, dawdler);
+  EXPECT_GE(model.trained.seconds, 1.3);
+  EXPECT_GE(cpu_seconds() - before, model.trained.seconds);
+}
+
 TEST(Trainer, AShortSeededRunLearns) {
   for (const auto& [game, games] : {std::pair{"checkers", 1500}, {"kalah", 3000}}) {
     const SharedRules rules = make_rules(game);

@@ -2,10 +2,16 @@
 // anywhere.
 #pragma once
 
+#include <array>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 namespace kingmaker {
+
+/// The variables that tell a process that it is one rank of an MPI job.
+constexpr std::array<std::string_view, 3> kLaunchVariables{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+                                                           "PMIX_RANK"};
 
 /// Gives a variable's value, or null.
 using Environment = std::function<const char*(const char*)>;

@@ -12,6 +12,7 @@
 #include "io/text.hpp"
 #include "players/hub/client.hpp"
 #include "storage/run_folder.hpp"
+#include "train/cluster/launch.hpp"
 #include "train/resources.hpp"
 #include "train/run_setup.hpp"
 
@@ -129,6 +130,20 @@ void Apparatus::choose_play() {
   }
 }
 
+Budget Apparatus::budget(int arm) const {
+  if (arm != TrialId::kHalved) return budgets_[arm];
+  const auto [in_games, amount] = budgets_[0];
+  return {in_games, in_games ? std::ceil(amount / 2) : std::max(amount / 2, 0.1)};
+}
+
+Arm Apparatus::arm_of(TrialId id) const {
+  if (id.arm != TrialId::kHalved) return design_.arms[id.arm];
+  Arm arm = design_.arms[0];
+  const auto [in_games, amount] = budget(id.arm);
+  arm.settings.at(in_games ? "run.games" : "run.time").value = fmt::format("{:f}", amount);
+  return arm;
+}
+
 std::vector<std::string> Apparatus::command(const Arm& arm, const std::string& name) const {
   const std::string program = arm.value("program");
   std::vector<std::string> words{program.empty() ? own_.path.string() : program, name};
@@ -153,7 +168,7 @@ std::string Apparatus::config_of(const Arm& arm) const {
 std::optional<Trial> Apparatus::train(const ExperimentFolder& folder, TrialId id,
                                       const std::atomic<bool>& stop) const {
   constexpr size_t kMaxProgramBytes = size_t{1} << 30;
-  const Arm& arm = design_.arms[id.arm];
+  const Arm arm = arm_of(id);
   const RunFolder run(std::filesystem::absolute(folder.run(id)));
   const Path config = std::filesystem::absolute(folder.trial_file(id, ".toml"));
   const Path log = folder.trial_file(id, ".log");
@@ -168,9 +183,7 @@ std::optional<Trial> Apparatus::train(const ExperimentFolder& folder, TrialId id
     if (!run.holds_run()) words.insert(words.end(), {"--init", arm.value("init")});
   }
   // A job of several ranks is several workers here, and their runs must not join it.
-  words.insert(words.begin(),
-               {"env", "-u", "OMPI_COMM_WORLD_SIZE", "-u", "PMI_SIZE", "-u", "PMIX_RANK"});
-  const Process::Ending ending = Process(words, create_file(log)).finish(stop);
+  const Process::Ending ending = Process(words, create_file(log), kLaunchVariables).finish(stop);
   const Json said = Json::parse(ending.output, nullptr, /*allow_exceptions=*/false);
   if (ending.status != 0 || !said.is_object() || !said.value("finished", false)) {
     if (stop) return std::nullopt;
@@ -219,12 +232,13 @@ std::vector<Measurement> Apparatus::rate(const ExperimentFolder& folder, TrialId
   std::vector<Measurement> measurements;
   for (auto [stage, path] :
        stages_of(RunFolder(folder.run(id)), folder.load(id).value_or(Trial()).work.seconds)) {
-    if (id.arm > 0 || stage.halvings > 0) {
+    if (id.arm == TrialId::kHalved && stage.halvings > 0) continue;
+    if (id.arm != 0 || stage.halvings > 0) {
       const double seconds = budget * (stage.halvings == 0 ? kEndShare : kCheckpointShare);
       const Stopwatch clock;
       random.shuffle(order);
       const MatchResult match = play_match(
-          rules_, one_against_all(*rules_, entrant(design_.arms[id.arm], path), opponent), order,
+          rules_, one_against_all(*rules_, entrant(arm_of(id), path), opponent), order,
           {.table = brisk_rules(rules_->info()),
            .seed = random.bits(),
            .stop = &stop,

@@ -38,7 +38,7 @@ class Apparatus {
   const SharedRules& rules() const { return rules_; }
   /// The options of the players that rate the runs.
   const std::string& play() const { return play_; }
-  const Budget& budget(int arm) const { return budgets_[arm]; }
+  Budget budget(int arm) const;
   /// The most threads that one run uses.
   int threads() const { return threads_; }
 
@@ -53,6 +53,7 @@ class Apparatus {
   void check_arm(const Arm& arm, const Notices& notices);
   void check_other_build(const Arm& arm, const Notices& notices);
   void choose_play();
+  Arm arm_of(TrialId id) const;
   std::vector<std::string> command(const Arm& arm, const std::string& name) const;
   std::string config_of(const Arm& arm) const;
   std::vector<Opening> openings_for(double training_seconds, const std::atomic<bool>& stop) const;

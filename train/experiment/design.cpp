@@ -4,7 +4,6 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "train/run_setup.hpp"
 
 namespace kingmaker {
 namespace {
@@ -223,10 +222,13 @@ std::string Arm::value(const std::string& key) const {
 Design make_design(const Assignments& file, const Path& folder, const Assignments& overrides,
                    const std::vector<std::string>& varied) {
   DesignReader reader;
-  for (const Assignments* layer : {&file, &overrides}) {
-    for (const Assignment& each : *layer) {
+  for (auto [layer, base] : {std::pair(file, folder), std::pair(overrides, Path())}) {
+    // As in a run, games count before a time that is given beside them.
+    std::stable_partition(layer.begin(), layer.end(),
+                          [](const Assignment& each) { return !each.key.ends_with("run.games"); });
+    for (const Assignment& each : layer) {
       try {
-        reader.read(each, layer == &file ? folder : Path());
+        reader.read(each, base);
       } catch (const UsageError& error) {
         throw UsageError("{}: {}", each.origin, error.what());
       }
@@ -234,6 +236,10 @@ Design make_design(const Assignments& file, const Path& folder, const Assignment
   }
   for (const std::string& text : varied) reader.read_flag(text);
   return reader.finish();
+}
+
+std::string arm_name(const Design& design, int index) {
+  return index < 0 ? design.arms[0].name + ", halved" : design.arms[index].name;
 }
 
 std::string design_text(const Design& design) {

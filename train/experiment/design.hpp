@@ -34,6 +34,9 @@ struct Design {
 Design make_design(const Assignments& file, const Path& folder, const Assignments& overrides,
                    const std::vector<std::string>& varied);
 
+/// The name of an arm, or for a negative index that of the first with half of its budget.
+std::string arm_name(const Design& design, int index);
+
 /// TOML that make_design reads back.
 std::string design_text(const Design& design);
 

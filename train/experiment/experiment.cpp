@@ -10,7 +10,6 @@
 #include "io/alarm.hpp"
 #include "storage/run_folder.hpp"
 #include "train/experiment/schedule.hpp"
-#include "train/run_setup.hpp"
 
 namespace kingmaker {
 namespace {
@@ -35,16 +34,16 @@ Design design_of(const ExperimentRequest& request) {
 /// The scatter of one seed's lead in checkers: from the luck of two runs, and from that of the
 /// openings that there is time for.
 double usual_deviation(double training_seconds) {
-  constexpr double kOfTraining = 25;
+  constexpr double kOfTraining = 22;
   constexpr double kOfOneOpening = 170;
-  constexpr double kOpeningsPerSecond = 35;
+  constexpr double kOpeningsPerSecond = 25;
   const double openings = std::clamp(training_seconds * Apparatus::kEndShare * kOpeningsPerSecond,
                                      4.0, double{Apparatus::kOpenings});
   return std::hypot(kOfTraining, kOfOneOpening / std::sqrt(openings));
 }
 
 Forecast forecast_of(const Apparatus& apparatus, const Schedule& schedule, int workers) {
-  constexpr double kStartSeconds = 1.2;
+  constexpr double kStartSeconds = 2;
   constexpr int kLeastSeeds = 4;
   const Design& design = schedule.design();
   const auto training_seconds = [&](int arm) -> std::optional<double> {
@@ -60,9 +59,9 @@ Forecast forecast_of(const Apparatus& apparatus, const Schedule& schedule, int w
   for (const TrialId id : remaining) {
     if (!schedule.trials().contains(id))
       seconds += training_seconds(id.arm).value_or(NAN) / apparatus.threads() + kStartSeconds;
-    seconds +=
-        training_seconds(0).value_or(NAN) * (Apparatus::kCheckpoints * Apparatus::kCheckpointShare +
-                                             (id.arm > 0 ? Apparatus::kEndShare : 0));
+    seconds += training_seconds(0).value_or(NAN) *
+               ((id.arm >= 0 ? Apparatus::kCheckpoints * Apparatus::kCheckpointShare : 0) +
+                (id.arm != 0 ? Apparatus::kEndShare : 0));
   }
   if (!std::isnan(seconds))
     forecast.seconds_left = seconds / std::clamp(forecast.trials_left, 1, workers);
@@ -130,7 +129,7 @@ class Experiment {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
         if (stop) return;
         notices_.warn(fmt::format("the arm {} has failed: {}",
-                                  schedule_.design().arms[task->id.arm].name, failure.what()));
+                                  arm_name(schedule_.design(), task->id.arm), failure.what()));
         schedule_.fail(task->id.arm, failure.what());
       }
     }
@@ -155,7 +154,9 @@ class Experiment {
         .finished = schedule_.remaining().empty() && schedule_.failures().empty(),
         .folder = folder_.root()};
     summarise(schedule_.design(), schedule_.trials(), report);
-    for (const auto& [arm, cause] : schedule_.failures()) report.arms[arm].failure = cause;
+    for (const auto& [arm, cause] : schedule_.failures()) {
+      if (arm != TrialId::kHalved) report.arms[arm].failure = cause;
+    }
     return report;
   }
 
@@ -174,7 +175,7 @@ class Experiment {
     for (const auto& [arm, seen] : builds) {
       if (seen.size() > 1)
         notices_.warn(fmt::format("the runs of {} are from {} different builds of its program",
-                                  schedule_.design().arms[arm].name, seen.size()));
+                                  arm_name(schedule_.design(), arm), seen.size()));
     }
   }
 

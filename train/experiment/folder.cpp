@@ -10,6 +10,7 @@ constexpr JsonFormat kTrialFormat{"kingmaker-trial", 1};
 }  // namespace
 
 std::string ExperimentFolder::name_of(TrialId id) {
+  if (id.arm == TrialId::kHalved) return fmt::format("halved-seed-{}", id.seed + 1);
   return fmt::format("arm-{}-seed-{}", id.arm + 1, id.seed + 1);
 }
 

@@ -12,6 +12,10 @@ namespace kingmaker {
 
 /// One arm with one seed, both counted from 0.
 struct TrialId {
+  /// Stands for the first arm with half of its budget, which shows what training time is worth. A
+  /// checkpoint would not, since it lacks what a run gains as its learning rate falls.
+  static constexpr int kHalved = -1;
+
   int arm;
   int seed;
 

@@ -33,27 +33,23 @@ std::vector<PlotPoint> curve_of(const std::string& name, const std::vector<const
   return curve;
 }
 
-/// From the checkpoint at a quarter of each run to the one at its half. The end of a run gains from
-/// the fall of the learning rate too, which a longer run would gain again.
-std::optional<Estimate> gain_of_doubling(const std::vector<const Trial*>& trials) {
+std::optional<Estimate> gain_of_doubling(const std::vector<const Trial*>& halved) {
+  if (halved.size() < 2) return std::nullopt;
   std::vector<double> gains;
-  for (const Trial* trial : trials) {
-    const auto& all = trial->measurements;
-    const auto quarter = std::ranges::find(all, 2, &Measurement::halvings);
-    const auto half = std::ranges::find(all, 1, &Measurement::halvings);
-    if (quarter != all.end() && half != all.end() && half->seconds > quarter->seconds)
-      gains.push_back((half->elo - quarter->elo) / std::log2(half->seconds / quarter->seconds));
-  }
-  if (gains.size() < 2) return std::nullopt;
+  gains.reserve(halved.size());
+  for (const Trial* trial : halved) gains.push_back(-trial->measurements.back().elo);
   return mean_of_seeds(gains);
 }
 
-/// Beyond three doublings either way, the first arm's curve says nothing.
-Estimate worth_of(const Estimate& elo, double per_doubling) {
-  const auto times = [&](double lead) {
-    return std::exp2(std::clamp(lead / per_doubling, -3.0, 3.0));
-  };
-  return {times(elo.mean), times(elo.low), times(elo.high)};
+/// The interval allows for the doubt in both. Beyond three doublings either way, what one is worth
+/// says nothing.
+Estimate worth_of(const Estimate& elo, const Estimate& per_doubling) {
+  const double doublings = elo.mean / per_doubling.mean;
+  const double margin =
+      std::hypot(elo.high - elo.mean, doublings * (per_doubling.high - per_doubling.mean)) /
+      per_doubling.mean;
+  const auto times = [](double count) { return std::exp2(std::clamp(count, -3.0, 3.0)); };
+  return {times(doublings), times(doublings - margin), times(doublings + margin)};
 }
 
 void put(Json& object, const std::string& key, const std::optional<Estimate>& estimate) {
@@ -84,7 +80,7 @@ std::string trials_csv(const Design& design, const Trials& trials) {
   for (const auto& [id, trial] : trials) {
     for (const Measurement& each : trial.measurements) {
       csv +=
-          fmt::format("{},{},{:.1f},{:.1f},{},{:.1f},{},{}\n", csv_field(design.arms[id.arm].name),
+          fmt::format("{},{},{:.1f},{:.1f},{},{:.1f},{},{}\n", csv_field(arm_name(design, id.arm)),
                       design.first_seed + id.seed, each.seconds, each.elo, each.games,
                       trial.work.seconds, trial.work.games, trial.work.positions);
     }
@@ -114,7 +110,7 @@ std::string ArmReport::verdict() const {
 }
 
 void summarise(const Design& design, const Trials& trials, ExperimentReport& report) {
-  report.elo_per_doubling = gain_of_doubling(rated_trials(trials, 0, design.seeds));
+  report.elo_per_doubling = gain_of_doubling(rated_trials(trials, TrialId::kHalved, design.seeds));
   for (int index = 0; index < std::ssize(design.arms); ++index) {
     ArmReport arm{design.arms[index].name, finding_for(design, trials, index)};
     if (index == 0) arm.finding.elo = {};
@@ -128,7 +124,7 @@ void summarise(const Design& design, const Trials& trials, ExperimentReport& rep
     }
     arm.curve = curve_of(arm.name, rated);
     if (report.elo_per_doubling && report.elo_per_doubling->low > 0 && rated.size() > 1)
-      arm.worth = worth_of(arm.finding.elo, report.elo_per_doubling->mean);
+      arm.worth = worth_of(arm.finding.elo, *report.elo_per_doubling);
     report.arms.push_back(std::move(arm));
   }
 }

@@ -19,8 +19,8 @@ Finding finding_for(const Design& design, const Trials& trials, int arm);
 struct ArmReport {
   std::string name;
   Finding finding;  ///< Against the first arm.
-  /// The first arm would need this many times its training to draw level. Unknown unless its own
-  /// checkpoints show that more training helps.
+  /// The first arm would need this many times its training to draw level. Unknown unless its
+  /// halved runs show that more training helps.
   std::optional<Estimate> worth{};
   int games = 0;         ///< Of the matches that the finding rests on.
   double seconds = 0;    ///< The mean of its runs...
@@ -38,7 +38,7 @@ struct ExperimentReport {
   int seeds = 0;  ///< As planned.
   bool finished = false;
   std::vector<ArmReport> arms{};
-  std::optional<Estimate> elo_per_doubling{};  ///< Of the first arm's training time.
+  std::optional<Estimate> elo_per_doubling{};  ///< The first arm's lead over its halved runs.
   Path folder{};
 };
 

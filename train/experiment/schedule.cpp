@@ -12,7 +12,7 @@ void Schedule::reload(TrialId id) {
 void Schedule::refresh() {
   design_.seeds = std::max(design_.seeds, folder_.load_design().value_or(Design{.seeds = 0}).seeds);
   for (int seed = 0; seed < design_.seeds; ++seed) {
-    for (int arm = 0; arm < std::ssize(design_.arms); ++arm) reload({arm, seed});
+    for (int arm = TrialId::kHalved; arm < std::ssize(design_.arms); ++arm) reload({arm, seed});
   }
 }
 
@@ -27,12 +27,16 @@ std::vector<TrialId> Schedule::remaining() const {
     seeds[0] = std::max(seeds[0], seeds[arm]);
   }
   std::vector<TrialId> ids;
+  const auto add = [&](TrialId id) {
+    if (!trials_.contains(id) || !trials_.at(id).rated()) ids.push_back(id);
+  };
   for (int seed = 0; seed < seeds[0]; ++seed) {
     for (int turn = 0; turn < arms; ++turn) {
-      const TrialId id{(seed + turn) % arms, seed};
-      if (seed < seeds[id.arm] && !(trials_.contains(id) && trials_.at(id).rated()))
-        ids.push_back(id);
+      if (const int arm = (seed + turn) % arms; seed < seeds[arm]) add({arm, seed});
     }
+    // A doubling is worth much, so a few seeds measure it.
+    if ((seed < 4 || seed % 8 == 7) && !failures_.contains(TrialId::kHalved))
+      add({TrialId::kHalved, seed});
   }
   return ids;
 }
