@@ -4,6 +4,7 @@ project(kingmaker VERSION 0.2.0 LANGUAGES CXX
 
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"
        ${PROJECT_IS_TOP_LEVEL})
+option(KINGMAKER_UNITY "Compile many files as one, which shortens the first build" ON)
 option(KINGMAKER_MPI "Train on several machines, if MPI is installed" ON)
 option(KINGMAKER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KINGMAKER_INSTALL "Have rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})

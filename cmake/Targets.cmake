@@ -21,7 +21,7 @@ endfunction()
 # compiled as one piece, as it is linted. Private names have to differ within a folder.
 function(kingmaker_compile_by_folder target)
   kingmaker_optimise_lightly(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KINGMAKER_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     get_filename_component(folder ${source} DIRECTORY)
@@ -34,7 +34,7 @@ endfunction()
 # compiled in a few large pieces, and its files' private names have to differ.
 function(kingmaker_front_end target)
   kingmaker_optimise_lightly(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KINGMAKER_UNITY} UNITY_BUILD_BATCH_SIZE 8)
 endfunction()
 
 # Makes the library kingmaker::NAME from the sources that the remaining patterns match.

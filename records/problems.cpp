@@ -50,7 +50,7 @@ Problem problem_of(const Rules& rules, SheetRow row, const std::string& name) {
 std::vector<Problem> problems_of_table(const Rules& rules, const std::string& text,
                                        const std::string& name) {
   std::vector<Problem> problems;
-  read_sheet(text, [&](const SheetRow& row, int64_t line) {
+  read_sheet(text, {"fen", "moves"}, [&](const SheetRow& row, int64_t line) {
     add_problem(problem_of(rules, row, name), problems);
     problems.back().line = line;
   });

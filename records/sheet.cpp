@@ -31,6 +31,14 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
   return cells;
 }
 
+bool names_any(std::string line, const std::vector<std::string>& names) {
+  std::ranges::replace_if(
+      line, [](char c) { return c == ';' || c == ',' || c == '"'; }, '\t');
+  return std::ranges::any_of(split(line, '\t'), [&](std::string_view cell) {
+    return std::ranges::count(names, lowercase(cell)) > 0;
+  });
+}
+
 std::vector<std::string> columns_of(std::string_view header, char separator) {
   std::vector<std::string> columns;
   for (const std::string& cell : cells_of(header, separator)) {
@@ -54,7 +62,7 @@ SheetRow row_of(const std::vector<std::string>& cells, const std::vector<std::st
 
 }  // namespace
 
-void read_sheet(const std::string& text,
+void read_sheet(const std::string& text, const std::vector<std::string>& landmarks,
                 const std::function<void(const SheetRow&, int64_t)>& on_row) {
   std::vector<std::string> columns;
   char separator = '\t';
@@ -63,9 +71,10 @@ void read_sheet(const std::string& text,
   for (std::string line; std::getline(stream, line);) {
     ++number;
     const bool blank = line.find_first_not_of(" \t;,") == std::string::npos;
-    if (blank || line.starts_with('#') || line.starts_with("sep=")) continue;
+    if (blank || line.starts_with('#')) continue;
     try {
       if (columns.empty()) {
+        if (!names_any(line, landmarks)) continue;
         if (const size_t at = line.find_first_of("\t;,"); at != std::string::npos)
           separator = line[at];
         columns = columns_of(line, separator);
@@ -76,6 +85,8 @@ void read_sheet(const std::string& text,
       throw Error("line {}: {}", number, error.what());
     }
   }
+  if (columns.empty())
+    throw Error("it has no header with a column named {}", join(landmarks, " or "));
 }
 
 }  // namespace kingmaker

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "arena/plot.hpp"
 
@@ -15,8 +16,9 @@ constexpr std::string_view kErrorsHeader =
     "name,run,seconds,error_rate,error_rate_low,error_rate_high\n";
 
 /// One for each run, of the checkpoints that have a value.
-template <class ValueOf>
-std::vector<Curve> curves_of(std::vector<Rating> ratings, ValueOf value_of) {
+std::vector<Curve> curves_of(
+    std::vector<Rating> ratings,
+    const std::function<std::optional<Estimate>(const Rating&)>& value_of) {
   std::ranges::stable_sort(
       ratings, {}, [](const Rating& rating) { return std::tie(rating.run, rating.seconds); });
   std::vector<Curve> curves;

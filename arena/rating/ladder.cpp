@@ -10,7 +10,7 @@ namespace kingmaker {
 namespace {
 
 constexpr int kBatchSets = 10;
-constexpr int kLinkSets = 20;  // of an upper rung against the one below it
+constexpr int kLinkGames = 40;  // of an upper rung against the one below it
 
 struct Option {
   Pairing pairing;
@@ -137,7 +137,7 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
     if (upper != ladder.upper.end() &&
         (fit.rates(upper->entrant.name) || !has_headroom(rungs, candidates, fit))) {
       const Pairing link{upper->entrant.name, rungs.back().entrant.name};
-      while (sets_played(results, link) < std::min(kLinkSets, survey.most_sets)) {
+      while (sets_played(results, link) < std::min(kLinkGames / survey.seats, survey.most_sets)) {
         if (!play_batch(link)) return false;
       }
       rungs.push_back(*upper++);

@@ -24,7 +24,7 @@ TEST(Problems, ATableReadsAlikeHoweverItIsSaved) {
        {"fen\tvalue\tbest\nW:W21,22:B1\twin\t21-17 22-18\n",
         "\xEF\xBB\xBF"
         "Best,FEN,Value,note\r\n\"21-17, 22-18\",\"W:W21,22:B1\",Win,\"a \"\"b\"\"\"\r\n,,,\r\n",
-        "# mine\n\nfen; value; best;\nW:W21,22:B1 ; WIN ; 21–17 22–18;"})
+        "Mine, from 2020\n\nfen; value; best;\nW:W21,22:B1 ; WIN ; 21–17 22–18;"})
     EXPECT_THAT(problems_in(text), ElementsAre("file W:W21,22:B1 21-17 22-18 0-1")) << text;
   EXPECT_THAT(problems_in("set\tfen\tmoves\tbest\nmine\tW:W22:B1\t22-18\t1-5"),
               ElementsAre("mine B:W18:B1 1-5 *"));
@@ -37,6 +37,7 @@ TEST(Problems, AFaultInATableIsNamedWithItsLine) {
   EXPECT_ERROR(problems_in("fen\tanswer\nW:W21:B1\t21-17"), "column named best or value");
   EXPECT_ERROR(problems_in("fen\tvalue\nW:W21:B1\twon"), "not 'won'");
   EXPECT_ERROR(problems_in("moves,best\n2.25258E+36,6", "connect-four"), "line 2: ");
+  EXPECT_ERROR(problems_in("W:W21:B1\t21-17"), "no header with a column named fen or moves");
   EXPECT_ERROR(problems_in("fen\tbest\n"), "no problems");
 }
 

@@ -31,8 +31,8 @@ Design design_of(const ExperimentRequest& request) {
   return make_design(file, path.parent_path(), request.overrides, request.varied);
 }
 
-/// The scatter of one seed's lead in checkers: from the luck of two runs, and from that of the
-/// openings that there is time for.
+/// The scatter of one seed's lead in the default game: from the luck of two runs, and from that of
+/// the openings that there is time for.
 double usual_deviation(double training_seconds) {
   constexpr double kOfTraining = 22;
   constexpr double kOfOneOpening = 170;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "nn/model.hpp"
@@ -19,7 +20,9 @@ struct TrialId {
   int arm;
   int seed;
 
-  auto operator<=>(const TrialId&) const = default;
+  bool operator<(const TrialId& other) const {
+    return std::pair(arm, seed) < std::pair(other.arm, other.seed);
+  }
 };
 
 /// A checkpoint against the finished run of the first arm with the same seed.
