@@ -119,7 +119,10 @@ Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
 void Evaluation::add_opponents() {
   constexpr double kUsualCost = 20;
   for (const PlayerSpec& spec : parse_players(request_.against, notices_)) {
-    const Entrant entrant = make_entrant(spec, rules_, {.seconds = 0.01}, notices_);
+    Entrant entrant = make_entrant(spec, rules_, {.seconds = 0.01}, notices_);
+    // An upper rung may never join, so one that is asked for comes under another name.
+    for (const Rung& rung : ladder_.upper)
+      entrant.name += rung.entrant.name == spec.text ? " (given)" : "";
     if (entrants_.emplace(entrant.name, entrant).second)
       ladder_.given.push_back({entrant, kUsualCost});
   }
