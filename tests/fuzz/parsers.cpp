@@ -253,8 +253,12 @@ std::vector<Parser> make_parsers() {
             "actions": [{"touch": "10"}, "10-14", {"timeout": true}, {"set_up": "B:W21:B1"},
             {"move": "1-5", "seconds": 2, "mark": "!", "comment": "}"}, {"resign": 1}]})",
         R"({"game": "kalah", "rules": {"stones": 3}, "actions": ["S1", {"draw": true}]})",
-        "experiment.seeds = 3\nvary.learner.rate = [1, 2e-3]\n[[arm]]\n[[arm]]\nname = "
-        "'b'\nprogram = 'c'",
+        R"(experiment.seeds = 3
+           vary.learner.rate = [1, 2e-3]
+           [[arm]]
+           [[arm]]
+           name = 'b'
+           program = 'c')",
         "1m30.5s", "stones=5,capture=standard"}}};
 }
 
