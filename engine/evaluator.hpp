@@ -43,7 +43,7 @@ class Evaluator {
   virtual void submit(std::span<Query> batch) { evaluate(batch); }
   virtual void collect() {}
 
-  /// The log-odds of one query, and its logits but not its value, which may be quicker.
+  /// The log-odds of one query, with its logits. An evaluator may leave the value out.
   virtual float evaluate_odds(Query& query) {
     evaluate({&query, 1});
     return log_odds(query.value);

@@ -155,10 +155,10 @@ class NativeEvaluator final : public Evaluator {
     if (weights_->encoding.seats > 2) return Evaluator::evaluate_odds(query);
     std::array<float, 3> outcomes{};
     kernel_(*weights_, accumulators_[query.mover], query, outcomes.data());
-    const float top = std::max({outcomes[0], outcomes[1], outcomes[2]});
-    const float half_draw = fast_exp(outcomes[2] - top) / 2;
-    return fast_log((fast_exp(outcomes[0] - top) + half_draw) /
-                    (fast_exp(outcomes[1] - top) + half_draw));
+    softmax(outcomes);
+    query.value = {.win = {outcomes[0], outcomes[1]}, .draw = outcomes[2]};
+    const float half_draw = outcomes[2] / 2;
+    return fast_log((outcomes[0] + half_draw) / (outcomes[1] + half_draw));
   }
 
  private:

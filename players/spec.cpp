@@ -51,6 +51,14 @@ class Reader {
     return {static_cast<int>(megabytes), static_cast<int>(integer("threads", 1, 1024))};
   }
 
+  /// LibTorch is slow on one position, and threads that share a tree get in each other's way less
+  /// with several.
+  int batch(int threads, bool on_torch) const {
+    const int most = TreeSearch::kMostLeavesOut / threads;
+    const int usual = on_torch ? 32 : threads > 1 ? 16 : 1;
+    return static_cast<int>(integer("batch", std::min(usual, most), most));
+  }
+
  private:
   std::map<std::string, std::string> options_;
 };
@@ -87,11 +95,9 @@ TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const
     };
   }
   std::vector<std::string> keys{"search", "evaluator", "device", "tablebase",
-                                "time",   "nodes",     "sims"};
-  if (search == "alphabeta") {
-    keys.back() = "depth";
-    keys.insert(keys.end(), {"hash", "threads"});
-  }
+                                "time",   "nodes",     "threads"};
+  keys.emplace_back(search == "mcts" ? "sims" : "depth");
+  keys.emplace_back(search == "mcts" ? "batch" : "hash");
   for (const ParameterDeclaration& declared : parameter_declarations()) {
     if (declared.search == search) keys.emplace_back(declared.name);
   }
@@ -103,12 +109,17 @@ TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const
   const SharedRules informed = pieces > 0 ? rules_with_tables(*rules, pieces, notices) : nullptr;
   if (!informed && pieces > 0 && !tables.empty())
     throw UsageError("endgame tables do not apply to {}", rules->info().name);
-  return [=, name = spec.text, sizes = reader.alpha_beta()](const SearchParameters& parameters) {
+  const AlphaBetaSettings sizes = reader.alpha_beta();
+  const bool on_torch =
+      model.architecture.residual() || choice(spec, "evaluator", {"native", "torch"}) == "torch";
+  const int batch = reader.batch(sizes.threads, on_torch);
+  return [=, name = spec.text](const SearchParameters& parameters) {
     const auto make = [=] {
       const Rules& used = informed ? *informed : *rules;
       auto player =
           search == "mcts"
-              ? make_tree_player(used, network(), parameters.tree_settings())
+              ? make_batched_tree_player(used, network, parameters.tree_settings(), sizes.threads,
+                                         batch)
               : used.alpha_beta(network, {sizes.hash_megabytes, sizes.threads, parameters});
       return informed ? make_table_player(informed, std::move(player)) : std::move(player);
     };

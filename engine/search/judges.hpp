@@ -16,6 +16,9 @@ namespace kingmaker {
 struct Advice {
   int score = 0;                    ///< For the mover.
   std::span<const float> logits{};  ///< Valid until the judge is next asked.
+  /// The spread of the result, over the most that its expectation allows: 0 for a sure draw, and 1
+  /// where a draw is out of the question.
+  float unrest = 1;
 };
 
 /// The game's hand-written evaluation.
@@ -59,18 +62,20 @@ class NetworkJudge {
   NetworkJudge(G game, std::unique_ptr<Evaluator> network)
       : game_(std::move(game)), network_(std::move(network)) {}
 
-  /// Iterative deepening meets the same leaves again and again, so their scores are cached.
-  int score(const Position& position, uint64_t key, int seat) {
-    CachedScore& cached = cache_[key % kCacheSize];
-    const auto check = static_cast<uint32_t>(key >> 32) | 1;
-    if (cached.check != check) cached = {check, advise(position, {}).score};
-    return game_.mover(position) == seat ? cached.score : -cached.score;
+  int score(const Position& position, uint64_t /*key*/, int seat) {
+    const int own = advise(position, {}).score;
+    return game_.mover(position) == seat ? own : -own;
   }
 
   Advice advise(const Position& position, const MoveList<G>& moves) {
     fill_query(game_, position, moves, query_);
+    Value& value = query_.value;
+    value.draw = 0;  // an evaluator need not fill it in
     const auto score = static_cast<int>(100 * network_->evaluate_odds(query_));
-    return {score, {query_.logits.data(), static_cast<size_t>(moves.size())}};
+    const float most = (2 * value.win[0] + value.draw) * (2 * value.win[1] + value.draw) + 1e-9F;
+    return {score,
+            {query_.logits.data(), static_cast<size_t>(moves.size())},
+            std::sqrt(std::max(0.0F, 1 - value.draw / most))};
   }
 
   /// The chances that fit `score`. A score leaves room for only so many draws, and the share of
@@ -113,15 +118,8 @@ class NetworkJudge {
     return value;
   }
 
-  struct CachedScore {
-    uint32_t check = 0;
-    int score = 0;
-  };
-  static constexpr size_t kCacheSize = 1 << 15;
-
   G game_;
   std::unique_ptr<Evaluator> network_;
-  std::vector<CachedScore> cache_{kCacheSize};
   Query query_;
 };
 

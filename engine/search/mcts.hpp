@@ -9,13 +9,13 @@
 #include "engine/board_of.hpp"
 #include "engine/search/fast_math.hpp"
 #include "engine/search/repetition.hpp"
-#include "engine/search/root_plan.hpp"
+#include "engine/search/tree.hpp"
 #include "engine/search/tree_search.hpp"
 
 namespace kingmaker {
 
 /// Each node backs up the value of its own mover, so extra turns and any number of seats need no
-/// special case. Nodes are never shared, so each has one history and repetitions are exact.
+/// special case.
 template <Game G>
 class Mcts final : public TreeSearch {
  public:
@@ -28,27 +28,57 @@ class Mcts final : public TreeSearch {
     root_ = typed.position();
     typed.recent_keys(keys_);
     game_keys_ = keys_.size();
-    nodes_.clear();
-    edges_.clear();
-    moves_.clear();
-    path_.clear();
     root_proven_ = {};
     report_.simulations = 0;
+    const uint32_t kept = settings.keeps_tree && settings.excluded.empty() ? find(board) : 0;
+    if (kept == 0) {
+      tree_.clear();
+    } else {
+      tree_.keep_below(kept);
+      const Node& root = tree_.nodes[0];
+      open_root(Value::of(Outcome::draw()), static_cast<float>(root.total / root.visits));
+    }
+    if (settings.keeps_tree) history_ = board.history();
+    leaves_out_ = 0;
   }
 
+  void forget() override { tree_.clear(); }
+
   bool next_leaf(Query& query) override {
-    if (nodes_.empty()) {
-      MoveList<G> moves;
-      game_.generate(root_, moves);
-      add_node(root_, moves);
-      fill_query(game_, root_, moves, query);
-      return true;
-    }
-    while (report_.simulations < settings_.simulations && can_grow()) {
+    if (tree_.nodes.empty()) return ask_root(paths_[0], query);
+    while (has_budget()) {
       ++report_.simulations;
-      if (descend(query)) return true;
+      if (descend<false>(paths_[0], query) == Descent::kWaits) return true;
     }
     return false;
+  }
+
+  void receive(const Query& query) override { answer(paths_[0], query); }
+
+  int next_leaves(std::span<Query> queries, int first_slot) override {
+    if (paths_.size() < first_slot + queries.size()) paths_.resize(first_slot + queries.size());
+    if (tree_.nodes.empty()) return leaves_out_ = ask_root(paths_[first_slot], queries[0]) ? 1 : 0;
+    size_t count = 0;
+    while (count < queries.size() && has_budget() && tree_.nodes[0].visits > 0) {
+      Path& path = paths_[first_slot + count];
+      const Descent descent = descend<true>(path, queries[count]);
+      if (descent == Descent::kBlocked) break;
+      ++report_.simulations;
+      if (descent == Descent::kDone) continue;
+      for (const Step& step : path) ++tree_.edges[step.edge].leaves_out;
+      ++count;
+    }
+    leaves_out_ += static_cast<int>(count);
+    return static_cast<int>(count);
+  }
+
+  void receive_leaves(std::span<const Query> queries, int first_slot) override {
+    for (const Query& query : queries) {
+      const Path& path = paths_[first_slot++];
+      for (const Step& step : path) --tree_.edges[step.edge].leaves_out;
+      answer(path, query);
+      --leaves_out_;
+    }
   }
 
   bool extend(uint64_t simulations) override {
@@ -56,35 +86,15 @@ class Mcts final : public TreeSearch {
     return can_grow();
   }
 
-  void receive(const Query& query) override {
-    Node& leaf = nodes_.back();
-    const float top =
-        *std::max_element(query.logits.begin(), query.logits.begin() + leaf.edge_count);
-    const float* logit = query.logits.data();
-    const auto sharpness = static_cast<float>(1 / settings_.temperature);
-    float sum = 0;
-    for (Edge& edge : edges_of(leaf)) sum += edge.prior = fast_exp((*logit++ - top) * sharpness);
-    for (Edge& edge : edges_of(leaf)) edge.prior *= 1 / sum;
-    Value value = query.value.rotated(leaf.mover, seats_);
-    if (const auto guidance = static_cast<float>(settings_.guidance); guidance > 0) {
-      value.add(value, -guidance);
-      value.add(standing(game_, leaf.position), guidance);
-    }
-    leaf.visits = 1;
-    leaf.total = q_of(value, leaf.mover);
-    if (path_.empty()) return open_root(value);
-    back_up(value);
-  }
-
   void play_out(Query& query) override {
-    const Node& leaf = nodes_.back();
+    const Node& leaf = tree_.nodes.back();
     std::fill_n(query.logits.begin(), leaf.edge_count, 0.0F);
     query.value = random_ending(leaf.position).rotated(seats_ - leaf.mover, seats_);
   }
 
   const TreeReport& report() override {
-    const Node& root = nodes_[0];
-    const std::span<const Edge> edges = edges_of(root);
+    const Node& root = tree_.nodes[0];
+    const std::span<const Edge> edges = tree_.edges_of(root);
     plan_.improve_policy(edges, report_.moves);
     report_.best = settings_.gumbel ? plan_.winner(edges) : most_trusted(edges, root.mover);
     if (root_proven_.finished() || edges[report_.best].proven.lost_by(root.mover)) {
@@ -94,99 +104,127 @@ class Mcts final : public TreeSearch {
     return report_;
   }
 
-  std::vector<int> line(int move) const override {
-    std::vector<int> line{move};
-    for (uint32_t next = edges_[move].child; next != Edge::kUnexpanded;) {
-      const Node& node = nodes_[next];
-      const std::span edges(edges_.data() + node.first_edge, node.edge_count);
-      const int best = most_trusted(edges, node.mover);
-      if (edges[best].visits == 0) break;
-      line.push_back(best);
-      next = edges[best].child;
-    }
-    return line;
-  }
+  std::vector<int> line(int move) const override { return tree_.line(move); }
 
  private:
   using Position = typename G::Position;
+  using Node = typename Tree<G>::Node;
 
-  // Together these bound a tree to about 500 MB, however long it thinks.
-  static constexpr size_t kMaxEdges = 8'000'000;
-  static constexpr size_t kMaxNodes = 1'000'000;
   static constexpr int kPlayoutPlies = 200;
-
-  struct Node {
-    Position position;
-    uint32_t first_edge;
-    int edge_count;
-    int mover;
-    uint32_t visits = 0;
-    double total = 0;
-    double edge_total = 0;  // for the mover of the edge that leads here
-  };
 
   /// Floats cannot count far. Up to this many visits, a node's sums are rounded to floats all the
   /// same, since the ladder's players are pinned to the moves that this gives.
   static constexpr uint32_t kFewVisits = 1 << 16;
-  using Sums = std::array<double, kMaxSeats + 1>;  // of each seat's wins, and of draws
+
+  /// What this search, and not one that it took over, found below a move of the root.
+  struct Sums {
+    std::array<double, kMaxSeats> wins{};
+    double draws = 0;
+    uint32_t visits = 0;
+  };
 
   struct Step {
     uint32_t node;
     uint32_t edge;
   };
+  using Path = std::vector<Step>;
 
-  bool can_grow() const {
-    return !root_proven_.finished() && edges_.size() < kMaxEdges && nodes_.size() < kMaxNodes;
-  }
+  /// A simulation waits for the network, needs none, or meets a leaf that already waits.
+  enum class Descent : uint8_t { kWaits, kDone, kBlocked };
 
-  std::span<Edge> edges_of(const Node& node) {
-    return {edges_.data() + node.first_edge, static_cast<size_t>(node.edge_count)};
-  }
+  bool can_grow() const { return !root_proven_.finished() && !tree_.full(); }
+  bool has_budget() const { return report_.simulations < settings_.simulations && can_grow(); }
 
   float q_of(const Value& value, int seat) const { return 2 * value.share(seat, seats_) - 1; }
 
-  uint32_t add_node(const Position& position, const MoveList<G>& moves) {
-    nodes_.push_back(
-        {position, static_cast<uint32_t>(edges_.size()), moves.size(), game_.mover(position)});
-    edges_.resize(edges_.size() + moves.size());
-    moves_.insert(moves_.end(), moves.begin(), moves.end());
-    return static_cast<uint32_t>(nodes_.size() - 1);
+  /// The node of the last search that the game has come to, or 0. A proof is quickly found again,
+  /// and a forced move was never evaluated.
+  uint32_t find(const Board& board) const {
+    const std::vector<int>& history = board.history();
+    if (tree_.nodes.empty() || leaves_out_ > 0 || history.size() <= history_.size() ||
+        !std::equal(history_.begin(), history_.end(), history.begin()))
+      return 0;
+    uint32_t at = 0;
+    for (const int move : std::span(history).subspan(history_.size())) {
+      if (move >= tree_.nodes[at].edge_count) return 0;
+      const Edge& edge = tree_.edges_of(tree_.nodes[at])[move];
+      at = edge.child;
+      if (at == Edge::kUnexpanded || edge.proven.finished()) return 0;
+    }
+    const Node& node = tree_.nodes[at];
+    const bool same = game_.key(node.position) == board.key() &&
+                      quiet_plies(game_, node.position) == board.quiet_plies();
+    return same && node.edge_count > 1 && node.visits > 0 ? at : 0;
   }
 
-  void open_root(const Value& value) {
-    const Node& root = nodes_[0];
+  bool ask_root(Path& path, Query& query) {
+    path.clear();
+    MoveList<G> moves;
+    game_.generate(root_, moves);
+    tree_.add(root_, game_.mover(root_), moves);
+    fill_query(game_, root_, moves, query);
+    return true;
+  }
+
+  void answer(const Path& path, const Query& query) {
+    Node& leaf = tree_.nodes[path.empty() ? 0 : tree_.edges[path.back().edge].child];
+    const std::span<Edge> edges = tree_.edges_of(leaf);
+    const float top = *std::max_element(query.logits.begin(), query.logits.begin() + edges.size());
+    const float* logit = query.logits.data();
+    const auto sharpness = static_cast<float>(1 / settings_.temperature);
+    float sum = 0;
+    for (Edge& edge : edges) sum += edge.prior = fast_exp((*logit++ - top) * sharpness);
+    for (Edge& edge : edges) edge.prior *= 1 / sum;
+    Value value = query.value.rotated(leaf.mover, seats_);
+    if (const auto guidance = static_cast<float>(settings_.guidance); guidance > 0) {
+      value.add(value, -guidance);
+      value.add(standing(game_, leaf.position), guidance);
+    }
+    leaf.visits = 1;
+    leaf.total = q_of(value, leaf.mover);
+    if (path.empty()) return open_root(value, static_cast<float>(leaf.total));
+    back_up(path, value);
+  }
+
+  void open_root(const Value& value, float q) {
+    const Node& root = tree_.nodes[0];
     for (const int move : settings_.excluded) {
-      edges_[move] = {.q = -1, .proven = Outcome::win_for((root.mover + 1) % seats_)};
+      tree_.edges[move] = {.q = -1, .proven = Outcome::win_for((root.mover + 1) % seats_)};
     }
     root_estimate_ = value;
     root_sums_.assign(root.edge_count, Sums{});
-    plan_.begin(edges_of(root), static_cast<float>(root.total), settings_, random_);
+    plan_.begin(tree_.edges_of(root), q, settings_, random_);
   }
 
-  /// Runs one simulation. Returns true if it waits for `query`, false if it needed no network.
-  bool descend(Query& query) {
-    path_.clear();
+  /// Runs one simulation. With `kAmongOthers`, other leaves may be waiting.
+  template <bool kAmongOthers>
+  Descent descend(Path& path, Query& query) {
+    path.clear();
     keys_.resize(game_keys_);
     for (uint32_t at = 0;;) {
+      const Node& node = tree_.nodes[at];
+      if (kAmongOthers && node.visits == 0 && node.edge_count > 1) return Descent::kBlocked;
       const bool planned = at == 0 && settings_.gumbel;
-      const uint32_t index =
-          nodes_[at].first_edge + (planned ? plan_.next(edges_of(nodes_[0])) : select(nodes_[at]));
-      path_.push_back({at, index});
-      if (edges_[index].child == Edge::kUnexpanded && !edges_[index].proven.finished() &&
-          expand(at, index, query)) {
-        return true;
+      const uint32_t index = node.first_edge + (planned ? plan_.next(tree_.edges_of(node))
+                                                        : select<kAmongOthers>(node));
+      path.push_back({at, index});
+      if (tree_.edges[index].child == Edge::kUnexpanded && !tree_.edges[index].proven.finished() &&
+          expand(path, query)) {
+        return Descent::kWaits;
       }
-      if (edges_[index].proven.finished()) {
-        back_up(Value::of(edges_[index].proven));
-        return false;
+      if (const Outcome proven = tree_.edges[index].proven; proven.finished()) {
+        back_up(path, Value::of(proven));
+        return Descent::kDone;
       }
-      at = edges_[index].child;
+      at = tree_.edges[index].child;
       if constexpr (requires { game_.quiet_plies(root_); }) {
-        keys_.push_back(game_.key(nodes_[at].position));
+        keys_.push_back(game_.key(tree_.nodes[at].position));
       }
     }
   }
 
+  /// A leaf that waits counts as a visit already, which steers the next simulation elsewhere.
+  template <bool kAmongOthers>
   int select(const Node& node) {
     if (node.edge_count == 1) return 0;
     const auto visits = static_cast<float>(node.visits);
@@ -196,10 +234,12 @@ class Mcts final : public TreeSearch {
     int best = 0;
     float best_score = -1e9F;
     int move = 0;
-    for (const Edge& edge : edges_of(node)) {
-      const float bonus = exploration * edge.prior / static_cast<float>(1 + edge.visits);
-      const float estimate = (edge.visits > 0 ? edge.q : urgency) + bonus;
-      const float score = edge.proven.lost_by(node.mover) ? -1e8F : estimate;
+    for (const Edge& edge : tree_.edges_of(node)) {
+      const uint32_t waiting = kAmongOthers ? edge.leaves_out : 0;
+      const float bonus = exploration * edge.prior / static_cast<float>(1 + edge.visits + waiting);
+      float score = (edge.visits > 0 ? edge.q : urgency) + bonus;
+      if (waiting > edge.visits) score -= 1e4F;  // all that is known below it may be taken
+      if (edge.proven.lost_by(node.mover)) score = -1e8F;
       best = score > best_score ? move : best;
       best_score = std::max(best_score, score);
       ++move;
@@ -207,10 +247,11 @@ class Mcts final : public TreeSearch {
     return best;
   }
 
-  /// Gives an edge its proof or its child. Returns true if the child needs evaluating, which a
-  /// forced move does not: the simulation carries on through it.
-  bool expand(uint32_t parent, uint32_t edge, Query& query) {
-    const Position position = game_.after(nodes_[parent].position, moves_[edge]);
+  /// Gives the last edge of a path its proof or its child. Returns true if the child needs
+  /// evaluating, which a forced move does not: the simulation carries on through it.
+  bool expand(const Path& path, Query& query) {
+    const auto [parent, edge] = path.back();
+    const Position position = game_.after(tree_.nodes[parent].position, tree_.moves[edge]);
     MoveList<G> moves;
     game_.generate(position, moves);
     Verdict known{game_.outcome(position, !moves.empty())};
@@ -221,51 +262,37 @@ class Mcts final : public TreeSearch {
       ++known.plies;
     }
     if (known.outcome.finished()) {
-      prove_path(known);
+      prove(path, known);
       return false;
     }
-    const uint32_t child = add_node(position, moves);
-    edges_[edge].child = child;
+    const uint32_t child = tree_.add(position, game_.mover(position), moves);
+    tree_.edges[edge].child = child;
     if (moves.size() == 1) return false;
     fill_query(game_, position, moves, query);
     return true;
   }
 
   /// Marks the last edge of the path as proven, and each edge above it whose result follows.
-  void prove_path(Verdict known) {
-    for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
-      const Node& node = nodes_[step->node];
-      Edge& edge = edges_[step->edge];
+  void prove(const Path& path, Verdict known) {
+    for (auto step = path.rbegin(); step != path.rend(); ++step) {
+      const Node& node = tree_.nodes[step->node];
+      Edge& edge = tree_.edges[step->edge];
       edge.proven = known.outcome;
       edge.proof_plies = static_cast<uint16_t>(known.plies);
       edge.q = q_of(Value::of(known.outcome), node.mover);
-      if (!known.outcome.won_by(node.mover)) known = best_of_proven(node);
+      if (!known.outcome.won_by(node.mover)) known = tree_.best_of_proven(node);
       if (!known.outcome.finished()) return;
       ++known.plies;
     }
     root_proven_ = known.outcome;
   }
 
-  /// The result of a node without a winning move, if all its moves are proven. A mover who can
-  /// only choose between other winners proves nothing.
-  Verdict best_of_proven(const Node& node) {
-    Verdict best{edges_[node.first_edge].proven};
-    bool unanimous = true;
-    for (const Edge& edge : edges_of(node)) {
-      if (!edge.proven.finished()) return {};
-      unanimous = unanimous && edge.proven == best.outcome;
-      if (edge.proven.drawn()) best.outcome = edge.proven;
-      best.plies = std::max<int>(best.plies, edge.proof_plies);
-    }
-    return unanimous || best.outcome.drawn() ? best : Verdict{};
-  }
-
-  void back_up(const Value& value) {
+  void back_up(const Path& path, const Value& value) {
     std::array<float, kMaxSeats> q{};
     for (int seat = 0; seat < seats_; ++seat) q[seat] = q_of(value, seat);
-    for (const Step& step : path_) {
-      Node& node = nodes_[step.node];
-      Edge& edge = edges_[step.edge];
+    for (const Step& step : path) {
+      Node& node = tree_.nodes[step.node];
+      Edge& edge = tree_.edges[step.edge];
       const float own = q[node.mover];
       node.total =
           ++node.visits < kFewVisits ? static_cast<float>(node.total) + own : node.total + own;
@@ -273,13 +300,14 @@ class Mcts final : public TreeSearch {
       if (edge.proven.finished()) continue;
       if (edge.visits <= kFewVisits) edge.q += (own - edge.q) / static_cast<float>(edge.visits);
       if (edge.visits < kFewVisits) continue;
-      double& total = nodes_[edge.child].edge_total;
+      double& total = tree_.nodes[edge.child].edge_total;
       total = edge.visits == kFewVisits ? double{edge.q} * kFewVisits : total + own;
       edge.q = static_cast<float>(total / edge.visits);
     }
-    Sums& sums = root_sums_[path_[0].edge];
-    for (int seat = 0; seat < seats_; ++seat) sums[seat] += value.win[seat];
-    sums.back() += value.draw;
+    Sums& sums = root_sums_[path[0].edge];
+    for (int seat = 0; seat < seats_; ++seat) sums.wins[seat] += value.win[seat];
+    sums.draws += value.draw;
+    ++sums.visits;
   }
 
   /// The mean over the visited moves, weighted by the improved policy.
@@ -287,17 +315,17 @@ class Mcts final : public TreeSearch {
     Value sum;
     float weights = 0;
     for (size_t move = 0; move < root_sums_.size(); ++move) {
-      const Edge& edge = edges_[move];
-      if (edge.visits == 0) continue;
+      const Edge& edge = tree_.edges[move];
+      const Sums& sums = root_sums_[move];
+      if ((edge.proven.finished() ? edge.visits : sums.visits) == 0) continue;
       const float weight = report_.moves[move].improved_prior + 1e-9F;
       weights += weight;
       if (edge.proven.finished()) {
         sum.add(Value::of(edge.proven), weight);
       } else {
-        const Sums& sums = root_sums_[move];
         for (int seat = 0; seat < seats_; ++seat)
-          sum.win[seat] += weight * static_cast<float>(sums[seat] / edge.visits);
-        sum.draw += weight * static_cast<float>(sums.back() / edge.visits);
+          sum.win[seat] += weight * static_cast<float>(sums.wins[seat] / sums.visits);
+        sum.draw += weight * static_cast<float>(sums.draws / sums.visits);
       }
     }
     if (weights == 0) return root_estimate_;
@@ -328,10 +356,10 @@ class Mcts final : public TreeSearch {
   RootPlan plan_;
   TreeReport report_;
 
-  std::vector<Node> nodes_;
-  std::vector<Edge> edges_;
-  std::vector<typename G::Move> moves_;  // parallel to edges_
-  std::vector<Step> path_;
+  Tree<G> tree_;
+  std::vector<int> history_;    // of the game, at the root
+  std::vector<Path> paths_{1};  // to the leaves that wait, by slot
+  int leaves_out_ = 0;
   std::vector<uint64_t> keys_;  // of the game so far, then of the path
   size_t game_keys_ = 0;
 };

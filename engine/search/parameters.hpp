@@ -13,15 +13,24 @@ namespace kingmaker {
 
 /// parameter_declarations() gives each member its name, range and meaning.
 struct SearchParameters {
-  double cut_margin = 20;
+  double cut_margin = 16;
   double cut_margin_per_ply = 20;
-  double drop_margin = 40;
-  double drop_margin_per_ply = 40;
-  double reduction = 0.4;
-  double reduction_per_ply = 0.04;
-  double reduction_offset = 0.3;
+  double drop_margin = 15;
+  double drop_margin_per_ply = 45;
+  double calm_margin = 0.15;
+  double threat_margin = 45;
+  double reduction = 1.2;
+  double reduction_per_ply = 0.03;
+  double reduction_offset = -0.3;
+  double deficit_reduction = 0.4;
+  double line_reduction = 0.7;
   double root_reduction = 0.5;
-  double window = 12;
+  double skip_depth = 1;
+  double calm_cost = 1;
+  double capture_cost = 0.5;
+  double depth_step = 1.6;
+  double grain = 6;
+  double window = 6;
 
   double exploration = TreeSettings().exploration;
   double first_play_reduction = TreeSettings().first_play_reduction;
@@ -30,7 +39,8 @@ struct SearchParameters {
   TreeSettings tree_settings() const {
     return {.exploration = exploration,
             .first_play_reduction = first_play_reduction,
-            .temperature = temperature};
+            .temperature = temperature,
+            .keeps_tree = true};
   }
 };
 

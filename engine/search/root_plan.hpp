@@ -20,6 +20,7 @@ struct Edge {
   uint32_t child = kUnexpanded;
   Outcome proven{};
   uint16_t proof_plies = 0;
+  uint16_t leaves_out = 0;  ///< Below it, that wait for the network.
 };
 
 /// The index of the edge to play by the evidence alone: the quickest proven win, else the most

@@ -5,15 +5,9 @@
 
 #include "engine/random.hpp"
 #include "engine/search/score.hpp"
-#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 namespace {
-
-int score_for_mover(const Value& value, const Board& board) {
-  const int seats = board.info().seats();
-  return static_cast<int>(100 * log_odds(value.rotated(seats - board.mover(), seats)));
-}
 
 class RandomPlayer final : public Player {
  public:
@@ -73,66 +67,12 @@ class PolicyPlayer final : public Player {
   Query query_;
 };
 
-class TreePlayer final : public Player {
- public:
-  TreePlayer(const Rules& rules, std::unique_ptr<Evaluator> network, TreeSettings settings)
-      : tree_(rules.tree_search()), network_(std::move(network)), settings_(std::move(settings)) {}
-
-  void new_game(uint64_t seed) override { random_ = Random(seed); }
-
-  Thought think(const Board& board, const Limits& limits) override {
-    if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
-    constexpr uint64_t kSlice = 8;             // simulations between looks at the clock
-    constexpr uint64_t kMost = 2'000'000'000;  // that a count of visits can hold
-    uint64_t left = limits.nodes > 0 ? std::min(limits.nodes, kMost) : kMost;
-    settings_.simulations = std::min(left, kSlice);
-    settings_.excluded = limits.excluded;
-    left -= settings_.simulations;
-    const Stopwatch clock;
-    double next_report = 0.05;
-    tree_->begin(board, settings_, random_.bits());
-    for (answer_leaves(); left > 0 && tree_->extend(std::min(left, kSlice)); answer_leaves()) {
-      left -= std::min(left, kSlice);
-      if (limits.stopped() || (limits.seconds > 0 && clock.seconds() >= limits.seconds)) break;
-      if (limits.on_progress && clock.seconds() >= next_report) {
-        limits.on_progress(conclusion(board));
-        next_report *= 2;
-      }
-    }
-    return conclusion(board);
-  }
-
- private:
-  void answer_leaves() {
-    while (tree_->next_leaf(query_)) {
-      if (network_) {
-        network_->evaluate({&query_, 1});
-      } else {
-        tree_->play_out(query_);
-      }
-      tree_->receive(query_);
-    }
-  }
-
-  Thought conclusion(const Board& board) {
-    const TreeReport& report = tree_->report();
-    const std::vector<int> line = tree_->line(report.best);
-    return {report.best,
-            report.value,
-            score_for_mover(report.value, board),
-            static_cast<int>(line.size()),
-            report.simulations,
-            line};
-  }
-
-  std::unique_ptr<TreeSearch> tree_;
-  std::unique_ptr<Evaluator> network_;
-  TreeSettings settings_;
-  Random random_;
-  Query query_;
-};
-
 }  // namespace
+
+int score_for_mover(const Value& value, const Board& board) {
+  const int seats = board.info().seats();
+  return static_cast<int>(100 * log_odds(value.rotated(seats - board.mover(), seats)));
+}
 
 std::unique_ptr<Player> make_random_player() { return std::make_unique<RandomPlayer>(); }
 
@@ -140,11 +80,6 @@ std::unique_ptr<Player> make_greedy_player() { return std::make_unique<GreedyPla
 
 std::unique_ptr<Player> make_policy_player(std::unique_ptr<Evaluator> network) {
   return std::make_unique<PolicyPlayer>(std::move(network));
-}
-
-std::unique_ptr<Player> make_tree_player(const Rules& rules, std::unique_ptr<Evaluator> network,
-                                         const TreeSettings& settings) {
-  return std::make_unique<TreePlayer>(rules, std::move(network), settings);
 }
 
 }  // namespace kingmaker

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/board.hpp"
@@ -25,6 +26,9 @@ struct TreeSettings {
   /// The share of a leaf's value that comes from the game's own standing and not the network.
   double guidance = 0;
   std::vector<int> excluded{};
+  /// Go on from what the last search found below the moves that have been played since. The
+  /// simulations come on top of it.
+  bool keeps_tree = false;
 };
 
 struct RootMove {
@@ -44,6 +48,8 @@ struct TreeReport {
 /// interleave many searches and fill a batch.
 class TreeSearch {
  public:
+  static constexpr int kMostLeavesOut = 4096;
+
   virtual ~TreeSearch() = default;
 
   virtual void begin(const Board& board, const TreeSettings& settings, uint64_t seed) = 0;
@@ -54,6 +60,16 @@ class TreeSearch {
   virtual bool extend(uint64_t simulations) = 0;
   /// Takes the answer for the leaf last returned.
   virtual void receive(const Query& query) = 0;
+  /// The same for many leaves, which take the slots from `first_slot` on until they are received.
+  /// Returns their number, which is 0 also if the search has to hear of other slots first.
+  virtual int next_leaves(std::span<Query> queries, int first_slot) {
+    return first_slot == 0 && next_leaf(queries[0]) ? 1 : 0;
+  }
+  virtual void receive_leaves(std::span<const Query> queries, int /*first_slot*/) {
+    receive(queries[0]);
+  }
+  /// Keeps the next search from going on from the last.
+  virtual void forget() {}
   /// Answers the leaf last returned with a random playout and equal priors.
   virtual void play_out(Query& query) = 0;
 

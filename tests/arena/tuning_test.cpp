@@ -47,7 +47,7 @@ std::string searches_of(const PlayerSpec& spec) {
 TEST(Parameters, EachChangesItsSearchAndIsRefusedByTheOther) {
   const auto player = [](std::string_view search) {
     return std::string("shipped,tablebase=off,") +
-           (search == "mcts" ? "sims=300" : "hash=1,depth=9");
+           (search == "mcts" ? "sims=300" : "hash=1,nodes=20000");
   };
   for (const ParameterDeclaration& declared : parameter_declarations()) {
     const auto option = [&](double value) { return fmt::format(",{}={}", declared.name, value); };
