@@ -12,12 +12,18 @@ namespace kingmaker {
 /// How a weight matrix is stored.
 enum class Layout : uint8_t { kInputsFirst, kOutputsFirst };
 
-/// The layers of an mlp that lead from its first to the logits of the outcomes.
+/// The layers of an mlp that lead from the sums of its second to the logits of the outcomes.
 template <class Operations, class Tensor>
-Tensor mlp_value(Operations& op, const Tensor& first) {
-  const Tensor second = op.relu(op.linear("hidden", first, Layout::kInputsFirst));
+Tensor mlp_value_of_sums(Operations& op, const Tensor& sums) {
+  const Tensor second = op.relu(sums);
   const Tensor third = op.sum(second, op.relu(op.linear("residual", second, Layout::kInputsFirst)));
   return op.linear("value", third, Layout::kOutputsFirst);
+}
+
+/// The same from its first layer.
+template <class Operations, class Tensor>
+Tensor mlp_value(Operations& op, const Tensor& first) {
+  return mlp_value_of_sums(op, op.linear("hidden", first, Layout::kInputsFirst));
 }
 
 /// Each returns the logits of the outcomes and the policy's outputs.

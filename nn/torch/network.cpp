@@ -119,26 +119,28 @@ torch::Tensor Network::sparse_gradient(const Batch& batch, const Loss& loss) con
   const auto layers_of = [&](const torch::Tensor& flat) {
     const auto start = [&](const char* name) { return piece(flat, name).data_ptr<float>(); };
     return SparseLayers{start("input.weight"), start("input.bias"), start("policy.weight"),
-                        start("policy.bias")};
+                        start("policy.bias"), start("hidden.weight")};
   };
   const int64_t width = parameter("hidden.weight").size(0);
   const torch::Tensor clipped = torch::empty({batch.rows, 2 * width});
-  const torch::Tensor first = torch::empty({batch.rows, width}).requires_grad_();
+  const int64_t hidden = parameter("hidden.weight").size(1);
+  const torch::Tensor sums = torch::empty({batch.rows, hidden}).requires_grad_();
   const torch::Tensor logits = torch::empty({batch.rows, batch.moves_per_row}).requires_grad_();
-  const SparsePass pass{encoding_, static_cast<size_t>(width), batch, layers_of(weights_),
-                        clipped.data_ptr<float>()};
-  pass.forward({first.data_ptr<float>(), logits.data_ptr<float>()});
+  const SparsePass pass(encoding_, width, hidden, batch, layers_of(weights_),
+                        clipped.data_ptr<float>());
+  pass.forward({sums.data_ptr<float>(), logits.data_ptr<float>()});
 
   std::vector<std::string> names;  // of the layers that are left to LibTorch
   for (const Parameter& entry : layout_) {
-    if (!entry.name.starts_with("input.") && !entry.name.starts_with("policy."))
+    if (!entry.name.starts_with("input.") && !entry.name.starts_with("policy.") &&
+        entry.name != "hidden.weight")
       names.push_back(entry.name);
   }
   const TorchOperations with_weights = operations();
-  std::vector<torch::Tensor> leaves{first, logits};
+  std::vector<torch::Tensor> leaves{sums, logits};
   for (const std::string& name : names) leaves.push_back(parameter(name));
-  const std::vector<torch::Tensor> slopes =
-      torch::autograd::grad({loss({mlp_value(with_weights, first), logits})}, leaves);
+  const torch::Tensor value = mlp_value_of_sums(with_weights, sums.add(parameter("hidden.bias")));
+  const std::vector<torch::Tensor> slopes = torch::autograd::grad({loss({value, logits})}, leaves);
 
   torch::Tensor gradient = torch::zeros_like(weights_);
   for (size_t index = 0; index < names.size(); ++index)

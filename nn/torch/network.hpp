@@ -47,7 +47,7 @@ class Network {
   using Loss = std::function<torch::Tensor(const Output&)>;
   /// The gradient of a loss on the batch, in the layout of weights(). Safe to call likewise.
   torch::Tensor dense_gradient(const Batch& batch, const Loss& loss) const;
-  /// The same, with the two wide layers on the kernels of sparse.hpp. For a plain MLP on the CPU.
+  /// The same, with the wide layers on the kernels of sparse.hpp. For a plain MLP on the CPU.
   torch::Tensor sparse_gradient(const Batch& batch, const Loss& loss) const;
 
   /// Every weight in one vector, so that an optimiser updates them all in a few operations.
