@@ -14,12 +14,15 @@ constexpr float kPlayedOutShare = 0.1F;
 }  // namespace
 
 Episode::Episode(const Rules& rules, EpisodeSettings settings)
-    : rules_(&rules), settings_(std::move(settings)), tree_(rules.tree_search()) {}
+    : rules_(&rules), settings_(std::move(settings)), tree_(rules.tree_search()) {
+  settings_.search.keeps_tree = settings_.keep_tree == "on";
+}
 
 void Episode::start(uint64_t seed, double guidance) {
   settings_.search.guidance = guidance;
   random_ = Random(seed);
   board_ = rules_->start();
+  tree_->forget();
   searching_ = false;
   samples_ = {};
   decisions_.clear();
@@ -43,11 +46,13 @@ bool Episode::advance(Query& query) {
     play_searched_move(query);
   }
   while (!over()) {
-    if (board_->move_count() > 1) {
-      tree_->begin(*board_, settings_.search, random_.bits());
-      return searching_ = tree_->next_leaf(query);
+    if (board_->move_count() == 1) {
+      board_->play(0);
+      continue;
     }
-    board_->play(0);
+    tree_->begin(*board_, settings_.search, random_.bits());
+    if (tree_->next_leaf(query)) return searching_ = true;
+    play_searched_move(query);  // a kept tree may need no more of the network
   }
   return searching_ = false;
 }

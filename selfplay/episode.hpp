@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "engine/random.hpp"
@@ -11,13 +12,15 @@ namespace kingmaker {
 
 /// train/settings.cpp describes each of these.
 struct EpisodeSettings {
-  TreeSettings search{.simulations = 32, .gumbel = true, .exploration = 1, .temperature = 1};
+  TreeSettings search{
+      .simulations = 24, .gumbel = true, .value_scale = 2, .exploration = 1, .temperature = 1};
   int opening_plies = 13;
   double random_move_rate = 0.03;
   double td_lambda = 0.85;
   double settled_chance = 0.9;
   int quiet_plies = 40;
   int max_moves = 200;
+  std::string keep_tree = "on";
 };
 
 struct FinishedGame {

@@ -19,6 +19,7 @@ class RunFolder {
   Path config() const { return root_ / "config.toml"; }
   Path metrics() const { return root_ / "metrics.jsonl"; }
   Path model() const { return root_ / "model.safetensors"; }
+  Path teacher() const { return root_ / "teacher.safetensors"; }
   Path recent_game() const { return root_ / "recent.pdn"; }
   Path events_folder() const { return root_ / "tensorboard"; }
   Path checkpoint_folder() const { return root_ / "checkpoints"; }

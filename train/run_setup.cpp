@@ -118,6 +118,8 @@ Settings settings_of(const Model& model, const Assignments& overrides, const Not
   }
   settings.network = model.architecture;
   settings.guided_games = 0;  // that is for a network that knows nothing
+  settings.teacher_positions = 0;
+  settings.learner.inherited_positions += model.trained.positions;
   apply_assignments(overrides, settings);
   return settings;
 }
@@ -148,10 +150,19 @@ RunSetup set_up_run(const RunRequest& request, int cores, const Notices& notices
   Settings recipe =
       initial ? settings_of(*initial, {}, notices) : default_settings(setup.rules->info());
   recipe.learner.data = setup.settings.learner.data;
-  const bool scales = layers.over(recipe).recipe_cores > 0;
-  setup.settings = layers.over(recipe, !scales     ? 0
-                                       : cores > 0 ? cores
-                                                   : threads_for(setup.settings));
+  const Settings said = layers.over(recipe);
+  if (cores == 0) cores = threads_for(said);
+  if (initial && is_another_network(*initial, said)) {
+    // The teacher plays for half as long as it has trained, and the student inherits no weights.
+    recipe.teacher_positions =
+        std::max<int64_t>(std::exchange(recipe.learner.inherited_positions, 0) / 2, 1);
+  } else if (!initial && said.games == 0 && said.learner.data.empty() && !said.network.residual()) {
+    const int threads = said.clock == "cpu" ? 1 : std::min(cores, recipe.recipe_cores);
+    recipe = scaled_to_length(std::move(recipe), said.seconds * threads);
+  }
+  setup.settings = layers.over(recipe, said.recipe_cores > 0 ? cores : 0);
+  // A config may be a copy of another run's, and these two are about that run's initial model.
+  if (!initial) setup.settings.teacher_positions = setup.settings.learner.inherited_positions = 0;
   setup.initial = std::move(initial);
   return setup;
 }

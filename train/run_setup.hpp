@@ -36,8 +36,9 @@ Settings default_settings(const GameInfo& game);
 Settings settings_of(const Model& model, const Assignments& overrides, const Notices& notices = {});
 
 /// A new run starts from the defaults or its initial model's recipe, and an old one from its saved
-/// settings. Over those come the config and then the overrides. Between the two, a new run's recipe
-/// is scaled to `cores`, or if that is 0 to its threads.
+/// settings. Over those come the config and then the overrides. The defaults are scaled to the
+/// run's length, and between config and overrides a new run's recipe is scaled to `cores`, or if
+/// that is 0 to its threads.
 RunSetup set_up_run(const RunRequest& request, int cores = 0, const Notices& notices = {});
 
 }  // namespace kingmaker

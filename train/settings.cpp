@@ -79,6 +79,9 @@ std::vector<Declaration> declarations(Settings& s) {
       {"selfplay.guided_games", &s.guided_games, 0, 1e12,
        "For a game that random play never finishes: the search values positions by how they stand "
        "at first, and hands over to the network across this many games."},
+      {"selfplay.teacher_positions", &s.teacher_positions, 0, 1e15,
+       "A model of another size or kind that the run starts from plays the games until there are "
+       "this many positions."},
 
       {"search.simulations", &search.simulations, 2, 100'000,
        "Simulations for each move of self-play."},
@@ -89,6 +92,8 @@ std::vector<Declaration> declarations(Settings& s) {
       {"search.exploration", &search.exploration, 0, 100, "PUCT's constant, below the root."},
       {"search.first_play_reduction", &search.first_play_reduction, -2, 2,
        "An untried move counts as this much worse than its parent, on a scale of -1 to 1."},
+      {"search.keep_tree", Choice{&s.episode.keep_tree, {"on", "off"}}, 0, 0,
+       "Whether a search goes on from what the last one found below the move that was played."},
 
       {"replay.min_positions", &s.replay.min_positions, 1, 1e10,
        "The replay window holds this many positions, plus its share."},
@@ -98,15 +103,21 @@ std::vector<Declaration> declarations(Settings& s) {
 
       {"learner.batch", &s.learner.batch, 8, kMostBatch, "Samples in each step."},
       {"learner.kernels", Choice{&s.learner.kernels, {"sparse", "dense"}}, 0, 0,
-       "How the two wide layers are differentiated: by our sparse kernels, or as LibTorch's matrix "
+       "How the wide layers are differentiated: by our sparse kernels, or as LibTorch's matrix "
        "products."},
       {"learner.rate", &s.learner.rate, 1e-7, 1e3,
        "AdamW's peak learning rate. It falls to zero over the second half of the run."},
       {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},
       {"learner.policy_weight", &s.learner.policy_weight, 0, 100,
        "The weight of the policy loss, where that of the value loss is 1."},
+      {"learner.score_weight", &s.learner.score_weight, 0, 100,
+       "The weight of the squared error in the seats' expected scores, which is all that a search "
+       "needs of the value."},
       {"learner.reuse", &s.learner.reuse, 0.01, 1000,
        "How often each position is learned from, on average."},
+      {"learner.inherited_positions", &s.learner.inherited_positions, 0, 1e15,
+       "The positions that the first weights had learned from. The rate is multiplied by the run's "
+       "own share of all positions."},
       {"learner.symmetry", Choice{&s.learner.symmetry, {"on", "off"}}, 0, 0,
        "Whether samples are mirrored and turned at random, in a game that declares symmetries."},
       {"learner.data", Choice{&s.learner.data, {}}, 0, 0,
@@ -122,6 +133,28 @@ std::vector<Declaration> declarations(Settings& s) {
       {"cluster.max_staleness", &s.max_staleness, 3, 10'000,
        "Under MPI, games are dropped if their network is more than this many rounds old."},
   };
+}
+
+bool is_another_network(const Model& model, const Settings& settings) {
+  return with_sizes_of(settings.network, model.architecture) != settings.network;
+}
+
+/// A better network needs better targets, and more steps need less decay in each. A long run can
+/// fill a wider network, and a batch grows with the width.
+Settings scaled_to_length(Settings settings, double core_seconds) {
+  const double k = std::clamp(core_seconds / 600, 1.0 / 16, 256.0);
+  uint64_t& simulations = settings.episode.search.simulations;
+  simulations =
+      static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * std::pow(k, 0.25)));
+  settings.learner.weight_decay =
+      std::round(1e4 * settings.learner.weight_decay / std::pow(k, 0.4)) / 1e4;
+  const int growth = k >= 64 ? 4 : k >= 6 ? 2 : 1;
+  settings.network.width *= growth;
+  settings.learner.batch *= growth;
+  settings.round_games *= growth;
+  settings.replay.megabytes *= growth * growth;
+  settings.probe.share /= growth * growth;
+  return settings;
 }
 
 /// With k times the cores, each sample costs k^(1/3) times as much to make and is learned from

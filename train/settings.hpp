@@ -7,26 +7,28 @@
 #include <vector>
 
 #include "engine/catalog.hpp"
-#include "nn/architecture.hpp"
+#include "nn/model.hpp"
 #include "selfplay/episode.hpp"
 
 namespace kingmaker {
 
 struct ReplaySettings {
-  int64_t min_positions = 30'000;
-  double share = 0.33;
-  int megabytes = 400;
+  int64_t min_positions = 10'000;
+  double share = 0.2;
+  int megabytes = 220;
 };
 
 struct LearnerSettings {
   int batch = 1024;
   std::string kernels = "sparse";
-  double rate = 0.003;
-  double weight_decay = 0.02;
+  double rate = 0.004;
+  double weight_decay = 0.05;
   double policy_weight = 0.15;
-  double reuse = 3;
+  double reuse = 2.5;
   std::string data{};
   std::string symmetry = "on";
+  int64_t inherited_positions = 0;
+  double score_weight = 3;
 };
 
 struct ProbeSettings {
@@ -63,10 +65,17 @@ struct Settings {
   /// Not a setting, and never saved: the place of this process among a job's on its machine.
   int local_rank = 0;
   std::string clock = "wall";
+  int64_t teacher_positions = 0;
 
   /// Whether self-play evaluates in batches, on LibTorch.
   bool batched() const { return evaluator == "torch" || network.residual(); }
 };
+
+/// Whether a model's sizes or kind differ from those of the settings.
+bool is_another_network(const Model& model, const Settings& settings);
+
+/// A game's default recipe, which is for five minutes on two cores, for another amount of work.
+Settings scaled_to_length(Settings settings, double core_seconds);
 
 /// The recipe for a number of cores, if that is at least twice what it was made for.
 Settings scaled_to_cores(Settings settings, int cores);

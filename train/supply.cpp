@@ -4,6 +4,14 @@
 #include "nn/networks.hpp"
 
 namespace kingmaker {
+namespace {
+
+/// A teacher may be of another kind than the run's own network.
+bool needs_batches(const Model& model, const Settings& settings) {
+  return settings.evaluator == "torch" || model.architecture.residual();
+}
+
+}  // namespace
 
 Placement placement_of(const Settings& settings) {
   return choose_placement(settings.device, settings.precision, settings.batched(),
@@ -12,19 +20,20 @@ Placement placement_of(const Settings& settings) {
 
 EvaluatorSource selfplay_network(const Model& model, const Settings& settings,
                                  const Placement& placement) {
-  return settings.batched() ? torch_network(model, placement) : native_network(model);
+  return needs_batches(model, settings) ? torch_network(model, placement) : native_network(model);
 }
 
 LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement placement)
     : settings_(settings),
       placement_(std::move(placement)),
-      selfplay_(std::move(rules), settings.episode,
-                settings.batched() ? settings.games_in_flight : 1) {}
+      singly_(rules, settings.episode, 1),
+      in_batches_(std::move(rules), settings.episode, settings.games_in_flight) {}
 
 std::optional<Delivery> LocalSupply::gather(const Model& model, const Order& order,
                                             const std::atomic<bool>& stop) {
-  Harvest harvest = selfplay_.play_some(selfplay_network(model, settings_, placement_), order.games,
-                                        order.seed, stop, order.guidance);
+  SelfPlay& selfplay = needs_batches(model, settings_) ? in_batches_ : singly_;
+  Harvest harvest = selfplay.play_some(selfplay_network(model, settings_, placement_), order.games,
+                                       order.seed, stop, order.guidance);
   if (harvest.games < order.games && !order.keep_part) return std::nullopt;
   return Delivery{std::move(harvest)};
 }

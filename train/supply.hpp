@@ -54,7 +54,8 @@ class LocalSupply final : public Supply {
  private:
   Settings settings_;
   Placement placement_;
-  SelfPlay selfplay_;
+  SelfPlay singly_;
+  SelfPlay in_batches_;
 };
 
 /// Throws if the device is missing.

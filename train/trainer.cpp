@@ -52,6 +52,7 @@ Model first_model(const GameInfo& game, const Settings& settings, const Model* i
   Model model = untrained_model(game, settings.network, settings.seed);
   if (initial == nullptr) return model;
   require_fit(*initial, game);
+  if (settings.teacher_positions > 0 && is_another_network(*initial, settings)) return model;
   Settings its_own = settings;
   its_own.network = with_sizes_of(settings.network, initial->architecture);
   for (const Conflict& conflict : fixed_conflicts(its_own, settings)) {
@@ -83,6 +84,7 @@ Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
       store_(folder_, rules_->info()) {
   blank_.config = config_text(settings_, /*comments=*/false);
   state_.learner.weights = std::exchange(blank_.tensors, {});
+  if (initial != nullptr && is_another_network(*initial, settings_)) teacher_ = *initial;
   open(budget);
 }
 
@@ -113,10 +115,24 @@ void Trainer::open(std::optional<Budget> budget) {
   if (totals().steps > 0) go_back_to_sound_weights();
   sound_weights_ = state_.learner.weights;
   write_file(folder_.config(), config_text(settings_, /*comments=*/true));
+  keep_teacher();
   rewind_metrics(folder_.metrics(), state_.totals);
   events_.emplace(folder_.events_folder(), totals().steps);
   if (data_) state_.totals.positions = data_->size();
   save();
+}
+
+/// A run has its own copy, so that it can be resumed whatever becomes of the original.
+void Trainer::keep_teacher() {
+  if (teacher_) return save_model(*teacher_, folder_.teacher());
+  if (totals().positions >= settings_.teacher_positions) return;
+  try {
+    Model saved = load_model(folder_.teacher());
+    require_fit(saved, rules_->info());
+    teacher_ = std::move(saved);
+  } catch (const Error& error) {
+    observer_.on_warning(fmt::format("{}; going on without a teacher", error.what()));
+  }
 }
 
 /// This release saves no wreck, but an earlier one may have. Its games are worthless too.
@@ -207,7 +223,7 @@ bool Trainer::run_round(Supply& supply, Learner& learner, const std::atomic<bool
   Lesson lesson;
   tbb::parallel_invoke(
       [&] {
-        if (order.games > 0) games = supply.gather(model(), order, over.flag());
+        if (order.games > 0) games = supply.gather(player(), order, over.flag());
       },
       [&] { lesson = learn(learner, over.flag()); });
   if (stop) return false;
@@ -244,8 +260,7 @@ Trainer::Lesson Trainer::learn(Learner& learner, const std::atomic<bool>& stop) 
         apply_symmetries(blank_.encoding, rules_->info().symmetries,
                          Random(substream(~seed, slice)), batch);
     };
-    const Losses losses =
-        learner.step(feed, at.steps, settings_.learner.rate * schedule.rate_factor(at));
+    const Losses losses = learner.step(feed, at.steps, rate(schedule, at));
     lesson.loss_sums.value += losses.value;
     lesson.loss_sums.policy += losses.policy;
   }
@@ -271,7 +286,7 @@ void Trainer::absorb(Delivery delivery, const Lesson& lesson, LearnerState learn
   interval_.plies += harvest.plies;
   interval_.latest_game = std::move(harvest.longest_game);
   window_.add(std::move(harvest.samples));
-  window_.trim(settings_.replay, totals().positions);
+  window_.trim(settings_.replay, totals().positions + settings_.learner.inherited_positions);
   store_.spill(window_);
 }
 
@@ -292,6 +307,20 @@ int Trainer::games_for_round() const {
 double Trainer::guidance() const {
   if (totals().games >= settings_.guided_games) return 0;
   return 1 - static_cast<double>(totals().games) / static_cast<double>(settings_.guided_games);
+}
+
+/// A few new games must not outweigh the many that an initial model has learned from.
+double Trainer::rate(const Plan& schedule, const Totals& at) const {
+  const auto own = static_cast<double>(std::max<int64_t>(at.positions, 1));
+  return settings_.learner.rate * schedule.rate_factor(at) *
+         (own / (own + static_cast<double>(settings_.learner.inherited_positions)));
+}
+
+Model Trainer::player() const {
+  if (!teacher_ || totals().positions >= settings_.teacher_positions) return model();
+  Model teacher = *teacher_;
+  teacher.config = blank_.config;  // other ranks play by the settings of the model that they get
+  return teacher;
 }
 
 Model Trainer::model() const {
@@ -324,7 +353,7 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
       .seconds_left =
           plan().left(totals()) * (plan().budget.in_games ? seconds / std::max(games, 1.0) : 1),
       .positions_per_second = static_cast<double>(totals().positions - start.positions) / seconds,
-      .learning_rate = settings_.learner.rate * plan().rate_factor(totals()),
+      .learning_rate = rate(plan(), totals()),
       .decisive_share = static_cast<double>(interval_.decisive_games) / std::max(games, 1.0),
       .game_plies = static_cast<double>(interval_.plies) / std::max(games, 1.0),
       .window_positions = lessons().size(),

@@ -25,6 +25,7 @@ struct TrainingObserver {
 class Trainer {
  public:
   /// Opens the run in `folder`, or starts one, from the weights of `initial` if there is one.
+  /// If that is another network than the settings describe, it is the run's teacher instead.
   /// `budget` revises the plan of an existing run.
   Trainer(SharedRules rules, Settings settings, const Path& folder, std::optional<Budget> budget,
           TrainingObserver observer = {}, const Model* initial = nullptr);
@@ -64,6 +65,7 @@ class Trainer {
   };
 
   void open(std::optional<Budget> budget);
+  void keep_teacher();
   void go_back_to_sound_weights();
   void run_rounds(Supply& supply, const std::atomic<bool>& stop);
   bool run_round(Supply& supply, Learner& learner, const std::atomic<bool>& stop);
@@ -78,7 +80,9 @@ class Trainer {
   int steps_for_round() const;
   int games_for_round() const;
   double guidance() const;
+  double rate(const Plan& schedule, const Totals& at) const;
   Model model() const;
+  Model player() const;
   EvaluatorSource network(const Tensors& weights) const;
   void report(const std::optional<MatchResult>& probe);
   void write_recent_game() const;
@@ -92,6 +96,7 @@ class Trainer {
   Placement placement_;
   std::optional<ReplayWindow> data_;  // saved samples, which take the place of self-play
   Model blank_;                       // the model's description, without weights
+  std::optional<Model> teacher_;
   RunFolder folder_;
   Descriptor lock_;
   ResumeStore store_;

@@ -30,6 +30,8 @@ std::span<const ParameterDeclaration> parameter_declarations() {
        "The plies added to every reduction."},
       {"deficit_reduction", "alphabeta", &P::deficit_reduction, 0, 10, 0.3,
        "The plies added where the score is 100 or more below the window."},
+      {"lively_reduction", "alphabeta", &P::lively_reduction, 0, 4, 0.2,
+       "The share of a reduction that applies where a draw is out of the question."},
       {"line_reduction", "alphabeta", &P::line_reduction, 0, 4, 0.2,
        "The share of a reduction that applies along the expected line."},
       {"root_reduction", "alphabeta", &P::root_reduction, 0, 4, 0.2,

@@ -14,15 +14,16 @@ namespace kingmaker {
 /// parameter_declarations() gives each member its name, range and meaning.
 struct SearchParameters {
   double cut_margin = 16;
-  double cut_margin_per_ply = 20;
+  double cut_margin_per_ply = 15;
   double drop_margin = 15;
-  double drop_margin_per_ply = 45;
+  double drop_margin_per_ply = 28;
   double calm_margin = 0.15;
   double threat_margin = 45;
-  double reduction = 1.2;
-  double reduction_per_ply = 0.03;
-  double reduction_offset = -0.3;
-  double deficit_reduction = 0.4;
+  double reduction = 1.4;
+  double reduction_per_ply = 0.025;
+  double reduction_offset = -0.35;
+  double deficit_reduction = 0.5;
+  double lively_reduction = 0.6;
   double line_reduction = 0.7;
   double root_reduction = 0.5;
   double skip_depth = 1;

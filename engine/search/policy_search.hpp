@@ -170,7 +170,7 @@ class PolicySearch : public SearchThread<G> {
       int cut = 0;
       if (tried > 0) {
         cut = pruning_.reduction(std::max(node.depth, 0), doubts[move], alpha - node.score,
-                                 node.ply == 0, on_line);
+                                 node.unrest, node.ply == 0, on_line);
         // A loss is proven only once every move has been tried.
         if (node.ply > 0 && (node.depth > 0 || !node.capture) && !is_proven(best.score) &&
             pruning_.skips(node.depth, cut)) {

@@ -25,6 +25,7 @@ class Pruning {
         capture_cost_(parts(given.capture_cost)),
         offset_(parts(given.reduction_offset)),
         deficit_(parts(given.deficit_reduction)),
+        lively_share_(parts(given.lively_reduction)),
         line_share_(parts(given.line_reduction)),
         root_share_(parts(given.root_reduction)),
         skip_(parts(given.skip_depth)),
@@ -51,11 +52,12 @@ class Pruning {
   }
 
   /// For a move after the first, where the position's score is `deficit` below the window.
-  int reduction(int depth, int doubt, int deficit, bool at_root, bool on_line) const {
+  int reduction(int depth, int doubt, int deficit, int unrest, bool at_root, bool on_line) const {
     const int64_t full = doubt * reduction_.at(depth) / Reading::kDoubtUnit + offset_ +
                          deficit_ * std::clamp(deficit, -50, 100) / 100;
     const int share = at_root ? root_share_ : on_line ? line_share_ : kPly;
-    return static_cast<int>(std::max<int64_t>(full, 0) * share / kPly);
+    const int lively = kPly + (lively_share_ - kPly) * unrest / Reading::kFullUnrest;
+    return static_cast<int>(std::max<int64_t>(full, 0) * share * lively / kPly / kPly);
   }
   bool skips(int depth, int reduction) const { return reduction - depth > skip_; }
 
@@ -84,6 +86,7 @@ class Pruning {
   int capture_cost_;
   int offset_;
   int deficit_;
+  int lively_share_;
   int line_share_;
   int root_share_;
   int skip_;

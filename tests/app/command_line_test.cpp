@@ -33,8 +33,9 @@ TEST_F(CommandLine, TheStagesRunAlone) {
                   testing::FloatNear(1e-6F),
                   load_model(folder / "runs/kalah/model.safetensors").values("value.weight")));
   EXPECT_THAT(run("train --init runs/kalah --out next").err, HasSubstr("starts a new run"));
-  EXPECT_THAT(run("train --init runs/kalah --set network.width=64 --out narrow").err,
-              HasSubstr("network.width is 64, and that of the initial model is"));
+  json_of(
+      "train --init runs/kalah --set network.width=64 --games 1 --set probe.share=0 --out narrow");
+  EXPECT_EQ(load_model(folder / "narrow/model.safetensors").architecture.width, 64);
   EXPECT_EQ(json_of("export samples --out s.npz --positions 100")["positions"], 100);
   EXPECT_EQ(run("export next --out next/model.safetensors").status, 2);
 }

@@ -36,9 +36,14 @@ std::vector<std::unique_ptr<Board>> kalah_endings(const Rules& rules) {
 
 TEST(Search, EverySearchSolvesKalahEndingsDespiteExtraTurns) {
   const SharedRules rules = make_rules("kalah");
-  const std::array players{make_tree_player(*rules, blank_network()),
-                           make_tree_player(*rules, nullptr), rules->baseline({}),
-                           rules->baseline({.threads = 3}), rules->alpha_beta(blank_network, {})};
+  const std::array players{
+      make_tree_player(*rules, blank_network()),
+      make_tree_player(*rules, nullptr),
+      rules->baseline({}),
+      rules->baseline({.threads = 3}),
+      rules->alpha_beta(blank_network, {}),
+      rules->alpha_beta(blank_network, {.threads = 3}),
+      make_batched_tree_player(*rules, blank_network, {.keeps_tree = true}, 3, 8)};
   for (const auto& board : kalah_endings(*rules)) {
     const int truth = minimax(*board);
     for (const auto& player : players) {
@@ -114,6 +119,70 @@ TEST(Mcts, GumbelSpendsItsBudgetAndItsChoiceVariesWithTheSeed) {
   EXPECT_EQ(chosen.size(), 7);
 }
 
+uint32_t visits_of(const TreeReport& report) {
+  uint32_t visits = 0;
+  for (const RootMove& move : report.moves) visits += move.visits;
+  return visits;
+}
+
+TEST(Mcts, AKeptTreeGoesOnFromAllThatLayBelowTheMovePlayed) {
+  const SharedRules rules = make_rules("connect-four");
+  BlankEvaluator network;
+  const auto tree = rules->tree_search();
+  const TreeSettings settings{.simulations = 500, .keeps_tree = true};
+  const auto board = rules->start();
+  const TreeReport first = search(*tree, *board, settings, network);
+  const std::vector<int> line = tree->line(first.best);
+  board->play(first.best);
+  tree->begin(*board, settings, 1);
+  // The first visit to a move only evaluates its position.
+  EXPECT_EQ(visits_of(tree->report()), first.moves[first.best].visits - 1);
+  EXPECT_EQ(tree->line(line[1]), std::vector(line.begin() + 1, line.end()));
+
+  board->play(line[1]);
+  EXPECT_GT(visits_of(search(*tree, *board, settings, network)), 500);
+  board->play(0);
+  tree->forget();
+  EXPECT_EQ(visits_of(search(*tree, *board, settings, network)), 500);
+}
+
+TEST(Mcts, AKeptTreeIsNotTakenIntoAnotherGameWithTheSameMoves) {
+  const SharedRules rules = make_rules("checkers");
+  BlankEvaluator network;
+  const auto tree = rules->tree_search();
+  const TreeSettings settings{.simulations = 500, .keeps_tree = true};
+  search(*tree, *rules->start(), settings, network);
+  const auto other = rules->board("B:W21-31:B1-12");
+  other->play(0);
+  EXPECT_EQ(visits_of(search(*tree, *other, settings, network)), 500);
+}
+
+TEST(Mcts, BatchesFillAndSpendTheSimulationsExactly) {
+  static std::atomic<int> leaves;
+  static std::atomic<int> batches;
+  class Counting : public BlankEvaluator {
+    void evaluate(std::span<Query> batch) override {
+      BlankEvaluator::evaluate(batch);
+      leaves += static_cast<int>(batch.size());
+      ++batches;
+    }
+  };
+  const SharedRules rules = make_rules("connect-four");  // where nothing ends within six plies
+  const EvaluatorSource network = [] { return std::make_unique<Counting>(); };
+  for (const int threads : {1, 3}) {
+    for (const uint64_t simulations : {1, 2, 37, 3000}) {
+      leaves = batches = 0;
+      const auto player = make_batched_tree_player(*rules, network, {}, threads, 16);
+      EXPECT_EQ(player->think(*rules->start(), {.nodes = simulations}).nodes, simulations);
+      EXPECT_EQ(leaves, simulations + 1);
+    }
+    if (threads == 1) {
+      EXPECT_GT(leaves / batches, 10);
+    }
+  }
+  EXPECT_ERROR(make_batched_tree_player(*rules, network, {}, 100, 100), "threads times batch");
+}
+
 TEST(Search, TheLosingSideTakesARepetitionAndTheWinningSideAvoidsIt) {
   const SharedRules rules = make_rules("checkers");
   const auto losing = board_after(*rules, "B:WK1:BK32,K31,K30", "32-28 1-5 28-32");
@@ -162,6 +231,9 @@ TEST(Search, AnExceptionInAnyThreadComesBack) {
     };
     EXPECT_ERROR(rules->alpha_beta(networks, {.threads = 3})->think(*rules->start(), {}),
                  "the network failed");
+    made = 0;
+    EXPECT_ERROR(make_batched_tree_player(*rules, networks, {}, 3, 4)->think(*rules->start(), {}),
+                 "the network failed");
   }
 }
 
@@ -187,6 +259,7 @@ TEST(Search, EveryPlayerObeysAStopAndLeavesOutExcludedMoves) {
   for (const auto& player :
        {make_tree_player(*rules, blank_network()), rules->baseline({.threads = 2}),
         make_greedy_player(), rules->alpha_beta(blank_network, {}),
+        make_batched_tree_player(*rules, blank_network, {}, 3, 4),
         make_policy_player(blank_network()), make_random_player()}) {
     EXPECT_EQ(player->think(*rules->start(), {.stop = &stop, .excluded = {0, 1, 2, 3, 5, 6}}).move,
               4);

@@ -164,6 +164,13 @@ class LearnerTest : public testing::Test {
     };
   }
 
+  /// A tenth of the gradient.
+  Tensors moments_after_a_step(const LearnerSettings& settings, int slices) const {
+    Learner learner(model, {model.tensors}, settings, slices);
+    learner.step(feed(), 0, 0.001);
+    return learner.state().first_moments;
+  }
+
   Model model;
   ReplayWindow window;
 };
@@ -171,11 +178,6 @@ class LearnerTest : public testing::Test {
 TEST_F(LearnerTest, TheSparseKernelsGiveLibTorchsOwnGradient) {
   for (const std::string& game : game_names()) {
     prepare(game);
-    const auto moments_after_a_step = [&](const LearnerSettings& settings, int slices) {
-      Learner learner(model, {model.tensors}, settings, slices);
-      learner.step(feed(), 0, 0.001);
-      return learner.state().first_moments;  // a tenth of the gradient
-    };
     const Tensors dense = moments_after_a_step({.batch = 64, .kernels = "dense"}, 1);
     const Tensors sparse = moments_after_a_step({.batch = 128, .kernels = "sparse"}, 2);
     for (const auto& [name, tensor] : dense) {
@@ -185,6 +187,37 @@ TEST_F(LearnerTest, TheSparseKernelsGiveLibTorchsOwnGradient) {
           << game << " " << name;
     }
   }
+}
+
+TEST_F(LearnerTest, TheSparseKernelsTakeSizesThatFillNoTile) {
+  prepare("checkers");
+  model = untrained_model(make_rules("checkers")->info(), {.width = 192, .hidden = 7}, 1);
+  const Tensors dense = moments_after_a_step({.batch = 131, .kernels = "dense"}, 1);
+  const Tensors sparse = moments_after_a_step({.batch = 131, .kernels = "sparse"}, 1);
+  for (const auto& [name, tensor] : dense) {
+    EXPECT_THAT(sparse.at(name).values,
+                testing::Pointwise(testing::FloatNear(1e-6F), tensor.values))
+        << name;
+  }
+}
+
+TEST_F(LearnerTest, TheScoreErrorHasTheGradientOfItsDefinition) {
+  prepare("checkers");
+  // Every position then gets chances of a third each, and so an expected score of a half.
+  std::ranges::fill(model.tensors["value.weight"].values, 0.0F);
+  Batch batch;
+  feed()(0, 64, batch);
+  double lead = 0;
+  for (size_t row = 0; row < 64; ++row)
+    lead += (batch.value_targets[3 * row] - batch.value_targets[3 * row + 1]) / 64;
+  ASSERT_GT(std::abs(lead), 0.001);
+  const auto slopes = [&](double weight) {
+    return moments_after_a_step({.batch = 64, .score_weight = weight}, 1).at("value.bias").values;
+  };
+  // The loss is (W - L - lead)^2 / 2, and a logit moves its own chance by a third.
+  EXPECT_NEAR(10 * (slopes(1)[0] - slopes(0)[0]), -lead / 3, 1e-5);
+  EXPECT_NEAR(10 * (slopes(1)[1] - slopes(0)[1]), lead / 3, 1e-5);
+  EXPECT_NEAR(10 * (slopes(1)[2] - slopes(0)[2]), 0, 1e-5);
 }
 
 TEST_F(LearnerTest, AdamWsFirstStepDecaysEachWeightAndMovesItByTheRate) {

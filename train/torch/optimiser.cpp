@@ -19,10 +19,17 @@ class FlushDenormals {
   ~FlushDenormals() { at::globalContext().setFlushDenormal(false); }
 };
 
-torch::Tensor cross_entropy(const torch::Tensor& logits, const torch::Tensor& targets) {
-  // LibTorch's softmax vectorises badly along short rows, so turn them into columns.
-  const torch::Tensor logs = logits.t().log_softmax(0);
+/// LibTorch's softmax vectorises badly along short rows, so this turns them into columns.
+torch::Tensor log_chances(const torch::Tensor& logits) { return logits.t().log_softmax(0); }
+
+torch::Tensor cross_entropy(const torch::Tensor& logs, const torch::Tensor& targets) {
   return -(logs * targets.t()).sum();
+}
+
+/// Summed over the seats, each of which has its wins and an equal share of the draws.
+torch::Tensor score_error(const torch::Tensor& logs, const torch::Tensor& targets) {
+  const torch::Tensor wins = (logs.exp() - targets.t()).slice(0, 0, -1);
+  return (wins - wins.mean(0)).square().sum();
 }
 
 /// AdamW is spelled out because torch::optim wants one `.grad` for each parameter, where each slice
@@ -115,14 +122,17 @@ class AdamW final : public Learner::Optimiser {
     Slice& slice = slices_[index];
     feed(index, (settings_.batch + index) / static_cast<int>(slices_.size()), slice.batch);
     const auto loss = [&](const Network::Output& output) {
-      const torch::Tensor value =
-          cross_entropy(output.value_logits,
-                        network_.placed(slice.batch.value_targets, output.value_logits.sizes()));
+      const torch::Tensor logs = log_chances(output.value_logits);
+      const torch::Tensor targets =
+          network_.placed(slice.batch.value_targets, output.value_logits.sizes());
+      torch::Tensor value = cross_entropy(logs, targets);
       const torch::Tensor policy =
-          cross_entropy(output.move_logits,
+          cross_entropy(log_chances(output.move_logits),
                         network_.placed(slice.batch.policy_targets, output.move_logits.sizes()));
       slice.losses = {value.item<double>() / settings_.batch,
                       policy.item<double>() / settings_.batch};
+      if (settings_.score_weight > 0)
+        value = value.add(score_error(logs, targets), settings_.score_weight);
       return value.add(policy, settings_.policy_weight) / settings_.batch;
     };
     slice.gradient = sparse_ ? network_.sparse_gradient(slice.batch, loss)
