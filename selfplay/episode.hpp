@@ -13,10 +13,10 @@ namespace kingmaker {
 /// train/settings.cpp describes each of these.
 struct EpisodeSettings {
   TreeSettings search{
-      .simulations = 24, .gumbel = true, .value_scale = 2, .exploration = 1, .temperature = 1};
-  int opening_plies = 13;
+      .simulations = 20, .gumbel = true, .value_scale = 2, .exploration = 1, .temperature = 1};
+  int opening_plies = 24;
   double random_move_rate = 0.03;
-  double td_lambda = 0.85;
+  double td_lambda = 0.75;
   double settled_chance = 0.9;
   int quiet_plies = 40;
   int max_moves = 200;

@@ -139,15 +139,18 @@ bool is_another_network(const Model& model, const Settings& settings) {
   return with_sizes_of(settings.network, model.architecture) != settings.network;
 }
 
-/// A better network needs better targets, and more steps need less decay in each. A long run can
+/// A better network needs better targets, and more steps can each be smaller. A long run can
 /// fill a wider network, and a batch grows with the width.
 Settings scaled_to_length(Settings settings, double core_seconds) {
   const double k = std::clamp(core_seconds / 600, 1.0 / 16, 256.0);
   uint64_t& simulations = settings.episode.search.simulations;
   simulations =
       static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * std::pow(k, 0.25)));
-  settings.learner.weight_decay =
-      std::round(1e4 * settings.learner.weight_decay / std::pow(k, 0.4)) / 1e4;
+  const auto lower = [&](double& value, double power) {
+    value = std::round(1e4 * value / std::pow(k, power)) / 1e4;
+  };
+  lower(settings.learner.rate, 0.15);
+  lower(settings.learner.weight_decay, 0.25);
   const int growth = k >= 64 ? 4 : k >= 6 ? 2 : 1;
   settings.network.width *= growth;
   settings.learner.batch *= growth;

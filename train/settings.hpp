@@ -21,10 +21,10 @@ struct ReplaySettings {
 struct LearnerSettings {
   int batch = 1024;
   std::string kernels = "sparse";
-  double rate = 0.004;
+  double rate = 0.005;
   double weight_decay = 0.05;
-  double policy_weight = 0.15;
-  double reuse = 2.5;
+  double policy_weight = 0.2;
+  double reuse = 3;
   std::string data{};
   std::string symmetry = "on";
   int64_t inherited_positions = 0;

@@ -73,7 +73,7 @@ TEST_F(CommandLine, AMissingDeviceIsNamedBeforeAnythingIsWritten) {
 TEST_F(CommandLine, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
   json_of("train --threads 16 --games 1 --set learner.reuse=5 --set probe.share=0");
   const std::string config = contents(folder / "runs/checkers/config.toml");
-  for (const char* line : {"round_games = 1024\n", "batch = 4096\n", "simulations = 48\n",
+  for (const char* line : {"round_games = 1024\n", "batch = 4096\n", "simulations = 40\n",
                            "reuse = 5\n", "recipe_cores = 16\n"})
     EXPECT_THAT(config, HasSubstr(line));
 }

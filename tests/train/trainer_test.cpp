@@ -111,7 +111,7 @@ TEST(Trainer, ARunOfOneRoundStillLearns) {
   const Scratch folder;
   const Model model = train(settings, folder / "run");
   EXPECT_EQ(model.trained.games, 100);
-  EXPECT_EQ(model.trained.steps, model.trained.positions * 5 / 2 / settings.learner.batch);
+  EXPECT_EQ(model.trained.steps, model.trained.positions * 3 / settings.learner.batch);
   EXPECT_NE(model.fingerprint(),
             untrained_model(make_rules("checkers")->info(), {}, 1).fingerprint());
 }
