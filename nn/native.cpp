@@ -46,12 +46,17 @@ AlignedArray<T> padded(const std::vector<float>& values, size_t length, size_t r
   return array;
 }
 
-/// Stores one output's weights as bytes on a scale of their own, and returns that scale.
-template <class Place>
-float quantise(const float* weights, size_t count, size_t stride, Place place) {
+float largest_of(const float* weights, size_t count, size_t stride) {
   float largest = 1e-12F;
   for (size_t input = 0; input < count; ++input)
     largest = std::max(largest, std::abs(weights[input * stride]));
+  return largest;
+}
+
+/// Stores one output's weights as bytes on a scale of their own, and returns that scale.
+template <class Place>
+float quantise(const float* weights, size_t count, size_t stride, Place place) {
+  const float largest = largest_of(weights, count, stride);
   for (size_t input = 0; input < count; ++input)
     place(input) = rounded<int8_t>(weights[input * stride] * (127 / largest));
   return largest / 127 / PackedWeights::kActivationUnit;
@@ -181,6 +186,21 @@ std::vector<std::string> vector_targets() {
   std::vector<std::string> names;
   for (const int64_t target : kernel_targets()) names.emplace_back(kernel_target_name(target));
   return names;
+}
+
+Model rounded_as_played(Model model) {
+  if (model.architecture.residual()) return model;
+  const size_t width = model.architecture.width;
+  const size_t hidden = model.architecture.hidden;
+  std::vector<int8_t> bytes(width);
+  for (size_t unit = 0; unit < hidden; ++unit) {
+    float* weights = &model.tensors.at("hidden.weight").values[unit];
+    const float largest = largest_of(weights, width, hidden);
+    quantise(weights, width, hidden, [&](size_t input) -> int8_t& { return bytes[input]; });
+    for (size_t input = 0; input < width; ++input)
+      weights[input * hidden] = largest * (static_cast<float>(bytes[input]) / 127);
+  }
+  return model;
 }
 
 EvaluatorSource native_network(const Model& model, std::string_view target) {

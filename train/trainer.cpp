@@ -8,6 +8,7 @@
 #include "arena/table.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "nn/native.hpp"
 #include "records/pdn/writer.hpp"
 #include "train/config.hpp"
 #include "train/resumption.hpp"
@@ -397,7 +398,10 @@ void Trainer::save() {
 bool Trainer::is_published() const {
   const auto is_current = [&](const Path& path) {
     try {
-      return std::filesystem::exists(path) && load_model(path).tensors == state_.learner.weights;
+      if (!std::filesystem::exists(path)) return false;
+      // Release 0.1.0 did not round what it published.
+      const Tensors found = load_model(path).tensors;
+      return found == state_.learner.weights || found == rounded_as_played(model()).tensors;
     } catch (const NewerFormat&) {
       throw;
     } catch (const Error& error) {
@@ -410,7 +414,7 @@ bool Trainer::is_published() const {
 }
 
 void Trainer::publish() const {
-  const std::string bytes = encode_model(model());
+  const std::string bytes = encode_model(rounded_as_played(model()));
   if (totals().steps > 0) {
     make_folder(folder_.checkpoint_folder());
     write_file(folder_.checkpoint(totals().steps), bytes);

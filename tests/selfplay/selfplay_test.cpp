@@ -88,7 +88,7 @@ TEST(SelfPlay, MostGamesStopOnceTheirResultSeemsSettled) {
 TEST(SelfPlay, GuidanceLetsAnIgnorantNetworkMakeProgressAtChineseCheckers) {
   const SharedRules rules = make_rules("chinese-checkers");
   const auto progress = [&](double guidance) {
-    Episode episode(*rules, {.settled_chance = 2, .max_moves = 30});
+    Episode episode(*rules, {.opening_plies = 0, .settled_chance = 2, .max_moves = 30});
     Query query;
     for (episode.start(1, guidance); episode.advance(query);)
       BlankEvaluator().evaluate({&query, 1});

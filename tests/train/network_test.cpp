@@ -93,12 +93,25 @@ void expect_agreement(const Model& model) {
 
 TEST(Network, NativeAndLibTorchAgreeOnTrainedModelsForEveryVectorTarget) {
   int models = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(SOURCE_DIR "/models")) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(SOURCE_DIR "/models")) {
     if (entry.path().extension() != ".safetensors") continue;
     expect_agreement(load_model(entry.path()));
     ++models;
   }
   EXPECT_GT(models, 0);
+}
+
+TEST(Network, RoundingAModelAsItIsPlayedChangesNoNativeAnswer) {
+  const Model model = load_model(SOURCE_DIR "/models/reference/kalah.safetensors");
+  const Model rounded = rounded_as_played(model);
+  EXPECT_FALSE(rounded.tensors == model.tensors);
+  EXPECT_TRUE(rounded_as_played(rounded).tensors == rounded.tensors);
+  std::vector<Query> before = random_queries(*make_rules("kalah"), 200);
+  std::vector<Query> after = before;
+  native_network(model)()->evaluate(before);
+  native_network(rounded)()->evaluate(after);
+  for (size_t row = 0; row < before.size(); ++row)
+    EXPECT_EQ(after[row].value.win, before[row].value.win);
 }
 
 TEST(Network, NativeAndLibTorchAgreeOnSizesThatNeedPadding) {
@@ -205,14 +218,16 @@ TEST_F(LearnerTest, TheScoreErrorHasTheGradientOfItsDefinition) {
   prepare("checkers");
   // Every position then gets chances of a third each, and so an expected score of a half.
   std::ranges::fill(model.tensors["value.weight"].values, 0.0F);
-  Batch batch;
-  feed()(0, 64, batch);
-  double lead = 0;
-  for (size_t row = 0; row < 64; ++row)
-    lead += (batch.value_targets[3 * row] - batch.value_targets[3 * row + 1]) / 64;
-  ASSERT_GT(std::abs(lead), 0.001);
+  const double lead = 0.7 - 0.1;
+  const Learner::Feed ahead = [&](int slice, int rows, Batch& batch) {
+    feed()(slice, rows, batch);
+    for (size_t at = 0; at < batch.value_targets.size(); ++at)
+      batch.value_targets[at] = std::array{0.7F, 0.1F, 0.2F}[at % 3];
+  };
   const auto slopes = [&](double weight) {
-    return moments_after_a_step({.batch = 64, .score_weight = weight}, 1).at("value.bias").values;
+    Learner learner(model, {model.tensors}, {.batch = 64, .score_weight = weight}, 1);
+    learner.step(ahead, 0, 0.001);
+    return learner.state().first_moments.at("value.bias").values;
   };
   // The loss is (W - L - lead)^2 / 2, and a logit moves its own chance by a third.
   EXPECT_NEAR(10 * (slopes(1)[0] - slopes(0)[0]), -lead / 3, 1e-5);

@@ -57,9 +57,10 @@ float largest_change(const Model& before, const Model& after) {
 
 TEST(RunSetup, AFewGamesHardlyMoveAModelThatHasLearnedFromManyEvenAtSecondHand) {
   const Scratch folder;
-  const std::vector<std::string> brief{"run.games=200", "selfplay.round_games=20",
-                                       "learner.batch=128", "search.simulations=8",
-                                       "probe.share=0"};
+  // This game's model was rounded when it was saved, so that saving it again moves nothing.
+  const std::vector<std::string> brief{"game=connect-four",       "run.games=200",
+                                       "selfplay.round_games=20", "learner.batch=128",
+                                       "search.simulations=8",    "probe.share=0"};
   const RunSetup first = set_up(folder / "first", brief, "shipped");
   const Model shipped = first.initial.value_or(Model());
   const Model once = trained(first);
