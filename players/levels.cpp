@@ -10,8 +10,8 @@ namespace kingmaker {
 std::span<const Level> levels() {
   static constexpr std::array kLevels{
       Level{"child", "Child", 0.9, 2, false},     Level{"beginner", "Beginner", 0.6, 10, false},
-      Level{"casual", "Casual", 0.25, 30, false}, Level{"club", "Club", 0, 100, false},
-      Level{"expert", "Expert", 0, 3000, true},   Level{"full", "Full strength", 0, 0, true}};
+      Level{"casual", "Casual", 0.25, 20, false}, Level{"club", "Club", 0, 60, false},
+      Level{"expert", "Expert", 0, 1500, true},   Level{"full", "Full strength", 0, 0, true}};
   return kLevels;
 }
 
@@ -22,6 +22,13 @@ const Level& level_named(std::string_view id) {
     ids.emplace_back(level.id);
   }
   throw UsageError("there is no level '{}'; the levels are {}", excerpt(id), join(ids, ", "));
+}
+
+PlayerSpec Level::seated(PlayerSpec spec, const GameInfo& game) const {
+  if (spec.is_network() && !tables) spec.options["tablebase"] = "off";
+  if (spec.kind == "shipped" && nodes > 0)
+    spec.model = std::make_shared<const Model>(reference_model(game));
+  return spec;
 }
 
 Limits Level::limits(const Board& board, Random& random) const {

@@ -5,6 +5,7 @@
 
 #include "engine/random.hpp"
 #include "engine/search/player.hpp"
+#include "players/spec.hpp"
 
 namespace kingmaker {
 
@@ -18,6 +19,9 @@ struct Level {
   uint64_t nodes;    ///< Zero is no limit.
   bool tables;
 
+  /// The player as this level seats it. Below full strength, "shipped" is the reference model, so
+  /// that a level stays as hard as it was when a better model is shipped.
+  PlayerSpec seated(PlayerSpec spec, const GameInfo& game) const;
   /// The limits for one move, without a time.
   Limits limits(const Board& board, Random& random) const;
 };

@@ -10,7 +10,8 @@ namespace kingmaker {
 std::vector<std::string> shipped_labels() {
   std::vector<std::string> labels;
   for (const auto& asset : shipped_models()) {
-    labels.push_back(Path(asset.first).stem().string());
+    const Path path(asset.first);
+    if (path.parent_path() == "models") labels.push_back(path.stem().string());
   }
   return labels;
 }
@@ -24,8 +25,10 @@ Model shipped_model(const GameInfo& game) {
   return decode_model(found->second);
 }
 
-// No shipped model has been replaced yet. A test pins these, so one that is has to be kept.
-Model reference_model(const GameInfo& game) { return shipped_model(game); }
+Model reference_model(const GameInfo& game) {
+  const auto replaced = shipped_models().find("models/reference/" + game.label() + ".safetensors");
+  return replaced == shipped_models().end() ? shipped_model(game) : decode_model(replaced->second);
+}
 
 bool has_reference_model(const GameInfo& game) {
   return std::ranges::count(shipped_labels(), game.label()) > 0;

@@ -10,7 +10,7 @@
 
 namespace kingmaker {
 
-/// The files of models/.
+/// The files of models/ and of models/reference/.
 const Assets& shipped_models();
 
 /// The model that the program carries for a game. Throws if there is none.
@@ -18,8 +18,8 @@ Model shipped_model(const GameInfo& game);
 /// The labels of the variants that have one.
 std::vector<std::string> shipped_labels();
 
-/// The network of the ladder's upper rungs, which no release may change: the model that 0.1.0, or
-/// the first release with the game, shipped. Throws if there is none.
+/// The network of the ladder's upper rungs and of the easier levels, which no release may change:
+/// the first that was shipped for the game. Throws if there is none.
 Model reference_model(const GameInfo& game);
 bool has_reference_model(const GameInfo& game);
 

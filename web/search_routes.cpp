@@ -23,12 +23,12 @@ struct Question {
   uint64_t seed;
 
   Question(const Library& library, const Fields& request, double default_seconds,
-           bool tables = true)
+           const Level& level = levels().back())
       : game(std::make_shared<const PostedGame>(request)),
-        spec(library.player(request.text("player", "shipped"))),
+        spec(
+            level.seated(library.player(request.text("player", "shipped")), game->rules()->info())),
         seconds(request.number("seconds", default_seconds, kLeastSeconds, kMaxThinkSeconds)),
         seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
-    if (spec.is_network() && !tables) spec.options["tablebase"] = "off";
     entrant = make_entrant(spec, game->rules(), {}, library.notices());
   }
 
@@ -80,7 +80,7 @@ Job choose_move(const Library& library, const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", Question::keys({"level"}));
   const Level level = level_named(fields.text("level", "full"));
-  const Question question(library, fields, 1, level.tables);
+  const Question question(library, fields, 1, level);
   question.require_open();
   return [=](const Report& report, const std::atomic<bool>& stop) {
     const Table& table = question.game->table();
