@@ -46,6 +46,15 @@ class Allowance {
   double next_report_ = 0.05;
 };
 
+/// A turn at the tree takes a few microseconds, which is less than waking a thread that has slept.
+void take_turn(std::unique_lock<std::mutex>& lock) {
+  constexpr double kPatience = 1e-4;
+  for (const Stopwatch clock; clock.seconds() < kPatience;) {
+    if (lock.try_lock()) return;
+  }
+  lock.lock();
+}
+
 class TreePlayer final : public Player {
  public:
   /// Each network gets a thread. A null one stands for playouts.
@@ -112,7 +121,7 @@ class TreePlayer final : public Player {
           ++busy;
           lock.unlock();
           networks_[thread]->evaluate(room.first(count));
-          lock.lock();
+          take_turn(lock);
           --busy;
           tree_->receive_leaves(room.first(count), slot);
           leaves += count;
@@ -128,7 +137,8 @@ class TreePlayer final : public Player {
       }
     };
     const auto work = [&](size_t thread) {
-      std::unique_lock lock(mutex);
+      std::unique_lock lock(mutex, std::defer_lock);
+      take_turn(lock);
       const auto end = [&] {
         if (!lock.owns_lock()) lock.lock();
         over = true;
