@@ -109,6 +109,8 @@ void Trainer::open(std::optional<Budget> budget) {
   // A trainer that was killed may have saved its last state and not yet the model from it.
   // An unfinished run is saved below in any case, and asks only to hear of damaged or newer files.
   const bool published = is_published();
+  if (published && load_model(folder_.model()).tensors == state_.learner.weights)
+    unrounded_step_ = totals().steps;
   if (finished()) {
     if (!published) publish();
     return;
@@ -414,7 +416,8 @@ bool Trainer::is_published() const {
 }
 
 void Trainer::publish() const {
-  const std::string bytes = encode_model(rounded_as_played(model()));
+  const std::string bytes =
+      encode_model(totals().steps == unrounded_step_ ? model() : rounded_as_played(model()));
   if (totals().steps > 0) {
     make_folder(folder_.checkpoint_folder());
     write_file(folder_.checkpoint(totals().steps), bytes);

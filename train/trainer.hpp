@@ -105,6 +105,8 @@ class Trainer {
   Stopwatch age_;
   RunState state_;
   Tensors sound_weights_;  // as last saved
+  // A model that 0.1.0 published stays as it is, since ratings are kept by its checksum.
+  std::optional<int64_t> unrounded_step_;
   ReplayWindow window_;
   Interval interval_;
   std::optional<MatchResult> final_probe_;

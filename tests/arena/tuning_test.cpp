@@ -56,7 +56,8 @@ TEST(Parameters, EachChangesItsSearchAndIsRefusedByTheOther) {
     };
     const double usual = SearchParameters().*declared.member;
     EXPECT_EQ(searches(option(usual)), searches("")) << declared.name;
-    EXPECT_NE(searches(option(2 * usual + declared.scale)), searches("")) << declared.name;
+    const double higher = usual + std::abs(usual) + declared.scale;
+    EXPECT_NE(searches(option(higher)), searches("")) << declared.name;
     EXPECT_ERROR(searches(option(declared.high + 1)), "must be a number from");
     EXPECT_ERROR(searches_of(PlayerSpec::parse(player(declared.search == "mcts" ? "" : "mcts") +
                                                option(usual))),
