@@ -20,7 +20,7 @@ exec(compile(EXAMPLE.read_text(), EXAMPLE, "exec"), example)  # noqa: S102
 BRIEF = "--threads 1 --set probe.share=0 --set selfplay.max_moves=30 --set learner.batch=64"
 RESNET = (
     "--set network.kind=resnet --set network.blocks=2 --set network.channels=8 --set search.simulations=2"
-    " --set selfplay.games_in_flight=4 --set selfplay.round_games=8 --games 96"
+    " --set selfplay.games_in_flight=4 --set selfplay.round_games=8 --games 240"
 )
 
 
@@ -58,7 +58,7 @@ class Readers(unittest.TestCase):
 
     def test_shipped_models(self):
         for number, game in enumerate(["checkers", "connect-four", "kalah", "chinese-checkers --players 3"]):
-            self.kingmaker(f"selfplay shipped --game {game} --games 100 --set selfplay.max_moves=30 --out s{number}")
+            self.kingmaker(f"selfplay shipped --game {game} --games 400 --set selfplay.max_moves=30 --out s{number}")
             self.expect_agreement(f"shipped --game {game}", f"s{number}")
         subprocess.run([sys.executable, EXAMPLE, "m.safetensors", "s.npz"], cwd=self.folder, check=True)
 

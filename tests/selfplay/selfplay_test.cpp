@@ -106,7 +106,8 @@ TEST(SelfPlay, InterleavedGamesFillEveryBatch) {
       BlankEvaluator::evaluate(batch);
     }
   };
-  SelfPlay selfplay(make_rules("kalah"), kWholeGames, 16);
+  // Which games end first depends on the threads, so none may be shortened by a random opening.
+  SelfPlay selfplay(make_rules("kalah"), {.opening_plies = 0, .settled_chance = 2}, 16);
   for (uint64_t round = 0; round < 3; ++round) {
     const Harvest harvest =
         selfplay.play([] { return std::make_unique<Counting>(); }, 10, round, kNever)
