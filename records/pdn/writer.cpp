@@ -13,11 +13,19 @@ namespace {
 
 using ItemKind = RecordItem::Kind;
 
+/// With spaces for control characters: zero bytes would have the file read back as UTF-16.
+std::string without_controls(std::string_view text) {
+  std::string plain(text);
+  std::ranges::replace_if(
+      plain, [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; }, ' ');
+  return plain;
+}
+
 std::string escaped(std::string_view value) {
   std::string text;
-  for (const char c : value) {
+  for (const char c : without_controls(value)) {
     if (c == '"' || c == '\\') text += '\\';
-    text += static_cast<unsigned char>(c) < ' ' && c != '\t' ? ' ' : c;
+    text += c;
   }
   return text;
 }
@@ -62,7 +70,7 @@ class MoveText {
         }
         case ItemKind::kComment:
           item.style == RecordItem::Style::kLine ? write_escape(item.text)
-                                                 : write_comment(item.text);
+                                                 : write_comment(without_controls(item.text));
           break;
         case ItemKind::kGlyph:
           write(item.text);
@@ -102,7 +110,7 @@ class MoveText {
   void write_escape(std::string_view text) {
     if (!opening_.empty()) write("");
     if (text_.size() > line_start_) text_ += '\n';
-    text_ += fmt::format("%{}\n", text);
+    text_ += fmt::format("%{}\n", without_controls(text));
     line_start_ = text_.size();
   }
 
@@ -163,7 +171,8 @@ std::string prose_to_pdn(std::string_view prose) {
   std::string text;
   if (prose.empty()) return text;
   for (const std::string_view lines : split(prose, '\n')) {
-    for (const std::string_view line : split(lines, '\r')) text += fmt::format("% {}\n", line);
+    for (const std::string_view line : split(lines, '\r'))
+      text += fmt::format("% {}\n", without_controls(line));
   }
   return text;
 }

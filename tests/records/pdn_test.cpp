@@ -190,6 +190,17 @@ TEST(Pdn, WhateverIsAcceptedOfAMangledFileSurvivesRewriting) {
   }
 }
 
+TEST(Pdn, ZeroBytesInTextAreWrittenAsSpaces) {
+  GameRecord game = read("% a_b\n[Event \"c_d\"]\n1. 11-15 {e_f}\n%g_h\n*")[0];
+  std::string expected = to_pdn(game);
+  ASSERT_EQ(std::ranges::count(expected, '_'), 4);
+  std::ranges::replace(expected, '_', ' ');
+  std::ranges::replace(game.prose, '_', '\0');
+  std::ranges::replace(game.tags[0].second, '_', '\0');
+  for (RecordItem& item : game.items) std::ranges::replace(item.text, '_', '\0');
+  EXPECT_EQ(to_pdn(game), expected);
+}
+
 TEST(Pdn, GamesOfEveryVariantAreSavedAndReplayed) {
   for (const SharedRules& rules : all_variants()) {
     play_match(rules, one_against_all(*rules, baseline_entrant(rules, 1), random_entrant()),
