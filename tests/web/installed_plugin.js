@@ -11,7 +11,7 @@ const page = await browser.newPage({ reducedMotion: 'reduce' });
 await page.goto(server.url);
 const view = page.locator('main > section:not([hidden])');
 const over = view.locator('.status', { hasText: /wins|draw/i });
-const choice = view.locator('.cell.movable').or(view.getByRole('button', { name: 'Pass' }));
+const choice = view.locator('.cell.movable').or(view.getByRole('button', { name: 'Pass', exact: true }));
 for (await choice.or(over).first().waitFor(); (await over.count()) === 0; await choice.or(over).first().waitFor()) {
   const played = await view.locator('button.move').count();
   await choice.first().click();
