@@ -1,6 +1,7 @@
 #include "nn/native.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -192,6 +193,9 @@ Model rounded_as_played(Model model) {
   if (model.architecture.residual()) return model;
   const size_t width = model.architecture.width;
   const size_t hidden = model.architecture.hidden;
+  // Not clamped to 16 bits, since a weight beyond those is summed as a float.
+  for (float& weight : model.tensors.at("input.weight").values)
+    weight = std::nearbyint(weight * PackedWeights::kSumUnit) / PackedWeights::kSumUnit;
   std::vector<int8_t> bytes(width);
   for (size_t unit = 0; unit < hidden; ++unit) {
     float* weights = &model.tensors.at("hidden.weight").values[unit];
