@@ -180,10 +180,12 @@ size_t scan_tag(std::string_view line, Token& token) {
   if (line.starts_with('[') && name < name_end && line.substr(quote).starts_with('"')) {
     std::string value;
     const size_t length = scan_quoted(line, quote + 1, value);
-    // A value whose closing quote is missing must not take in the tag after it.
+    // A value whose closing quote is missing must not take in the tag after it. An escaped quote
+    // opens no such tag.
     const size_t close = value.find(']');
     const bool overran = close != kNowhere && trim(value.substr(close + 1)).starts_with('[') &&
-                         value.find('"') > close && std::ranges::count(value, '"') == 1;
+                         value.find('"') > close && std::ranges::count(value, '"') == 1 &&
+                         line.substr(0, length).find("\\\"") == kNowhere;
     if (length > 0 && !overran) {
       token = {Kind::kTag, std::string(line.substr(name, name_end - name)), std::move(value)};
       return length;

@@ -201,6 +201,12 @@ TEST(Pdn, ZeroBytesInTextAreWrittenAsSpaces) {
   EXPECT_EQ(to_pdn(game), expected);
 }
 
+TEST(Pdn, ATagsValueMayLookLikeTheEndOfOneTagAndTheStartOfAnother) {
+  GameRecord game = read("[Event \"a\"]\n1. 11-15 *")[0];
+  game.set_tag("Event", "a] [Site \"b");
+  EXPECT_EQ(read(to_pdn(game)).at(0).tags, game.tags);
+}
+
 TEST(Pdn, GamesOfEveryVariantAreSavedAndReplayed) {
   for (const SharedRules& rules : all_variants()) {
     play_match(rules, one_against_all(*rules, baseline_entrant(rules, 1), random_entrant()),
