@@ -170,7 +170,11 @@ void PdnReader::read_moves() {
 bool PdnReader::ends_game() {
   if (token_.kind == Kind::kTag) {
     // Tags may go on after a comment, as long as they are new ones.
-    const bool fits = !moved_ && game_.tag(token_.text).empty() && game_.tags.size() < kMaxTags;
+    const std::string name = standard_tag_name(token_.text);
+    const bool repeated =
+        std::ranges::any_of(game_.tags, [&](const auto& tag) { return tag.first == name; });
+    const bool fits =
+        !moved_ && !repeated && game_.tag(name).empty() && game_.tags.size() < kMaxTags;
     if (!token_.doubtful || fits) return !fits;
     if (token_.line_breaks > 1 || (token_.line_breaks > 0 && following_.kind == Kind::kTag))
       return true;

@@ -210,6 +210,11 @@ Replay Replayer::replay(GameRecord& record) {
     if (!record.tag("FEN").empty()) record.set_tag("FEN", replay.board->saved_fen());
     record.fault = LinePlayer(replay).play(record.items, replay.board);
   }
+  // Only a word that looked like a move began such a game, and nothing would once it is written.
+  if (!record.fault && record.number > 0 && record.tags.empty() &&
+      std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind) == 0) {
+    record.fault = Fault{record.line, "it begins like a game, but has neither a tag nor a move"};
+  }
   if (record.fault) {
     replay.board.reset();
     const bool untyped = replay.rules->info().pdn_game_type != 0 && record.tag("GameType").empty();

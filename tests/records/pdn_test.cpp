@@ -207,6 +207,16 @@ TEST(Pdn, ATagsValueMayLookLikeTheEndOfOneTagAndTheStartOfAnother) {
   EXPECT_EQ(read(to_pdn(game)).at(0).tags, game.tags);
 }
 
+TEST(Pdn, WordsAfterAMoveNumberAreNoGame) {
+  EXPECT_THAT(describe_fault(read("1. d1- and so on").at(0)),
+              HasSubstr("neither a tag nor a move"));
+}
+
+TEST(Pdn, ATagThatComesAgainAfterACommentBeginsAGameHoweverItIsSpelled) {
+  for (const char* tags : {R"([A-b "c"] {d} [A-b "e"])", R"([Site ""] {d} [Site "e"])"})
+    EXPECT_EQ(read(fmt::format("[FEN \"W:W18:B6\"] {} *", tags)).size(), 2) << tags;
+}
+
 TEST(Pdn, GamesOfEveryVariantAreSavedAndReplayed) {
   for (const SharedRules& rules : all_variants()) {
     play_match(rules, one_against_all(*rules, baseline_entrant(rules, 1), random_entrant()),
