@@ -208,8 +208,7 @@ TEST(Pdn, ATagsValueMayLookLikeTheEndOfOneTagAndTheStartOfAnother) {
 }
 
 TEST(Pdn, WordsAfterAMoveNumberAreNoGame) {
-  EXPECT_THAT(describe_fault(read("1. d1- and so on").at(0)),
-              HasSubstr("neither a tag nor a move"));
+  EXPECT_THAT(describe_fault(read("1. d1?or so").at(0)), HasSubstr("neither a tag nor a move"));
 }
 
 TEST(Pdn, ATagThatComesAgainAfterACommentBeginsAGameHoweverItIsSpelled) {
