@@ -26,6 +26,12 @@ bool is_lettered(const Token& token) {
          is_digit(token.text[1]);
 }
 
+/// The game's first tag that is written as this one would be, or the end of its tags.
+auto earlier_tag(const GameRecord& game, std::string_view name) {
+  return std::ranges::find(game.tags, standard_tag_name(name),
+                           [](const auto& tag) { return tag.first; });
+}
+
 }  // namespace
 
 void PdnReader::advance() {
@@ -124,8 +130,7 @@ void PdnReader::read_tags() {
       take_token();
       continue;
     }
-    const auto earlier = std::ranges::find(game_.tags, standard_tag_name(token_.text),
-                                           [](const auto& tag) { return tag.first; });
+    const auto earlier = earlier_tag(game_, token_.text);
     if (earlier != game_.tags.end()) {
       const bool after_position = !game_.tag("FEN").empty();
       const bool after_gap = token_.line_breaks > 1 && earlier + 1 != game_.tags.end();
@@ -170,11 +175,9 @@ void PdnReader::read_moves() {
 bool PdnReader::ends_game() {
   if (token_.kind == Kind::kTag) {
     // Tags may go on after a comment, as long as they are new ones.
-    const std::string name = standard_tag_name(token_.text);
-    const bool repeated =
-        std::ranges::any_of(game_.tags, [&](const auto& tag) { return tag.first == name; });
-    const bool fits =
-        !moved_ && !repeated && game_.tag(name).empty() && game_.tags.size() < kMaxTags;
+    const bool is_new = earlier_tag(game_, token_.text) == game_.tags.end() &&
+                        game_.tag(standard_tag_name(token_.text)).empty();
+    const bool fits = !moved_ && is_new && game_.tags.size() < kMaxTags;
     if (!token_.doubtful || fits) return !fits;
     if (token_.line_breaks > 1 || (token_.line_breaks > 0 && following_.kind == Kind::kTag))
       return true;

@@ -210,9 +210,9 @@ Replay Replayer::replay(GameRecord& record) {
     if (!record.tag("FEN").empty()) record.set_tag("FEN", replay.board->saved_fen());
     record.fault = LinePlayer(replay).play(record.items, replay.board);
   }
+  const auto plies = std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind);
   // Only a word that looked like a move began such a game, and nothing would once it is written.
-  if (!record.fault && record.number > 0 && record.tags.empty() &&
-      std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind) == 0) {
+  if (!record.fault && record.number > 0 && record.tags.empty() && plies == 0) {
     record.fault = Fault{record.line, "it begins like a game, but has neither a tag nor a move"};
   }
   if (record.fault) {
@@ -228,8 +228,7 @@ Replay Replayer::replay(GameRecord& record) {
     }
     return replay;
   }
-  replay.plies =
-      static_cast<int>(std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind));
+  replay.plies = static_cast<int>(plies);
   if (const std::string_view tagged = trim(record.tag("Result"));
       !tagged.empty() && tagged != "?" && !parse_result(tagged)) {
     replay.warnings.push_back(

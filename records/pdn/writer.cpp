@@ -70,7 +70,7 @@ class MoveText {
         }
         case ItemKind::kComment:
           item.style == RecordItem::Style::kLine ? write_escape(item.text)
-                                                 : write_comment(without_controls(item.text));
+                                                 : write_comment(item.text);
           break;
         case ItemKind::kGlyph:
           write(item.text);
@@ -114,7 +114,8 @@ class MoveText {
     line_start_ = text_.size();
   }
 
-  void write_comment(std::string comment) {
+  void write_comment(std::string_view text) {
+    std::string comment = without_controls(text);
     std::ranges::replace(comment, '}', ')');
     opening_ += '{';
     for (const std::string_view word : words(comment)) write(word);
