@@ -58,6 +58,7 @@ class BoardOf final : public Board {
   BoardOf(G game, const BoardOf& other) : BoardOf(other) { game_ = std::move(game); }
 
   const Position& position() const { return positions_.back(); }
+  const MoveList<G>& moves() const { return moves_; }
 
   /// The keys of the positions that could occur again, oldest first, ending with this one.
   void recent_keys(std::vector<uint64_t>& keys) const {
@@ -80,7 +81,7 @@ class BoardOf final : public Board {
     const auto occurrences =
         std::count_if(positions_.begin() + first_repeatable(), positions_.end(),
                       [&](const Position& earlier) { return game_.key(earlier) == current; });
-    return occurrences >= 3 ? Outcome::draw() : outcome;
+    return occurrences >= info_->drawing_occurrence ? Outcome::draw() : outcome;
   }
 
   void play(int move) override {

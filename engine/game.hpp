@@ -40,6 +40,10 @@ struct GameInfo {
   bool turned_for_mover = false;  ///< The features turn the board round for the second seat.
   bool own_look = false;          ///< The page has a drawing made for this game, and needs no grid.
 
+  int drawing_occurrence = 3;      ///< Of a position, in a game that counts quiet plies.
+  int points_for_win = 1;          ///< With 2, results are written 2-0, 1-1 and 0-2.
+  int automatic_table_pieces = 4;  ///< The size of the endgame tables that players use unasked.
+
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".
   std::string label() const { return variant.empty() ? name : name + "-" + variant; }
@@ -77,8 +81,8 @@ concept Game = std::copyable<G> && G::kMoveCapacity <=
 
 // The rest is optional: each function below gives the answer for a game that lacks the member.
 
-/// Plies since the last irreversible move. In a game that counts them, a position's third
-/// occurrence is a draw.
+/// Plies since the last irreversible move. In a game that counts them, a position that
+/// occurs GameInfo::drawing_occurrence times is a draw.
 template <Game G>
 int quiet_plies(const G& game, const typename G::Position& position) {
   if constexpr (requires { game.quiet_plies(position); }) return game.quiet_plies(position);

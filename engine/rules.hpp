@@ -26,7 +26,7 @@ class HubDialect {
 };
 
 struct TableRequest {
-  /// Tables up to this size take a moment, and are built wherever they are needed.
+  /// The usual GameInfo::automatic_table_pieces.
   static constexpr int kAutomaticPieces = 4;
 
   int pieces = kAutomaticPieces;
@@ -34,6 +34,12 @@ struct TableRequest {
   bool build_large = false;
   std::function<void(double)> on_progress = [](double) {};
   std::function<void(std::string_view)> on_warning = [](std::string_view) {};
+};
+
+/// What the long form of PDN's GameType tag says of how a game is written.
+struct GameType {
+  bool white_starts = false;
+  std::string notation{};  ///< Such as "N2" or "A0". Empty for the short form.
 };
 
 struct AlphaBetaSettings {
@@ -70,6 +76,10 @@ class Rules {
   }
   /// Null for a game that the protocol does not cover.
   virtual const HubDialect* hub_dialect() const { return nullptr; }
+  /// The same game in the notation and colours of a record. Null if it has only one way of writing.
+  virtual std::shared_ptr<const Rules> as_written(const GameType& /*type*/) const {
+    return nullptr;
+  }
 };
 
 using SharedRules = std::shared_ptr<const Rules>;

@@ -31,7 +31,7 @@ int run_tablebase(const Arguments& arguments) {
     throw UsageError("probe, and only probe, takes --fen");
   const SharedRules plain = choose_rules(arguments.game());
   const auto pieces =
-      static_cast<int>(arguments.integer("--pieces", TableRequest::kAutomaticPieces, 0, 100));
+      static_cast<int>(arguments.integer("--pieces", plain->info().automatic_table_pieces, 0, 100));
   const Stopwatch clock;
   const SharedRules rules = rules_with_tables(*plain, pieces, console(), action == "build");
   if (!rules) throw UsageError("endgame tables do not apply to {}", plain->info().name);
@@ -54,7 +54,8 @@ Command tablebase_command() {
           "Build endgame tables, or look a position up in them",
           {"build --pieces 5", "probe --fen W:WK19,K23:B12,K28"},
           {{{"ACTION", "build|probe", "What to do", Option::kRequired},
-            {"--pieces", "N", "Which tables: up to 5 pieces (default: 4)"},
+            {"--pieces", "N",
+             "Which tables: up to 5 pieces (default: 4), or one fewer on a 10 x 10 board"},
             fen_option(),
             threads_option(),
             json_option()},

@@ -4,7 +4,8 @@
 #include "engine/games/checkers/evaluation.hpp"
 #include "engine/games/checkers/notation.hpp"
 #include "engine/games/checkers/position.hpp"
-#include "engine/games/checkers/tablebase/tablebase.hpp"
+#include "engine/games/checkers/tablebase.hpp"
+#include "engine/games/draughts/draughts.hpp"
 #include "engine/random.hpp"
 
 namespace kingmaker::checkers {
@@ -70,31 +71,22 @@ class Checkers {
     return man && (kCrowningRow[position.mover] & bit(move.to)) != 0 ? 1 : 0;
   }
 
-  /// The referee counts 2 for a man and 3 for a king, and nothing else.
   static Outcome referee(const Position& position) {
-    const auto count = [&](Bitboard side) {
-      return 2 * std::popcount(side) + std::popcount(side & position.kings);
-    };
-    const int lead = count(position.own) - count(position.enemy);
-    if (lead == 0) return Outcome::draw();
-    return Outcome::win_for(lead > 0 ? position.mover : 1 - position.mover);
+    return draughts::Draughts(draughts::kAmerican).referee(general(position));
   }
 
   static Position after_lost_turn(const Position& position) { return position.passed(); }
 
   static std::string position_text(const Position& position) { return fen_of(position); }
   static std::string saved_text(const Position& position) {
-    const int quiet = position.quiet_plies;
-    return quiet > 0 ? fen_of(position) + ":H" + std::to_string(quiet) : fen_of(position);
+    return draughts::saved_fen_of(draughts::kAmerican, general(position));
   }
   static Position parse_position(std::string_view text) { return parse_fen(text); }
   static std::string move_text(const Position& /*position*/, const Move& move) {
     return text_of(move);
   }
   static std::vector<std::string> route(const Position& /*position*/, const Move& move) {
-    std::vector<std::string> squares;
-    for (const int square : path_of(move)) squares.push_back(std::to_string(square));
-    return squares;
+    return draughts::route_of(draughts::kAmerican, {}, general(move));
   }
   static std::vector<int> matching(const Position& /*position*/, const Moves& moves,
                                    std::string_view text) {

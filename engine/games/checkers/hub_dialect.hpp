@@ -4,9 +4,7 @@
 
 namespace kingmaker::checkers {
 
-/// The Hub protocol's spelling of English checkers, as pydraughts uses it. A position is turned
-/// round and has its colours swapped, so that the first mover is "white" as in international
-/// draughts. Moves keep the standard numbers; a jump is its two ends and then the captured squares.
+/// The Hub protocol's spelling of English checkers: see draughts::Dialect.
 const HubDialect& english_hub_dialect();
 
 }  // namespace kingmaker::checkers

@@ -1,4 +1,4 @@
-// American checkers.
+// American checkers, with a move generator of its own that is faster than the family's.
 //
 // Black starts on squares 1-12 and moves first; White starts on 21-32. A man steps or jumps
 // diagonally forward, a king in all four directions. Capture is compulsory: the mover picks any
@@ -7,11 +7,13 @@
 // and so are 80 plies without a capture or a move of a man.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "engine/bits.hpp"
 #include "engine/fixed_list.hpp"
+#include "engine/games/draughts/position.hpp"
 
 namespace kingmaker::checkers {
 
@@ -124,6 +126,15 @@ struct Position {
 
   bool operator==(const Position&) const = default;
 };
+
+/// The same in the types of the draughts family, whose notation and tables checkers shares.
+inline draughts::Position general(const Position& position) {
+  return {position.own, position.enemy, position.kings, static_cast<uint8_t>(position.mover),
+          static_cast<uint8_t>(std::min<int>(position.quiet_plies, UINT8_MAX))};
+}
+inline draughts::Move general(const Move& move) {
+  return {move.captured, move.route, move.from, move.to};
+}
 
 /// Appends every complete jump by the pieces in `jumpers`.
 void generate_jumps(const Position& position, Bitboard jumpers, Moves& moves);

@@ -2,10 +2,24 @@
 
 #include "engine/games/checkers/checkers.hpp"
 #include "engine/games/checkers/hub_dialect.hpp"
+#include "engine/games/draughts/hub_dialect.hpp"
 #include "engine/rules_of.hpp"
 
 namespace kingmaker::checkers {
 namespace {
+
+class EnglishDialect final : public draughts::Dialect {
+ public:
+  EnglishDialect() : Dialect(draughts::kAmerican) {}
+
+ private:
+  draughts::Position position_of(const Board& board) const override {
+    return general(dynamic_cast<const BoardOf<Checkers>&>(board).position());
+  }
+  draughts::Move move_of(const Board& board, int move) const override {
+    return general(dynamic_cast<const BoardOf<Checkers>&>(board).moves()[move]);
+  }
+};
 
 class CheckersRules final : public RulesOf<Checkers> {
  public:
@@ -19,26 +33,12 @@ class CheckersRules final : public RulesOf<Checkers> {
 
 }  // namespace
 
-GameInfo Checkers::info() {
-  Grid grid{.rows = 8, .columns = 8, .features = {}, .policy = {}};
-  for (int plane = 0; plane < 4; ++plane) {
-    for (int square = 1; square <= 32; ++square) {
-      grid.features.push_back({plane, row_of_square(square), column_of_square(square)});
-    }
-  }
-  grid.policy = grid.features;
-  return {.name = "checkers",
-          .seat_names = {"Black", "White"},
-          .encoding = {.features = 128, .policy_outputs = 128, .grid = grid},
-          .pdn_game_type = 21,
-          .ladder_rollouts = {5, 8, 16, 32, 64, 200},
-          .ladder_depths = {1, 2, 3, 4, 6, 8},
-          .opening_plies = 3,
-          .balance_depth = 6,
-          .balance_margin = 50,
-          .turned_for_mover = true,
-          .own_look = true};
+const HubDialect& english_hub_dialect() {
+  static const EnglishDialect dialect;
+  return dialect;
 }
+
+GameInfo Checkers::info() { return draughts::Draughts(draughts::kAmerican).info(); }
 
 SharedRules make_rules(const RuleOptions& options) {
   require_known_keys("checkers", options, {});

@@ -1,13 +1,13 @@
-#include "engine/games/checkers/tablebase/tablebase.hpp"
+#include "engine/games/draughts/tablebase/tablebase.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include "engine/games/checkers/tablebase/solver.hpp"
+#include "engine/games/draughts/tablebase/solver.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
-namespace kingmaker::checkers {
+namespace kingmaker::draughts {
 namespace {
 
 /// It is in the file's name too, so releases with different formats share a cache in peace.
@@ -19,15 +19,16 @@ std::string_view bytes_of(const TableEntry* entries, size_t count) {
   return {reinterpret_cast<const char*>(entries), count};
 }
 
-std::string header_for(int pieces, std::string_view entries) {
+std::string header_for(const Variant& variant, int pieces, std::string_view entries) {
   return fmt::format("{:<{}}\n",
-                     fmt::format("{} {} checkers {} crc32:{:08x}", kMagic, kTableVersion, pieces,
-                                 checksum(entries)),
+                     fmt::format("{} {} {} {} crc32:{:08x}", kMagic, kTableVersion, variant.name,
+                                 pieces, checksum(entries)),
                      kHeaderBytes - 1);
 }
 
 /// Null unless the file is whole.
-std::shared_ptr<const TableEntry> map_file(const Path& path, const TableIndex& index) {
+std::shared_ptr<const TableEntry> map_file(const Path& path, const Variant& variant,
+                                           const TableIndex& index) {
   const size_t size = kHeaderBytes + index.size();
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::error_code unreadable;
@@ -36,7 +37,8 @@ std::shared_ptr<const TableEntry> map_file(const Path& path, const TableIndex& i
   if (start == MAP_FAILED) return nullptr;
   const std::shared_ptr<void> mapping(start, [size](void* mapped) { ::munmap(mapped, size); });
   const std::string_view bytes(static_cast<const char*>(start), size);
-  if (!bytes.starts_with(header_for(index.pieces(), bytes.substr(kHeaderBytes)))) return nullptr;
+  if (!bytes.starts_with(header_for(variant, index.pieces(), bytes.substr(kHeaderBytes))))
+    return nullptr;
   return {mapping, static_cast<const TableEntry*>(start) + kHeaderBytes};
 }
 
@@ -51,36 +53,41 @@ void require_own_file(const Path& path) {
                          kTableVersion);
 }
 
-int checked_pieces(int pieces) {
-  if (pieces < 2 || pieces > kMaxTablePieces) {
-    throw UsageError("endgame tables are for 2 to {} pieces, not {}", kMaxTablePieces, pieces);
+int checked_pieces(const Variant& variant, int pieces) {
+  const int most = automatic_table_pieces(variant) + 1;
+  if (pieces < 2 || pieces > most) {
+    throw UsageError("endgame tables are for 2 to {} pieces in {}, not {}", most, variant.name,
+                     pieces);
   }
   return pieces;
 }
 
 }  // namespace
 
-Tablebase::Tablebase(const TableRequest& request) : index_(checked_pieces(request.pieces)) {
-  const Path path =
-      request.folder / fmt::format("checkers-{}.v{}.tablebase", request.pieces, kTableVersion);
-  entries_ = map_file(path, index_);
+Tablebase::Tablebase(const Variant& variant, const TableRequest& request)
+    : variant_(&variant), index_(*variant.board, checked_pieces(variant, request.pieces)) {
+  const Path path = request.folder /
+                    fmt::format("{}-{}.v{}.tablebase", variant.name, request.pieces, kTableVersion);
+  entries_ = map_file(path, variant, index_);
   if (entries_) return;
   std::error_code unreadable;
   if (std::filesystem::exists(path, unreadable)) {
     require_own_file(path);
     request.on_warning(fmt::format("{} is damaged, and is being built again", path.string()));
-  } else if (request.pieces > TableRequest::kAutomaticPieces && !request.build_large) {
-    throw Error("there are no {0}-piece tables yet: make them with 'tablebase build --pieces {0}'",
-                request.pieces);
+  } else if (request.pieces > automatic_table_pieces(variant) && !request.build_large) {
+    throw Error(
+        "there are no {0}-piece tables yet: make them with 'tablebase build --pieces {0} --game "
+        "{1}'",
+        request.pieces, variant.name);
   }
-  const auto solved =
-      std::make_shared<const std::vector<TableEntry>>(solve_endings(index_, request.on_progress));
+  const auto solved = std::make_shared<const std::vector<TableEntry>>(
+      solve_endings(variant, index_, request.on_progress));
   entries_ = {solved, solved->data()};
   try {
     make_folder(request.folder);
     const std::string_view bytes = bytes_of(solved->data(), solved->size());
     PendingFile file(path);
-    file.write(header_for(request.pieces, bytes));
+    file.write(header_for(variant, request.pieces, bytes));
     file.write(bytes);
     file.commit();
   } catch (const Error& error) {
@@ -89,4 +96,4 @@ Tablebase::Tablebase(const TableRequest& request) : index_(checked_pieces(reques
   }
 }
 
-}  // namespace kingmaker::checkers
+}  // namespace kingmaker::draughts

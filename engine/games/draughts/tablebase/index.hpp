@@ -1,18 +1,19 @@
-// Where each checkers ending lies in the tables, and what is stored for it.
+// Where each ending lies in the tables, and what is stored for it.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "engine/games/checkers/position.hpp"
+#include "engine/games/draughts/position.hpp"
 
-namespace kingmaker::checkers {
+namespace kingmaker::draughts {
 
 constexpr int kMaxTablePieces = 5;
 
 /// One byte: 0 for a draw, else the result for the mover and the plies up to and including the
-/// next capture or move of a man, with the winner hurrying and the loser delaying.
+/// next capture or move of a man, with the winner hurrying and the loser delaying. While a count
+/// runs against a lone king, it is the plies until that ends.
 struct TableEntry {
   uint8_t code = 0;
 
@@ -37,7 +38,7 @@ struct Material {
 /// of piece is ranked by itself, which leaves unused entries where they overlap but is quick.
 class TableIndex {
  public:
-  explicit TableIndex(int pieces);
+  TableIndex(const Geometry& board, int pieces);
 
   int pieces() const { return pieces_; }
   size_t size() const { return size_; }
@@ -49,10 +50,11 @@ class TableIndex {
  private:
   static int slot(const Material& material);
 
+  const Geometry* board_;
   int pieces_;
   size_t size_ = 0;
   std::vector<Material> materials_;
   std::vector<size_t> starts_;
 };
 
-}  // namespace kingmaker::checkers
+}  // namespace kingmaker::draughts
