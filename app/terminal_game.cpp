@@ -50,7 +50,7 @@ bool TerminalGame::play(Table& table, const std::vector<Participant>& seats) {
   if (outcome.finished()) {
     show_board();
     fmt::print("{} ({}): {}\n", outcome.drawn() ? "Drawn" : seat_name(outcome.winner()) + " wins",
-               table.ending(), result_text(outcome, static_cast<int>(seats.size())));
+               table.ending(), result_text(outcome, table.board().info()));
   }
   // A game that is in no file is printed, so that leaving by mistake loses nothing.
   if (autosave_.empty() && table.board().plies() > 0) save({});

@@ -13,7 +13,7 @@
 namespace kingmaker {
 namespace {
 
-/// The game of a file, unless the user or the player says which.
+/// The game of a file's first record, unless the user or the player says which.
 SharedRules rules_for_file(const GameChoice& choice, const PlayerSpec& spec,
                            const GamesToAnalyse& games) {
   SharedRules rules = choose_rules(choice, {spec});
@@ -21,6 +21,14 @@ SharedRules rules_for_file(const GameChoice& choice, const PlayerSpec& spec,
   const auto first = PdnFile(games.file, rules, Replayer::kAnyGame, games.encoding).next();
   return first && first->replay.rules ? first->replay.rules : rules;
 }
+
+/// The players of one game, one for each thread.
+struct Analysts {
+  explicit Analysts(Entrant chosen) : entrant(std::move(chosen)), players(entrant.make) {}
+
+  Entrant entrant;
+  tbb::enumerable_thread_specific<std::unique_ptr<Player>> players;
+};
 
 }  // namespace
 
@@ -31,7 +39,7 @@ PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_vi
   auto board = rules->board(fen);
   if (board->outcome().finished())
     throw Error("the game is over in this position: {}",
-                result_text(board->outcome(), rules->info().seats()));
+                result_text(board->outcome(), rules->info()));
   const Entrant entrant = make_entrant(spec, rules, {.seconds = 1}, notices);
   const auto player = entrant.make();
   player->new_game(request.seed);
@@ -72,29 +80,45 @@ GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse
                             const Notices& notices) {
   struct Job {
     GameRecord record;
+    SharedRules rules{};
+    Analysts* analysts = nullptr;
     Review review{};
     bool finished = false;
   };
   const PlayerSpec spec = PlayerSpec::parse(request.player, notices);
   const SharedRules rules = rules_for_file(request.game, spec, games);
-  const Entrant entrant = make_entrant(spec, rules, {.seconds = 0.01}, notices);
+  std::map<std::string, Analysts> by_game;
+  const auto analysts_of = [&](const SharedRules& game) {
+    const std::string label = game->info().label();
+    if (!by_game.contains(label))
+      by_game.emplace(label, make_entrant(spec, game, {.seconds = 0.01}, notices));
+    return &by_game.at(label);
+  };
+  const Entrant& entrant = analysts_of(rules)->entrant;
   if (same_file(games.file, games.out)) throw UsageError("--out must not be the file that is read");
-  PdnFile file(games.file, rules, Replayer::kOnlyTheseRules, games.encoding);
+  PdnFile file(games.file, choose_rules(request.game, {spec}),
+               spec.model ? Replayer::kOnlyTheseRules : Replayer::kAnyGame, games.encoding);
   std::optional<GameFile> out;
   if (!games.out.empty()) out.emplace(games.out);
   Limits limits = entrant.limits;
   limits.stop = request.stop;
-  tbb::enumerable_thread_specific<std::unique_ptr<Player>> players(entrant.make);
   GamesAnalysis tally;
   int64_t left = games.most;
 
   const auto read = [&](tbb::flow_control& flow) {
     auto game = left-- > 0 && !limits.stopped() ? file.next(notices) : std::nullopt;
     if (!game) flow.stop();
-    return game ? Job{std::move(game->record)} : Job{};
+    Job job = game ? Job{std::move(game->record), game->replay.rules} : Job{};
+    try {
+      if (game && !job.record.fault) job.analysts = analysts_of(job.rules);
+    } catch (const Error& error) {
+      job.record.fault = Fault{job.record.line, error.what()};
+    }
+    return job;
   };
   const auto review = [&](Job job) {
-    if (!job.record.fault) job.review = annotate(job.record, *rules, *players.local(), limits);
+    if (!job.record.fault)
+      job.review = annotate(job.record, *job.rules, *job.analysts->players.local(), limits);
     job.finished = !limits.stopped();
     return job;
   };

@@ -219,13 +219,14 @@ GameRecord Table::record(const std::vector<std::string>& players) const {
     if (!recorded_turns_) record.set_tag(game.seat_names[seat], players[seat]);
     clocks.push_back(fmt::format("{:.3f}", clock(seat)));
   }
-  const std::string result = result_text(outcome(), game.seats());
+  const std::string result = result_text(outcome(), game);
   if (recorded_turns_ && record.result() != "*") {
     if (outcome().finished() && (turns_.size() > *recorded_turns_ || declared_))
       record.items.push_back(
           {Kind::kComment, fmt::format("played on to {}: {}", result, ending())});
   } else if (!recorded_turns_ || outcome().finished()) {
-    record.set_tag("Result", record.ending = result);
+    record.set_tag("Result", result);
+    record.ending = result_text(outcome(), game.seats());
     std::erase_if(record.tags, [](const auto& tag) { return tag.first == "Termination"; });
     if (outcome().finished()) record.set_tag("Termination", ending());
   }

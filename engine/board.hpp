@@ -72,5 +72,7 @@ class Board {
 
 /// "*", "1/2-1/2", or one figure for each seat with a 1 for the winner: "1-0", "0-0-1".
 std::string result_text(Outcome outcome, int seats);
+/// The same as the players of a game write it, which may be "2-0" or "1-1".
+std::string result_text(Outcome outcome, const GameInfo& game);
 
 }  // namespace kingmaker

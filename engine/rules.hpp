@@ -39,7 +39,7 @@ struct TableRequest {
 /// What the long form of PDN's GameType tag says of how a game is written.
 struct GameType {
   bool white_starts = false;
-  std::string notation{};  ///< Such as "N2" or "A0". Empty for the short form.
+  std::string notation{};  ///< Such as "n2" or "a0". Empty for the short form.
 };
 
 struct AlphaBetaSettings {
@@ -76,7 +76,7 @@ class Rules {
   }
   /// Null for a game that the protocol does not cover.
   virtual const HubDialect* hub_dialect() const { return nullptr; }
-  /// The same game in the notation and colours of a record. Null if it has only one way of writing.
+  /// The same game in the notation and colours of a record. Null if these are already those.
   virtual std::shared_ptr<const Rules> as_written(const GameType& /*type*/) const {
     return nullptr;
   }

@@ -46,9 +46,11 @@ class Reader {
   }
 
   AlphaBetaSettings alpha_beta() const {
-    const int64_t megabytes = integer("hash", AlphaBetaSettings().hash_megabytes, 65'536);
+    const int64_t megabytes =
+        integer("hash", AlphaBetaSettings().hash_megabytes, kMostHashMegabytes);
     require_memory(static_cast<double>(megabytes << 20), "lower hash");
-    return {static_cast<int>(megabytes), static_cast<int>(integer("threads", 1, 1024))};
+    return {static_cast<int>(megabytes),
+            static_cast<int>(integer("threads", 1, kMostSearchThreads))};
   }
 
   /// LibTorch is slow on one position, and threads that share a tree get in each other's way less
@@ -220,7 +222,8 @@ std::string search_of(const PlayerSpec& spec, const GameInfo& game) {
 }
 
 SearchParameters search_parameters(const PlayerSpec& spec, const Model& model) {
-  return with_parameters(with_parameters({}, model.search), spec.options);
+  const SearchParameters of_game = with_parameters({}, rules_of(model)->info().search);
+  return with_parameters(with_parameters(of_game, model.search), spec.options);
 }
 
 Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,

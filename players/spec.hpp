@@ -12,6 +12,9 @@
 
 namespace kingmaker {
 
+constexpr int kMostHashMegabytes = 65'536;
+constexpr int kMostSearchThreads = 1024;
+
 /// The players that are no run folder or model file.
 inline const std::vector<std::string> kPlayerKinds{"random",  "greedy", "rollout", "baseline",
                                                    "shipped", "hub",    "human"};
@@ -46,7 +49,8 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
 Model model_of(const PlayerSpec& spec, const GameInfo& game);
 /// "policy", "mcts" or "alphabeta".
 std::string search_of(const PlayerSpec& spec, const GameInfo& game);
-/// The defaults, then what is stored with the model, then the player's own options.
+/// The defaults, then the game's own, then what is stored with the model, then the player's own
+/// options.
 SearchParameters search_parameters(const PlayerSpec& spec, const Model& model);
 
 /// `fallback` limits a searching player that was given no limit of its own.

@@ -3,6 +3,7 @@
 
 #include "arena/contest.hpp"
 #include "engine/sketch.hpp"
+#include "players/tables.hpp"
 #include "web/posted_game.hpp"
 #include "web/routes.hpp"
 
@@ -52,11 +53,13 @@ Json game_state(const Request& request) {
   std::vector<double> clocks(board.info().seats());
   for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = table.clock(seat);
   const std::optional<double> allowance = game.open() ? table.allowance() : std::nullopt;
+  if (allowance)
+    rules_with_tables(*game.rules(), board.info().automatic_table_pieces);  // before a clock runs
   Json state = variant_json(board.info());
   state.update({{"seats", board.info().seat_names},
                 {"fen", board.fen()},
                 {"mover", board.mover()},
-                {"result", result_text(outcome, board.info().seats())},
+                {"result", result_text(outcome, board.info())},
                 {"winner", outcome.decisive() ? Json(outcome.winner()) : Json()},
                 {"ending", table.ending()},
                 {"legal", legal},

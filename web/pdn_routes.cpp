@@ -3,6 +3,7 @@
 
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
+#include "records/pdn/game_type.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/writer.hpp"
 #include "web/posted_game.hpp"
@@ -31,12 +32,15 @@ std::vector<std::string> seat_names() {
 }
 
 std::string players_of(const GameRecord& record, std::vector<std::string> seats) {
-  if (const std::string_view options = record.tag("Rules"); !options.empty()) {
-    try {
+  static const SharedRules usual = make_rules(default_game());
+  try {
+    if (const std::string_view type = record.tag("GameType"); !type.empty()) {
+      seats = rules_of_game_type(type, usual)->info().seat_names;
+    } else if (const std::string_view options = record.tag("Rules"); !options.empty()) {
       seats = make_rules(record.tag("Game"), parse_options(options))->info().seat_names;
-    } catch (const Error&) {
-      // Reading the game will say what is wrong with it.
     }
+  } catch (const Error&) {
+    // Reading the game will say what is wrong with it.
   }
   std::vector<std::string> names;
   for (const std::string& seat : seats) {
@@ -71,7 +75,7 @@ Json list_pdn(const Request& request) {
                      {"players", players_of(*record, seats)},
                      {"event", excerpt(record->tag("Event"))},
                      {"date", excerpt(record->tag("Date"))},
-                     {"result", record->result()}});
+                     {"result", in_own_tokens(record->result(), *record)}});
   }
   if (games.empty() && !reader.closing_doubts().empty()) {
     const Fault& doubt = reader.closing_doubts()[0];
@@ -82,9 +86,9 @@ Json list_pdn(const Request& request) {
 }
 
 Json read_pdn(const Request& request) {
-  return record_json(request.body,
-                     integer_between("number", request.parameter("number"), 1, kMaxListedGames),
-                     encoding_of(request));
+  return record_json(
+      request.body, integer_between("number", request.parameter("number"), 1, kMaxListedGames),
+      encoding_of(request), request.query.contains("game") ? request.parameter("game") : "");
 }
 
 Json write_pdn(const Request& request) {

@@ -4,6 +4,7 @@
 
 #include "engine/catalog.hpp"
 #include "records/move_tree.hpp"
+#include "records/pdn/game_type.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"
@@ -38,17 +39,25 @@ Json actions_of(const MoveTree& tree) {
 
 }  // namespace
 
-Json record_json(std::string_view pdn, int64_t number, const std::string& encoding) {
+Json record_json(std::string_view pdn, int64_t number, const std::string& encoding,
+                 const std::string& untagged) {
   std::istringstream text{std::string(pdn)};
   PdnReader reader(text, encoding);
   std::optional<GameRecord> record = reader.next();
   while (record && record->number < number) record = reader.next();
   if (!record) throw Refusal(kUnknown, "the text has no game {}", number);
-  Replay replay = Replayer(make_rules(default_game()), Replayer::kAnyGame).replay(*record);
+  Replay replay =
+      Replayer(make_rules(untagged.empty() ? default_game() : untagged), Replayer::kAnyGame)
+          .replay(*record);
   if (record->fault) throw Error("{}", describe_fault(*record));
   Json tags = Json::object();
   for (const auto& [name, value] : record->tags) tags[name] = value;
-  tags["Result"] = record->result();
+  tags["Result"] = in_own_tokens(record->result(), *record);
+  if (const GameInfo& written = replay.rules->info(); !written.pdn_notation.empty()) {
+    const std::vector<std::string> usual = make_rules(written.name)->info().seat_names;
+    for (int seat = 0; seat < written.seats(); ++seat)
+      tags[usual[seat]] = record->tag(written.seat_names[seat]);
+  }
   if (!reader.next()) {
     replay.warnings.insert(replay.warnings.end(), reader.closing_doubts().begin(),
                            reader.closing_doubts().end());

@@ -5,7 +5,6 @@
 
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
-#include "players/tables.hpp"
 #include "web/bounded_server.hpp"
 #include "web/routes.hpp"
 #include "web/workload.hpp"
@@ -231,8 +230,6 @@ class Server {
 
 void serve(const ServerOptions& options, const std::function<void(int)>& on_listening,
            const std::atomic<bool>& stop) {
-  for (const std::string& game : game_names())  // now, and so off any clock
-    rules_with_tables(*make_rules(game), TableRequest::kAutomaticPieces, options.library.notices());
   Server server(options);
   on_listening(server.bind());
   server.run(stop);

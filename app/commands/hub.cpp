@@ -15,8 +15,7 @@ namespace {
 
 int run_hub(const Arguments& arguments) {
   const PlayerSpec spec = PlayerSpec::parse(arguments.text("PLAYER", "shipped"), console());
-  const SharedRules rules = choose_rules(arguments.game(), {spec});
-  HubServer server(rules, make_entrant(spec, rules, {.seconds = 1}, console()), KINGMAKER_VERSION,
+  HubServer server({spec, arguments.game(), {.seconds = 1}, console()}, KINGMAKER_VERSION,
                    [](const std::string& line) {
                      std::puts(line.c_str());
                      std::fflush(stdout);
@@ -37,7 +36,7 @@ int run_hub(const Arguments& arguments) {
 Command hub_command() {
   return {"hub",
           "Run as an engine that speaks the Hub protocol on standard input and output",
-          {"runs/first", "baseline"},
+          {"runs/first", "baseline", "--game NAME"},
           {{{"PLAYER", "TEXT", player_help() + " (default: shipped)"}}, game_options()},
           run_hub};
 }

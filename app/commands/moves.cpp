@@ -12,7 +12,7 @@ int run_moves(const Arguments& arguments) {
   play_typed_moves(join(arguments.list("MOVE"), " "), *board);
   const bool over = board->outcome().finished();
   const std::vector<std::string> moves = over ? std::vector<std::string>() : board->move_texts();
-  const std::string result = result_text(board->outcome(), board->info().seats());
+  const std::string result = result_text(board->outcome(), board->info());
   if (arguments.json()) {
     print_json({{"fen", board->fen()}, {"moves", moves}, {"result", result}});
   } else {

@@ -7,7 +7,7 @@ namespace kingmaker {
 namespace {
 
 int run_pdn(const Arguments& arguments) {
-  Census census =
+  const Census census =
       take_census({arguments.text("FILE"), choose_rules(arguments.game()), arguments.encoding(),
                    arguments.text("--out"), arguments.has("--overwrite")},
                   console(), print_error);
@@ -18,9 +18,9 @@ int run_pdn(const Arguments& arguments) {
     print_json({{"games", census.games},
                 {"legal_games", census.legal_games},
                 {"plies", census.plies},
-                {"black_wins", census.results["1-0"]},
-                {"white_wins", census.results["0-1"]},
-                {"draws", census.results["1/2-1/2"]},
+                {"black_wins", census.black_wins},
+                {"white_wins", census.white_wins},
+                {"draws", census.draws},
                 {"errors", errors}});
   } else {
     fmt::print("{} games, {} of them legal, with {} plies\n", census.games, census.legal_games,

@@ -1,12 +1,12 @@
 #include "players/hub/server.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/alarm.hpp"
 #include "io/stopwatch.hpp"
 #include "io/text.hpp"
 #include "players/clock.hpp"
-#include "players/hub/client.hpp"
 #include "players/hub/score.hpp"
 
 namespace kingmaker {
@@ -21,15 +21,18 @@ bool needs_engine(const HubMessage& message) {
 
 }  // namespace
 
+HubServer::HubServer(HubSeat seat, std::string version,
+                     std::function<void(const std::string&)> send)
+    : version_(std::move(version)),
+      send_(std::move(send)),
+      seat_(std::move(seat)),
+      board_(seat_.rules()->start()),
+      level_(seat_.entrant().limits) {}
+
 HubServer::HubServer(SharedRules rules, Entrant entrant, std::string version,
                      std::function<void(const std::string&)> send)
-    : rules_(std::move(rules)),
-      dialect_(&require_hub_dialect(*rules_)),
-      entrant_(std::move(entrant)),
-      version_(std::move(version)),
-      send_(std::move(send)),
-      board_(rules_->start()),
-      level_(entrant_.limits) {}
+    : HubServer(HubSeat(std::move(rules), std::move(entrant)), std::move(version),
+                std::move(send)) {}
 
 HubServer::~HubServer() {
   receive("stop");
@@ -66,6 +69,7 @@ void HubServer::act_on(const Waiting& waiting) try {
   const HubMessage& message = waiting.message;
   const std::string& command = message.command;
   if (command == "hub") return greet();
+  if (command == "set-param") return set_parameter(message);
   if (command == "level") return set_level(message);
   if (command == "pos") return set_position(message);
   if (command == "go") return go(waiting);
@@ -74,10 +78,6 @@ void HubServer::act_on(const Waiting& waiting) try {
     send("ready");
   } else if (command == "new-game") {
     player().new_game(1);
-  } else if (command == "set-param" && message.text("name") == "variant" &&
-             std::ranges::count(dialect_->variant_names(), message.text("value")) == 0) {
-    throw Error("the variant must be {}, not '{}'", join(dialect_->variant_names(), " or "),
-                excerpt(message.text("value")));
   }
 } catch (const std::exception& error) {
   report_error(error.what());
@@ -85,23 +85,28 @@ void HubServer::act_on(const Waiting& waiting) try {
 
 void HubServer::greet() {
   send(fmt::format("id name=Kingmaker version={} author=\"The Kingmaker authors\"", version_));
-  if (const std::vector<std::string> names = dialect_->variant_names(); !names.empty())
-    send(fmt::format("param name=variant value={} type=enum values={}", names[0],
-                     hub_quoted(join(names, " "))));
+  for (const std::string& line : seat_.declarations()) send(line);
   send("wait");
 }
 
 Player& HubServer::player() {
-  if (!player_) player_ = entrant_.make();
+  if (!player_) player_ = seat_.entrant().make();
   return *player_;
+}
+
+void HubServer::set_parameter(const HubMessage& message) {
+  const std::string game = seat_.rules()->info().name;
+  if (seat_.set(message.text("name"), message.text("value"))) player_.reset();
+  if (seat_.rules()->info().name != game) board_ = seat_.rules()->start();
 }
 
 void HubServer::set_position(const HubMessage& message) {
   board_.reset();
+  if (seat_.fit(message.text("pos"))) player_.reset();
   auto board =
-      message.has("pos") ? rules_->board(dialect_->fen_of(message.text("pos"))) : rules_->start();
+      seat_.rules()->board(message.has("pos") ? dialect().fen_of(message.text("pos")) : "");
   const std::string moves = message.text("moves");
-  for (const std::string_view move : words(moves)) board->play(dialect_->parse_move(*board, move));
+  for (const std::string_view move : words(moves)) board->play(dialect().parse_move(*board, move));
   board_ = std::move(board);
 }
 
@@ -119,11 +124,19 @@ void HubServer::set_level(const HubMessage& message) {
     level.seconds = time_for_move(bounded("time", -1e7, 1e7) + increment, increment,
                                   static_cast<int>(bounded("moves", 0, 1000)));
   }
-  if (level.bounded() || message.has("infinite")) level_ = level;
+  if (!level.bounded() && !message.has("infinite")) return;
+  // Scan takes the limits of one search from any number of lines.
+  if (std::exchange(level_open_, true) && level.bounded()) {
+    if (level.depth == 0) level.depth = level_.depth;
+    if (level.nodes == 0) level.nodes = level_.nodes;
+    if (level.seconds == 0) level.seconds = level_.seconds;
+  }
+  level_ = level;
 }
 
 void HubServer::go(const Waiting& waiting) {
   const HubMessage& message = waiting.message;
+  level_open_ = false;
   if (!board_ || board_->move_count() == 0) {
     report_error(board_ ? "the game is over" : "there is no position to search");
     return send("done");
@@ -206,7 +219,7 @@ std::vector<std::string> HubServer::spelled(const std::vector<int>& line) const 
   std::vector<std::string> texts;
   const auto board = board_->clone();
   for (const int move : line) {
-    texts.push_back(dialect_->move_text(*board, move));
+    texts.push_back(dialect().move_text(*board, move));
     board->play(move);
     if (board->outcome().finished()) break;
   }

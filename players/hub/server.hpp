@@ -10,6 +10,7 @@
 
 #include "players/entrant.hpp"
 #include "players/hub/message.hpp"
+#include "players/hub/seat.hpp"
 
 namespace kingmaker {
 
@@ -18,6 +19,7 @@ namespace kingmaker {
 class HubServer {
  public:
   /// `send` gets each line of output, never from two threads at once.
+  HubServer(HubSeat seat, std::string version, std::function<void(const std::string&)> send);
   HubServer(SharedRules rules, Entrant entrant, std::string version,
             std::function<void(const std::string&)> send);
   HubServer(const HubServer&) = delete;
@@ -39,6 +41,7 @@ class HubServer {
 
   void act_on(const Waiting& waiting);
   void greet();
+  void set_parameter(const HubMessage& message);
   void set_position(const HubMessage& message);
   void set_level(const HubMessage& message);
   void go(const Waiting& waiting);
@@ -50,18 +53,18 @@ class HubServer {
   void send(const std::string& line);
   std::vector<std::string> spelled(const std::vector<int>& line) const;
   Player& player();
+  const HubDialect& dialect() const { return *seat_.rules()->hub_dialect(); }
 
-  SharedRules rules_;
-  const HubDialect* dialect_;
-  Entrant entrant_;
   std::string version_;
   std::function<void(const std::string&)> send_;
   std::mutex output_mutex_;
 
   std::mutex mutex_;  // over all below, but for what a search reads while it runs
+  HubSeat seat_;
   std::unique_ptr<Player> player_;
   std::unique_ptr<Board> board_;  // null after a position that could not be read
   Limits level_;
+  bool level_open_ = false;       // a further `level` adds to it
   std::optional<Limits> search_;  // the limits of the one in progress
   std::deque<Waiting> waiting_;
   std::atomic<bool> stop_ = false;

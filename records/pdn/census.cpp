@@ -1,6 +1,7 @@
 #include "records/pdn/census.hpp"
 
 #include "records/pdn/game_file.hpp"
+#include "records/pdn/game_type.hpp"
 #include "records/pdn/pdn_file.hpp"
 
 namespace kingmaker {
@@ -23,7 +24,12 @@ void count(const ReplayedGame& game, Census& census) {
   const GameRecord& record = game.record;
   ++census.games;
   const std::string result = record.result();
-  if (result.size() <= 2 * static_cast<size_t>(kMaxSeats)) ++census.results[result];
+  if (result.size() <= 2 * static_cast<size_t>(kMaxSeats))
+    ++census.results[in_own_tokens(result, record)];
+  const bool white_starts = game.replay.rules && game.replay.rules->info().seat_names[0] == "White";
+  if (result == "1-0" || result == "0-1")
+    ++((result == "1-0") == white_starts ? census.white_wins : census.black_wins);
+  if (result == "1/2-1/2") ++census.draws;
   census.legal_games += record.fault ? 0 : 1;
   census.plies += game.replay.plies;
   if (record.fault && census.errors.size() < Census::kMostErrorsListed)

@@ -24,7 +24,10 @@ struct Census {
   int64_t games = 0;
   int64_t legal_games = 0;
   int64_t plies = 0;
-  std::map<std::string, int64_t> results{};
+  std::map<std::string, int64_t> results{};  ///< As each game writes them.
+  int64_t black_wins = 0;  ///< In a game without these colours, those of the first seat.
+  int64_t white_wins = 0;
+  int64_t draws = 0;
   std::vector<std::pair<int64_t, Fault>> errors{};  ///< Each with its game's number.
   std::string unwritten{};                          ///< Why nothing was written, if so.
 };

@@ -20,10 +20,11 @@ bool is_figures(const Token& token, size_t least, size_t most) {
          std::ranges::all_of(token.text, is_digit);
 }
 
-/// As in "S3".
+/// As in "S3", or in the short Russian "cd4" and "c:e5".
 bool is_lettered(const Token& token) {
-  return token.kind == Kind::kWord && token.text.size() >= 2 && is_letter(token.text[0]) &&
-         is_digit(token.text[1]);
+  if (token.kind != Kind::kWord || !is_letter(token.text[0])) return false;
+  const size_t figure = token.text.find_first_not_of("abcdefgh:", 1);
+  return figure <= 3 && is_digit(token.text[figure]) && (figure == 1 || token.text[0] >= 'a');
 }
 
 /// The game's first tag that is written as this one would be, or the end of its tags.

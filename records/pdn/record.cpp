@@ -66,7 +66,7 @@ std::optional<std::string> parse_result(std::string_view text) {
 
 void tag_game(GameRecord& record, const GameInfo& game) {
   if (game.pdn_game_type != 0)
-    return record.set_tag("GameType", std::to_string(game.pdn_game_type));
+    return record.set_tag("GameType", std::to_string(game.pdn_game_type) + game.pdn_notation);
   record.set_tag("Game", game.name);
   if (!game.options.empty()) record.set_tag("Rules", options_text(game.options));
 }

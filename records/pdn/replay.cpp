@@ -7,52 +7,13 @@
 #include "engine/typed_moves.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "records/pdn/game_type.hpp"
 #include "records/pdn/prose.hpp"
 
 namespace kingmaker {
 namespace {
 
 using ItemKind = RecordItem::Kind;
-
-std::string draughts_variant(int64_t game_type) {
-  static const std::map<int64_t, std::string_view> names{
-      {20, "international"}, {21, "English"}, {22, "Italian"},   {23, "American pool"},
-      {24, "Spanish"},       {25, "Russian"}, {26, "Brazilian"}, {27, "Canadian"},
-      {28, "Portuguese"},    {29, "Czech"},   {30, "Turkish"},   {31, "Thai"},
-      {40, "Frisian"}};
-  const auto found = names.find(game_type);
-  return found == names.end() ? "another game" : fmt::format("{} draughts", found->second);
-}
-
-std::string game_of_type(std::string_view type, const Rules& likeliest) {
-  const int64_t number = to_integer(split(type, ',')[0]).value_or(0);
-  if (number != 0 && likeliest.info().pdn_game_type == number) return likeliest.info().name;
-  for (const std::string& name : game_names()) {
-    if (number != 0 && make_rules(name)->info().pdn_game_type == number) return name;
-  }
-  throw Error("GameType {} is {}, which is none of the games here", excerpt(type),
-              draughts_variant(number));
-}
-
-/// The variant of draughts that an illegal record without a GameType seems to be of, if any.
-std::string guess_variant(const GameRecord& record) {
-  if (!record.tag("Bianco").empty() || !record.tag("Nero").empty()) return "Italian draughts";
-  std::vector<int64_t> from_squares;
-  for (const RecordItem& item : record.items) {
-    if (item.kind != ItemKind::kMove) continue;
-    if (is_letter(item.text[0])) return "a variant with lettered squares, such as Russian draughts";
-    from_squares.push_back(
-        to_integer(item.text.substr(0, item.text.find_first_of("-x"))).value_or(0));
-  }
-  const auto off_board = std::ranges::count_if(
-      from_squares, [](int64_t square) { return square > 32 && square <= 50; });
-  if (off_board >= 2) return "international draughts, on 10 x 10 squares";
-  if (record.tag("FEN").empty() && !from_squares.empty() && from_squares[0] >= 21 &&
-      from_squares[0] <= 35) {
-    return "a variant in which White moves first, such as Italian or international draughts";
-  }
-  return "";
-}
 
 std::string plain_text(const RecordLine& line) {
   std::vector<std::string> parts;
@@ -177,23 +138,26 @@ SharedRules Replayer::rules_of(const GameRecord& record) {
   // Other programs use a Game tag for a game's number or title.
   if (std::ranges::count(known, name) == 0 && name != default_rules_->info().name) name.clear();
   const std::string_view type = record.tag("GameType");
-  if (!type.empty()) name = game_of_type(type, *default_rules_);
-  if (name.empty()) return default_rules_;
+  if (type.empty() && name.empty()) return default_rules_;
+  SharedRules rules = type.empty() ? named(name, record) : rules_of_game_type(type, default_rules_);
+  if (scope_ == kOnlyTheseRules && rules->info().label() != default_rules_->info().label()) {
+    throw Error("it is a game of {}, not {}", rules->info().label(),
+                default_rules_->info().label());
+  }
+  return rules;
+}
+
+SharedRules Replayer::named(const std::string& name, const GameRecord& record) {
   // In a record of draughts, a Rules tag is somebody else's.
-  const bool typed =
-      !type.empty() || (name == default_game() && make_rules(name)->info().pdn_game_type != 0);
-  const RuleOptions options = typed ? RuleOptions() : parse_options(record.tag("Rules"));
+  const bool draughts = name == default_game() && make_rules(name)->info().pdn_game_type != 0;
+  const RuleOptions options = draughts ? RuleOptions() : parse_options(record.tag("Rules"));
   const auto fits = [&](const SharedRules& rules) {
     return rules && rules->info().name == name && rules->info().options == options;
   };
   if (fits(default_rules_)) return default_rules_;
   if (!fits(last_named_)) last_named_ = make_rules(name, options);
-  if (last_named_->info().label() == default_rules_->info().label()) return default_rules_;
-  if (scope_ == kOnlyTheseRules) {
-    throw Error("it is a game of {}, not {}", last_named_->info().label(),
-                default_rules_->info().label());
-  }
-  return last_named_;
+  return last_named_->info().label() == default_rules_->info().label() ? default_rules_
+                                                                       : last_named_;
 }
 
 Replay Replayer::replay(GameRecord& record) {
@@ -215,20 +179,24 @@ Replay Replayer::replay(GameRecord& record) {
   if (!record.fault && record.number > 0 && record.tags.empty() && plies == 0) {
     record.fault = Fault{record.line, "it begins like a game, but has neither a tag nor a move"};
   }
+  const GameInfo& read_as = replay.rules->info();
+  const bool untyped = read_as.pdn_game_type != 0 && record.tag("GameType").empty();
   if (record.fault) {
     replay.board.reset();
-    const bool untyped = replay.rules->info().pdn_game_type != 0 && record.tag("GameType").empty();
-    if (const std::string variant = untyped ? guess_variant(record) : ""; !variant.empty()) {
-      record.fault->cause = fmt::format("it looks like {} ({})", variant, record.fault->cause);
+    if (const std::string guess = untyped ? guess_game_type(record, read_as) : ""; !guess.empty()) {
+      record.fault->cause = fmt::format(
+          "it looks like {}, and has no GameType tag, so choose its game, as with --game ({})",
+          guess, record.fault->cause);
     }
     if (const std::string_view game = record.tag("Game");
-        !game.empty() && is_letter(game[0]) && game != replay.rules->info().name) {
+        !game.empty() && is_letter(game[0]) && game != read_as.name) {
       record.fault->cause +=
           fmt::format("; if '{}' is a game, it needs its --plugin", excerpt(game));
     }
     return replay;
   }
   replay.plies = static_cast<int>(plies);
+  if (untyped && read_as.name != default_game()) tag_game(record, read_as);
   if (const std::string_view tagged = trim(record.tag("Result"));
       !tagged.empty() && tagged != "?" && !parse_result(tagged)) {
     replay.warnings.push_back(

@@ -24,11 +24,13 @@ class Replayer {
   Replayer(SharedRules rules, Scope scope) : default_rules_(std::move(rules)), scope_(scope) {}
 
   /// Rewrites the moves and positions of a legal record in full, and notes who made each move.
-  /// Otherwise it sets the record's fault. An illegal variation becomes a comment and a warning.
+  /// One of draughts gains a GameType tag if it could not be read without. Otherwise it sets the
+  /// record's fault. An illegal variation becomes a comment and a warning.
   Replay replay(GameRecord& record);
 
  private:
   SharedRules rules_of(const GameRecord& record);
+  SharedRules named(const std::string& name, const GameRecord& record);
 
   SharedRules default_rules_;
   SharedRules last_named_;

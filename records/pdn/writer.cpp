@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "io/text.hpp"
+#include "records/pdn/game_type.hpp"
 #include "records/pdn/spelling.hpp"
 
 namespace kingmaker {
@@ -33,7 +35,7 @@ std::string escaped(std::string_view value) {
 /// A game may spell its moves as it likes. One that would be read as something else, such as "1-0"
 /// or "take 3", is written in the manner of a set-up position.
 std::string written_move(const std::string& text, const std::string& mark) {
-  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '-'; };
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '-' || c == ':'; };
   Token token;
   const bool plain = !text.empty() && std::ranges::all_of(text, is_plain) && text.back() != '-' &&
                      text.find_first_of("-xX") != 0 && scan_notation(text, token) == text.size() &&
@@ -146,9 +148,9 @@ Tags tags_with_result(const GameRecord& record) {
   const std::string given(record.tag("Result"));
   if (terminator_of(record) != record.result() && parse_result(given) != record.result()) {
     if (given.size() > 1 && !parse_result(given)) tagged.set_tag("ResultText", given);
-    tagged.set_tag("Result", record.result());
+    tagged.set_tag("Result", in_own_tokens(record.result(), record));
   } else if (const auto standard = parse_result(given)) {
-    tagged.set_tag("Result", *standard);
+    tagged.set_tag("Result", in_own_tokens(*standard, record));
   }
   return std::move(tagged.tags);
 }
@@ -199,7 +201,9 @@ std::optional<std::string> continued_pdn(const LoadedGame& loaded, const GameRec
     text += loaded.text.substr(copied - source.whole.begin, end - copied);
     copied = end;
   };
-  for (size_t index = 0; index < before.tags.size(); ++index) {
+  // A tag that replaying has added has no place in the text yet.
+  const std::span written(before.tags.data(), source.tags.size());
+  for (size_t index = 0; index < written.size(); ++index) {
     const auto& [name, value] = before.tags[index];
     if (now.tag(name) != before.tag(name)) {
       copy_up_to(source.tags[index].begin);
@@ -209,9 +213,9 @@ std::optional<std::string> continued_pdn(const LoadedGame& loaded, const GameRec
     copy_up_to(source.tags[index].end);
   }
   for (const auto& [name, value] : now.tags) {
-    if (std::ranges::count(before.tags, name, &Tags::value_type::first) > 0) continue;
-    text += before.tags.empty() ? tag_text(name, value).append(line_end)
-                                : std::string(line_end) + tag_text(name, value);
+    if (std::ranges::count(written, name, &Tags::value_type::first) > 0) continue;
+    text += written.empty() ? tag_text(name, value).append(line_end)
+                            : std::string(line_end) + tag_text(name, value);
   }
   copy_up_to(source.moves_end);
   MoveText moves;

@@ -76,8 +76,8 @@ TEST(Pdn, GivesEveryFigureOfThePublicCollectionsAndRewritesThemUnchanged) {
 }
 
 TEST(Pdn, NamesOtherVariantsOfDraughts) {
-  EXPECT_THAT(cleaned("[GameType \"20,W,10,10,N1,0\"]\n1. 32-28 *"),
-              HasSubstr("is international draughts"));
+  EXPECT_THAT(cleaned("[GameType \"27,W,12,12,N2,0\"]\n1. 44-38 *"),
+              HasSubstr("is Canadian draughts"));
   EXPECT_THAT(cleaned("[Bianco \"x\"]\n1. 21-17 *"), HasSubstr("Italian"));
   EXPECT_THAT(
       cleaned("[Event \"x\"]\n1. c3-d4 f6-e5 2. d4:f6 g7:e5 3. e3-f4 e5-d4 4. f4-e5 d4:f6 *"),

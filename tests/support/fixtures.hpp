@@ -68,6 +68,9 @@ inline std::unique_ptr<Board> checkers_at(std::string_view fen, std::string_view
   return board_after(*make_rules("checkers"), fen, moves);
 }
 
+/// The draughts family, but for American checkers.
+constexpr std::array kNewerDraughts{"international", "russian", "brazilian", "pool", "italian"};
+
 /// Every game, variant and number of players.
 inline std::vector<SharedRules> all_variants() {
   std::vector<SharedRules> variants{make_rules("checkers")};
@@ -78,6 +81,7 @@ inline std::vector<SharedRules> all_variants() {
   for (const char* players : {"2", "3", "4", "6"})
     variants.push_back(make_rules("chinese-checkers", {{"players", players}}));
   variants.push_back(make_rules("connect-four"));
+  for (const char* game : kNewerDraughts) variants.push_back(make_rules(game));
   return variants;
 }
 

@@ -119,6 +119,7 @@ interface Arrow { route: string[]; kind: 'prior' | 'search' | 'hint'; weight: nu
 interface Look {
   width: number;
   height: number;
+  draughts?: boolean;
   cells(seats: number): Cell[];
   /** The degrees to turn the board so that a seat is at the bottom. */
   turn(seat: number, seats: number): number;

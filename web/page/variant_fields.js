@@ -2,7 +2,10 @@ import { element, field, menu } from './dom.js';
 import { capitalised } from './format.js';
 
 /** @type {Record<string, string>} */
-const TITLES = { 'connect-four': 'Connect Four' };
+const TITLES = {
+  'connect-four': 'Connect Four', international: 'International draughts', russian: 'Russian draughts',
+  brazilian: 'Brazilian draughts', pool: 'Pool checkers', italian: 'Italian draughts',
+};
 /** @type {Variant[]} */
 let games = [];
 

@@ -32,8 +32,9 @@ class FamilyRules final : public RulesOf<Draughts> {
   const HubDialect* hub_dialect() const override { return &dialect_; }
 
   SharedRules as_written(const GameType& type) const override {
-    if (variant_->name != kPool.name || type.notation.empty()) return nullptr;
-    if (type.notation == "A1") throw Error("the Jamaican lettering of the squares is not read");
+    if (variant_->name != kPool.name) return nullptr;
+    if (type.notation == "a1") throw Error("the Jamaican lettering of the squares is not read");
+    if (type.white_starts == variant_->white_starts) return nullptr;
     return rules_for(type.white_starts ? kUnifiedPool : kPool);
   }
 
@@ -70,7 +71,8 @@ GameInfo Draughts::info() const {
       .own_look = true,
       .drawing_occurrence = variant_->drawing_occurrence,
       .points_for_win = variant_->points_for_win,
-      .automatic_table_pieces = automatic_table_pieces(*variant_)};
+      .automatic_table_pieces = automatic_table_pieces(*variant_),
+      .pdn_notation = variant_ == &kUnifiedPool ? ",W,8,8,A0,0" : ""};
 }
 
 SharedRules rules_for(const Variant& variant, const RuleOptions& options) {

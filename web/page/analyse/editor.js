@@ -1,4 +1,5 @@
 import { stateOf } from '../api.js';
+import { DRAUGHTS } from '../board/draughts.js';
 import { button, element, field, menu } from '../dom.js';
 import { causeOf } from '../format.js';
 import { VariantFields } from '../variant_fields.js';
@@ -17,7 +18,7 @@ function toolsFor({ game, seats, grid }) {
       apply: (piece) => piece && { ...piece, stones: Math.max(0, (piece.stones ?? 0) + change) },
     }));
   }
-  const kinds = game === 'checkers' ? ['man', 'king'] : ['peg'];
+  const kinds = Object.hasOwn(DRAUGHTS, game) ? ['man', 'king'] : ['peg'];
   /** @type {Tool[]} */
   const placing = seats.flatMap((name, seat) => kinds.map((kind) => ({
     name: `${name} ${kind}`,

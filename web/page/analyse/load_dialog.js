@@ -1,4 +1,5 @@
 import { ask } from '../api.js';
+import { DRAUGHTS, draughtsGameOf } from '../board/draughts.js';
 import { LOOKS } from '../board/layout.js';
 import { button, element, field, openDialog } from '../dom.js';
 import { causeOf } from '../format.js';
@@ -26,11 +27,11 @@ function positionIn(text, current) {
     const stones = `${Math.min(6, Math.max(3, Math.round(total / 12)))}`;
     return { ...record, game: 'kalah', rules: { ...(current.game === 'kalah' ? current.rules : {}), stones } };
   }
-  // After a comma, checkers has no letter but K.
-  const seats = /,\s*[a-jl-q]\d/i.test(fen) ? fen.split(':').filter((part) => part.includes(',')).length : 0;
+  // Chinese checkers has lettered holes, and no list for White.
+  const seats = /,\s*[a-jl-q]\d/i.test(fen) && !/:\s*w/i.test(fen) ? fen.split(':').filter((part) => part.includes(',')).length : 0;
   return seats > 1
     ? { ...record, game: 'chinese-checkers', rules: { players: `${seats}` } }
-    : { ...record, game: 'checkers', rules: {} };
+    : { ...record, game: draughtsGameOf(fen, current.game), rules: {} };
 }
 
 /**
@@ -58,6 +59,19 @@ function gamePicker(games, choose) {
   filter.addEventListener('input', fill);
   fill();
   return [field('Find a game', filter), count, list];
+}
+
+/**
+ * A game without a GameType tag is of the draughts on the board if it can be, and else of checkers.
+ * @param {Blob} source
+ * @param {number} number
+ * @param {string} shown
+ * @returns {Promise<GameRecord>}
+ */
+function readGame(source, number, shown) {
+  const route = `pdn/read?number=${number}`;
+  if (shown === 'checkers' || !Object.hasOwn(DRAUGHTS, shown)) return ask(route, source);
+  return ask(`${route}&game=${shown}`, source).catch((error) => ask(route, source).catch(() => Promise.reject(error)));
 }
 
 /**
@@ -92,7 +106,7 @@ export function askToLoad(current, mostBytes, load) {
     if (position) return position;
     /** @type {{games: ListedGame[]}} */
     const { games } = await ask('pdn/list', source);
-    const read = (/** @type {number} */ number) => ask(`pdn/read?number=${number}`, source);
+    const read = (/** @type {number} */ number) => readGame(source, number, current.game);
     if (games.length === 1) return read(games[0].number);
     choices.replaceChildren(...gamePicker(games, (number) => attempt(() => read(number))));
     choices.querySelector('input')?.focus();

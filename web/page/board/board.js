@@ -6,9 +6,12 @@ import { Layout } from './layout.js';
 const HOP_MILLISECONDS = 170;
 const SOWING_MILLISECONDS = 70;
 
-/** @param {Piece} piece */
-function pieceNode({ seat, king, stones }) {
-  if (stones === undefined) return element('div', { class: `piece seat-${seat}${king ? ' king' : ''}` });
+/**
+ * @param {Piece} piece
+ * @param {string} colour
+ */
+function pieceNode({ seat, king, stones }, colour) {
+  if (stones === undefined) return element('div', { class: `piece seat-${seat}${king ? ' king' : ''}`, 'data-colour': colour });
   // A sunflower spiral packs any number of stones evenly.
   const spread = Math.min(0.125, 0.31 / Math.sqrt(stones));
   const pile = Array.from({ length: stones }, (_, index) => styled(element('i'), {
@@ -68,7 +71,7 @@ export class Board {
     this.pieces = pieces;
     this.#pieceNodes = new Map([...pieces].map(([name, piece]) => {
       const { x, y, height = 1 } = this.layout.cell(name);
-      return [name, styled(pieceNode(piece), { x, y, tall: height, side: Math.sign(Math.round(y)) })];
+      return [name, styled(pieceNode(piece, this.#seats[piece.seat]), { x, y, tall: height, side: Math.sign(Math.round(y)) })];
     }));
     this.#layer.replaceChildren(...this.#pieceNodes.values());
     for (const name of this.cells.keys()) this.#label(name);
@@ -101,7 +104,7 @@ export class Board {
    * @param {{x: number, y: number}} [point]
    */
   hold(route, point) {
-    const jumped = this.#state?.must_capture ? this.layout.jumped(route) : [];
+    const jumped = this.#state?.must_capture ? this.layout.passed(route).flat() : [];
     for (const [name, node] of this.#pieceNodes) {
       const held = name === route[0];
       const { x, y } = held ? point ?? this.layout.cell(route[route.length - 1]) : this.layout.cell(name);
@@ -137,6 +140,7 @@ export class Board {
       return [name, styled(cell, { x, y, tall: height, side: Math.sign(Math.round(y)) })];
     }));
     this.node.dataset.game = state.game;
+    this.node.classList.toggle('draughts', layout.look.draughts === true);
     this.node.dataset.look = state.grid ? (state.grid.drops ? 'drops' : 'grid') : state.grid === null ? 'diagram' : 'own';
     styled(this.node.closest('section') ?? this.node, coloursOf(state.seats));
     this.#overlay.setAttribute('viewBox', `${-width / 2} ${-height / 2} ${width} ${height}`);
@@ -154,9 +158,9 @@ export class Board {
     });
     const duration = HOP_MILLISECONDS * (route.length - 1);
     node.animate(frames, { duration, fill: 'forwards' });
-    if (this.node.dataset.game === 'checkers') {
-      this.layout.jumped(route).forEach((name, hop) => this.#pieceNodes.get(name)?.animate(
-        { opacity: 0 }, { delay: (hop + 0.5) * HOP_MILLISECONDS, duration: HOP_MILLISECONDS, fill: 'forwards' }));
+    if (this.layout.look.draughts) {
+      this.layout.passed(route).forEach((names, hop) => names.forEach((name) => this.#pieceNodes.get(name)?.animate(
+        { opacity: 0 }, { delay: (hop + 0.5) * HOP_MILLISECONDS, duration: HOP_MILLISECONDS, fill: 'forwards' })));
     }
     await pause(duration);
   }

@@ -1,10 +1,10 @@
-import { checkers } from './checkers.js';
+import { DRAUGHTS } from './draughts.js';
 import { diagramLook, gridLook } from './grid.js';
 import { kalah } from './kalah.js';
 import { star } from './star.js';
 
 /** @type {Record<string, Look>} */
-export const LOOKS = { checkers, kalah, 'chinese-checkers': star };
+export const LOOKS = { ...DRAUGHTS, kalah, 'chinese-checkers': star };
 
 /** Where a board's cells lie once it is turned to put a seat at the bottom. */
 export class Layout {
@@ -42,14 +42,16 @@ export class Layout {
   }
 
   /**
-   * The places halfway along each hop of a route.
+   * The places that each hop of a route passes over, but for the one that it started from.
    * @param {string[]} route
    */
-  jumped(route) {
-    return route.slice(1).flatMap((name, index) => {
+  passed(route) {
+    return route.slice(1).map((name, index) => {
       const [from, to] = [this.cell(route[index]), this.cell(name)];
-      const long = Math.hypot(from.x - to.x, from.y - to.y) > 1.9;
-      return (long && this.cellAt((from.x + to.x) / 2, (from.y + to.y) / 2)) || [];
+      const [x, y] = [to.x - from.x, to.y - from.y];
+      const steps = Math.round(Math.max(Math.abs(x), Math.abs(y)));
+      return Array.from({ length: steps }, (_, step) => this.cellAt(from.x + (x * step) / steps, from.y + (y * step) / steps) ?? '')
+        .slice(1).filter((place) => place !== route[0]);
     });
   }
 

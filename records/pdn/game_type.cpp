@@ -1,0 +1,94 @@
+#include "records/pdn/game_type.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "engine/catalog.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+
+namespace kingmaker {
+namespace {
+
+int64_t number_of_type(std::string_view tag) { return to_integer(split(tag, ',')[0]).value_or(0); }
+
+/// Null if no game has the number.
+SharedRules game_with_number(int64_t number) {
+  static std::mutex mutex;
+  static std::map<int64_t, SharedRules> found;
+  static size_t games_seen = 0;  // a plugin may add one at any time
+  const std::scoped_lock lock(mutex);
+  for (const std::vector<std::string> names = game_names(); games_seen < names.size();) {
+    const SharedRules rules = make_rules(names[games_seen++]);
+    found.emplace(rules->info().pdn_game_type, rules);
+  }
+  return number != 0 && found.contains(number) ? found.at(number) : nullptr;
+}
+
+std::string foreign_game(int64_t number) {
+  static const std::map<int64_t, std::string_view> names{
+      {24, "Spanish"}, {27, "Canadian"}, {28, "Portuguese"}, {29, "Czech"},
+      {30, "Turkish"}, {31, "Thai"},     {40, "Frisian"},    {41, "Spantsiretti"}};
+  const auto found = names.find(number);
+  return found == names.end() ? "another game" : fmt::format("{} draughts", found->second);
+}
+
+}  // namespace
+
+SharedRules rules_of_game_type(std::string_view tag, const SharedRules& likeliest) {
+  const int64_t number = number_of_type(tag);
+  const bool likely = number != 0 && likeliest->info().pdn_game_type == number;
+  const SharedRules rules = likely ? likeliest : game_with_number(number);
+  if (!rules) {
+    throw Error("GameType {} is {}, which is none of the games here", excerpt(tag),
+                foreign_game(number));
+  }
+  std::vector<std::string_view> fields = split(tag, ',');
+  fields.resize(5);
+  const Grid& grid = rules->info().encoding.grid;
+  if (grid.rows > 0 && (to_integer(fields[2]).value_or(grid.columns) != grid.columns ||
+                        to_integer(fields[3]).value_or(grid.rows) != grid.rows)) {
+    throw Error("GameType {} has another board than the {} x {} of {}", excerpt(tag), grid.columns,
+                grid.rows, rules->info().name);
+  }
+  const SharedRules written =
+      rules->as_written({lowercase(fields[1]) == "w", lowercase(fields[4])});
+  return written ? written : rules;
+}
+
+std::string in_own_tokens(const std::string& result, const GameRecord& record) {
+  const std::string_view tag = record.tag("GameType");
+  const SharedRules rules = tag.empty() ? nullptr : game_with_number(number_of_type(tag));
+  if (!rules) return result;
+  for (const Outcome outcome : {Outcome::win_for(0), Outcome::win_for(1), Outcome::draw()}) {
+    if (result == result_text(outcome, 2)) return result_text(outcome, rules->info());
+  }
+  return result;
+}
+
+std::string guess_game_type(const GameRecord& record, const GameInfo& read_as) {
+  const auto unless_tried = [&](int number, const char* guess) {
+    return read_as.pdn_game_type == number ? "" : guess;
+  };
+  if (!record.tag("Bianco").empty() || !record.tag("Nero").empty())
+    return unless_tried(22, "Italian draughts");
+  std::vector<int64_t> from_squares;
+  for (const RecordItem& item : record.items) {
+    if (item.kind != RecordItem::Kind::kMove) continue;
+    if (is_letter(item.text[0]) && read_as.name != default_game()) return "";
+    if (is_letter(item.text[0])) return "a variant with lettered squares, such as Russian draughts";
+    from_squares.push_back(
+        to_integer(item.text.substr(0, item.text.find_first_of("-x"))).value_or(0));
+  }
+  const auto off_board = std::ranges::count_if(
+      from_squares, [](int64_t square) { return square > 32 && square <= 50; });
+  if (off_board >= 2) return unless_tried(20, "international draughts, on 10 x 10 squares");
+  if (read_as.seat_names[0] != "White" && record.tag("FEN").empty() && !from_squares.empty() &&
+      from_squares[0] >= 21 && from_squares[0] <= 35) {
+    return "a variant in which White moves first, such as Italian or international draughts";
+  }
+  return "";
+}
+
+}  // namespace kingmaker
