@@ -7,6 +7,7 @@
 
 #include "io/text.hpp"
 #include "nn/layers.hpp"
+#include "nn/patterns.hpp"
 #include "nn/planes.hpp"
 
 namespace kingmaker {
@@ -85,6 +86,8 @@ class Operations {
  public:
   Operations(const Model& model, Graph& graph) : graph_(&graph), width_(model.architecture.width) {
     if (model.architecture.residual()) planes_.emplace(model.encoding);
+    if (model.architecture.patterned())
+      patterns_.emplace(model.encoding, model.architecture.pattern_rows);
   }
 
   std::string linear(const std::string& name, const std::string& input, Layout layout) {
@@ -104,6 +107,23 @@ class Operations {
                                     graph_->integers({start + width_}), graph_->integers({1})});
     };
     return graph_->node("Mul", {half(0), half(width_)});
+  }
+  std::string pattern_sums(const std::string& features) {
+    const auto floats = [&](const std::string& name, const std::vector<int32_t>& numbers) {
+      const int64_t windows = patterns_->windows();
+      return graph_->constant({name,
+                               {std::ssize(numbers) / windows, windows},
+                               std::vector<float>(numbers.begin(), numbers.end())});
+    };
+    const std::string entries =
+        graph_->node("Cast",
+                     {graph_->node("Gemm", {features, floats("pattern.codes", patterns_->codes),
+                                            floats("pattern.firsts", patterns_->firsts)})},
+                     {{"to", onnx::TensorProto::INT64}});
+    const std::string sums = graph_->node(
+        "ReduceSum", {graph_->node("Gather", {Patterns::kTensor, entries}), graph_->integers({1})},
+        {{"keepdims", 0}});
+    return graph_->node("Pad", {sums, graph_->integers({0, 0, 0, 1})});
   }
 
   std::string planes(std::string features) {
@@ -143,6 +163,7 @@ class Operations {
   Graph* graph_;
   int64_t width_;
   std::optional<Planes> planes_;
+  std::optional<Patterns> patterns_;
 };
 
 void add_layers(const Model& model, Graph graph) {
@@ -150,9 +171,10 @@ void add_layers(const Model& model, Graph graph) {
   for (const Parameter& parameter : parameters_of(model.architecture, model.encoding))
     graph.constant({parameter.name, parameter.shape, model.values(parameter.name)});
   Operations operations(model, graph);
-  const auto [value, policy] = model.architecture.residual()
-                                   ? resnet_layers(operations, features, model.architecture.blocks)
-                                   : mlp_layers(operations, features);
+  const auto [value, policy] =
+      model.architecture.residual()
+          ? resnet_layers(operations, features, model.architecture.blocks)
+          : mlp_layers(operations, features, model.architecture.patterned());
   graph.output("chances", model.encoding.outcomes(), graph.node("Softmax", {value}));
   graph.output("policy", model.encoding.policy_outputs, policy);
 }

@@ -8,6 +8,7 @@
 #include "engine/outcome.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "nn/patterns.hpp"
 #include "nn/planes.hpp"
 
 namespace kingmaker {
@@ -53,7 +54,8 @@ std::vector<Parameter> residual_parameters(const Architecture& sizes, const Enco
 
 Architecture with_sizes_of(const Architecture& sizes, const Architecture& model) {
   Architecture taken = model;
-  if (model.residual()) taken.width = sizes.width;
+  if (model.residual())
+    std::tie(taken.width, taken.pattern_rows) = std::tie(sizes.width, sizes.pattern_rows);
   if (!model.residual())
     std::tie(taken.blocks, taken.channels) = std::tie(sizes.blocks, sizes.channels);
   return taken;
@@ -84,16 +86,23 @@ std::vector<Parameter> parameters_of(const Architecture& architecture, const Enc
                      Architecture::kWidthStep, width);
   }
   // The wide tensors come first, which keeps their rows aligned when all are laid end to end.
-  return {{"input.weight", {encoding.features, int64_t{2} * width}, range_for(encoding.features)},
-          {"input.bias", {int64_t{2} * width}, 0.1F, 0.3F},
-          {"policy.weight", {encoding.policy_outputs, width}, range_for(width)},
-          {"hidden.weight", {width, hidden}, 2 * range_for(width)},
-          {"hidden.bias", {hidden}, range_for(width)},
-          {"residual.weight", {hidden, hidden}, range_for(hidden)},
-          {"residual.bias", {hidden}, range_for(hidden)},
-          {"value.weight", {encoding.outcomes(), hidden}, range_for(hidden)},
-          {"value.bias", {encoding.outcomes()}, 0},
-          {"policy.bias", {encoding.policy_outputs}, 0}};
+  std::vector<Parameter> parameters{
+      {"input.weight", {encoding.features, int64_t{2} * width}, range_for(encoding.features)},
+      {"input.bias", {int64_t{2} * width}, 0.1F, 0.3F},
+      {"policy.weight", {encoding.policy_outputs, width}, range_for(width)},
+      {"hidden.weight", {width, hidden}, 2 * range_for(width)},
+      {"hidden.bias", {hidden}, range_for(width)},
+      {"residual.weight", {hidden, hidden}, range_for(hidden)},
+      {"residual.bias", {hidden}, range_for(hidden)},
+      {"value.weight", {encoding.outcomes(), hidden}, range_for(hidden)},
+      {"value.bias", {encoding.outcomes()}, 0},
+      {"policy.bias", {encoding.policy_outputs}, 0}};
+  if (architecture.patterned()) {
+    require_between("the rows of a pattern", architecture.pattern_rows, 1, Patterns::kMostRows);
+    const Patterns patterns(encoding, architecture.pattern_rows);
+    parameters.push_back({Patterns::kTensor, {patterns.entries, Patterns::kSeats}, 0});
+  }
+  return parameters;
 }
 
 }  // namespace kingmaker

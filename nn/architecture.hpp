@@ -25,8 +25,10 @@ struct Architecture {
   int hidden = 32;           ///< Of the layers that lead to the value.
   int blocks = 4;            ///< Of a residual network.
   int channels = 64;
+  int pattern_rows = 0;  ///< Of an MLP's patterns, if it has any: see patterns.hpp.
 
   bool residual() const { return kind == "resnet"; }
+  bool patterned() const { return pattern_rows > 0 && !residual(); }
   bool operator==(const Architecture&) const = default;
 };
 

@@ -28,11 +28,13 @@ Tensor mlp_value(Operations& op, const Tensor& first) {
 
 /// Each returns the logits of the outcomes and the policy's outputs.
 template <class Operations, class Tensor>
-std::pair<Tensor, Tensor> mlp_layers(Operations& op, const Tensor& features) {
+std::pair<Tensor, Tensor> mlp_layers(Operations& op, const Tensor& features, bool patterned) {
   // A product of two clipped sums detects a pair of patterns at once, which one sum cannot.
   const Tensor first =
       op.product_of_halves(op.clipped(op.linear("input", features, Layout::kInputsFirst)));
-  return {mlp_value(op, first), op.linear("policy", first, Layout::kOutputsFirst)};
+  const Tensor value = mlp_value(op, first);
+  return {patterned ? op.sum(value, op.pattern_sums(features)) : value,
+          op.linear("policy", first, Layout::kOutputsFirst)};
 }
 
 template <class Operations, class Tensor>

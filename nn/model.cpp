@@ -12,7 +12,10 @@
 namespace kingmaker {
 namespace {
 
-constexpr FileFormat kModelFormat{"kingmaker-model", 1};
+/// Version 2 adds patterns. A model without them is still written as version 1.
+constexpr FileFormat kModelFormat{"kingmaker-model", 2};
+
+bool needs_grid(const Architecture& sizes) { return sizes.residual() || sizes.patterned(); }
 
 std::string variant_text(const std::string& game, const RuleOptions& rules) {
   return excerpt(rules.empty() ? game : fmt::format("{} ({})", game, options_text(rules)));
@@ -80,7 +83,7 @@ void require_fit(const Model& model, const GameInfo& game) {
                       encoding.policy_factors};
   };
   if (sizes(model.encoding) != sizes(game.encoding) ||
-      (model.architecture.residual() && model.encoding.grid != game.encoding.grid)) {
+      (needs_grid(model.architecture) && model.encoding.grid != game.encoding.grid)) {
     throw Error("the model's inputs and outputs are not those of {}", game.name);
   }
 }
@@ -102,18 +105,22 @@ std::string encode_model(const Model& model) {
                     {"seed", std::to_string(model.seed)},
                     {"config", model.config}};
   if (!model.search.empty()) metadata["search"] = options_text(model.search);
-  if (sizes.residual()) {
+  if (needs_grid(sizes)) {
     const Grid& grid = model.encoding.grid;
-    metadata.insert({{"blocks", std::to_string(sizes.blocks)},
-                     {"channels", std::to_string(sizes.channels)},
-                     {"rows", std::to_string(grid.rows)},
+    metadata.insert({{"rows", std::to_string(grid.rows)},
                      {"columns", std::to_string(grid.columns)},
                      {"feature_cells", cells_text(grid.features)},
                      {"policy_cells", cells_text(grid.policy)}});
+  }
+  if (sizes.residual()) {
+    metadata["blocks"] = std::to_string(sizes.blocks);
+    metadata["channels"] = std::to_string(sizes.channels);
   } else {
     metadata["width"] = std::to_string(sizes.width);
   }
-  return encode_safetensors({metadata, model.tensors}, kModelFormat);
+  if (sizes.patterned()) metadata["pattern_rows"] = std::to_string(sizes.pattern_rows);
+  return encode_safetensors({metadata, model.tensors},
+                            {kModelFormat.name, sizes.patterned() ? 2 : 1});
 }
 
 Model decode_model(std::string_view bytes) {
@@ -136,10 +143,14 @@ Model decode_model(std::string_view bytes) {
   if (model.architecture.residual()) {
     model.architecture.blocks = size("blocks");
     model.architecture.channels = size("channels");
-    model.encoding.grid = {size("rows"), size("columns"), parse_cells(file.entry("feature_cells")),
-                           parse_cells(file.entry("policy_cells"))};
   } else if (model.architecture.kind == "mlp") {
     model.architecture.width = size("width");
+    if (file.metadata.contains("pattern_rows"))
+      model.architecture.pattern_rows = size("pattern_rows");
+  }
+  if (needs_grid(model.architecture)) {
+    model.encoding.grid = {size("rows"), size("columns"), parse_cells(file.entry("feature_cells")),
+                           parse_cells(file.entry("policy_cells"))};
   }
   if (file.metadata.contains("search")) model.search = parse_options(file.entry("search"));
   with_parameters({}, model.search);

@@ -9,6 +9,7 @@
 #include "engine/search/fast_math.hpp"
 #include "io/error.hpp"
 #include "nn/kernels.hpp"
+#include "nn/patterns.hpp"
 
 namespace kingmaker {
 namespace {
@@ -136,10 +137,43 @@ PackedWeights pack(const Model& model) {
   return net;
 }
 
+/// A model's patterns, with their table in 16 bits so that more of it stays in the cache.
+struct PackedPatterns : Patterns {
+  static constexpr float kUnit = 128;
+
+  explicit PackedPatterns(const Model& model)
+      : Patterns(model.encoding, model.architecture.pattern_rows),
+        table(model.values(kTensor).size()) {
+    std::ranges::transform(model.values(kTensor), table.begin(),
+                           [](float weight) { return rounded<int16_t>(weight * kUnit); });
+  }
+
+  /// Brings the entries of the windows from one position to the next, and sums them.
+  std::array<float, kSeats> sums(const FeatureSet& before, const FeatureSet& now, int words,
+                                 std::vector<int32_t>& found) const {
+    for (int word = 0; word < words; ++word) {
+      for (const int index : SetBits(now.words[word] & ~before.words[word]))
+        add(64 * word + index, 1, found);
+      for (const int index : SetBits(before.words[word] & ~now.words[word]))
+        add(64 * word + index, -1, found);
+    }
+    std::array<int, kSeats> total{};
+    for (const int32_t entry : found) {
+      for (int seat = 0; seat < kSeats; ++seat)
+        total[seat] += table[kSeats * within_table(entry) + seat];
+    }
+    return {static_cast<float>(total[0]) / kUnit, static_cast<float>(total[1]) / kUnit};
+  }
+
+  std::vector<int16_t> table;
+};
+
 class NativeEvaluator final : public Evaluator {
  public:
-  NativeEvaluator(std::shared_ptr<const PackedWeights> weights, ForwardKernel kernel)
-      : weights_(std::move(weights)), kernel_(kernel) {
+  NativeEvaluator(std::shared_ptr<const PackedWeights> weights,
+                  std::shared_ptr<const PackedPatterns> patterns, ForwardKernel kernel)
+      : weights_(std::move(weights)), patterns_(std::move(patterns)), kernel_(kernel) {
+    if (patterns_) windows_.fill({{}, patterns_->firsts});
     for (Accumulator& accumulator : accumulators_) {
       accumulator.sums = zeros<int16_t>(2, weights_->width);
       std::copy_n(weights_->input_bias.get(), 2 * weights_->width, accumulator.sums.get());
@@ -150,7 +184,7 @@ class NativeEvaluator final : public Evaluator {
     const int seats = weights_->encoding.seats;
     for (Query& query : batch) {
       std::array<float, kMaxSeats + 1> outcomes{};
-      kernel_(*weights_, accumulators_[query.mover], query, outcomes.data());
+      forward(query, outcomes.data());
       softmax({outcomes.data(), static_cast<size_t>(seats + 1)});
       query.value.draw = std::exchange(outcomes[seats], 0);
       std::copy_n(outcomes.begin(), kMaxSeats, query.value.win.begin());
@@ -160,7 +194,7 @@ class NativeEvaluator final : public Evaluator {
   float evaluate_odds(Query& query) override {
     if (weights_->encoding.seats > 2) return Evaluator::evaluate_odds(query);
     std::array<float, 3> outcomes{};
-    kernel_(*weights_, accumulators_[query.mover], query, outcomes.data());
+    forward(query, outcomes.data());
     softmax(outcomes);
     query.value = {.win = {outcomes[0], outcomes[1]}, .draw = outcomes[2]};
     const float half_draw = outcomes[2] / 2;
@@ -168,10 +202,27 @@ class NativeEvaluator final : public Evaluator {
   }
 
  private:
+  struct Windows {
+    FeatureSet features;
+    std::vector<int32_t> entries;
+  };
+
+  void forward(Query& query, float* outcomes) {
+    if (!patterns_) return kernel_(*weights_, accumulators_[query.mover], query, outcomes);
+    Windows& last = windows_[query.mover];
+    const std::array added = patterns_->sums(last.features, query.features,
+                                             weights_->encoding.feature_words(), last.entries);
+    last.features = query.features;
+    kernel_(*weights_, accumulators_[query.mover], query, outcomes);
+    for (int seat = 0; seat < Patterns::kSeats; ++seat) outcomes[seat] += added[seat];
+  }
+
   std::shared_ptr<const PackedWeights> weights_;
+  std::shared_ptr<const PackedPatterns> patterns_;  // null if it has none
   ForwardKernel kernel_;
   // One for each seat: positions with the same mover are seen from the same side, and so are alike.
   std::array<Accumulator, kMaxSeats> accumulators_;
+  std::array<Windows, kMaxSeats> windows_;
 };
 
 ForwardKernel kernel_named(std::string_view name) {
@@ -196,6 +247,11 @@ Model rounded_as_played(Model model) {
   // Not clamped to 16 bits, since a weight beyond those is summed as a float.
   for (float& weight : model.tensors.at("input.weight").values)
     weight = std::nearbyint(weight * PackedWeights::kSumUnit) / PackedWeights::kSumUnit;
+  if (model.architecture.patterned()) {
+    for (float& weight : model.tensors.at(Patterns::kTensor).values)
+      weight = static_cast<float>(rounded<int16_t>(weight * PackedPatterns::kUnit)) /
+               PackedPatterns::kUnit;
+  }
   std::vector<int8_t> bytes(width);
   for (size_t unit = 0; unit < hidden; ++unit) {
     float* weights = &model.tensors.at("hidden.weight").values[unit];
@@ -209,8 +265,10 @@ Model rounded_as_played(Model model) {
 
 EvaluatorSource native_network(const Model& model, std::string_view target) {
   return [weights = std::make_shared<const PackedWeights>(pack(model)),
+          patterns = model.architecture.patterned() ? std::make_shared<const PackedPatterns>(model)
+                                                    : nullptr,
           kernel = kernel_named(target)] {
-    return std::make_unique<NativeEvaluator>(weights, kernel);
+    return std::make_unique<NativeEvaluator>(weights, patterns, kernel);
   };
 }
 

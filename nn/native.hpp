@@ -17,9 +17,10 @@ std::vector<std::string> vector_targets();
 /// for the best.
 EvaluatorSource native_network(const Model& model, std::string_view target = "");
 
-/// The model with its first two layers' weights on the steps that the kernels round them to. They
-/// give the same answers for it, unless they sum in floats. LibTorch and exports then come closer
-/// to those, and the file compresses better. A residual network is left as it is.
+/// The model with its first two layers' weights and its patterns on the steps that the kernels
+/// round them to. They give the same answers for it, unless they sum in floats. LibTorch and
+/// exports then come closer to those, and the file compresses better. A residual network is left as
+/// it is.
 Model rounded_as_played(Model model);
 
 }  // namespace kingmaker

@@ -6,6 +6,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "nn/patterns.hpp"
 #include "train/config.hpp"
 
 namespace kingmaker {
@@ -54,6 +55,10 @@ std::vector<Declaration> declarations(Settings& s) {
        kFixed},
       {"network.hidden", &s.network.hidden, 4, Architecture::kMaxHidden,
        "Units in the layers that lead to the value.", kFixed},
+      {"network.pattern_rows", &s.network.pattern_rows, 0, Patterns::kMostRows,
+       "If above 0, an mlp also learns a value for each way to fill windows of the grid with men. "
+       "They have four columns and this many rows.",
+       kFixed},
 
       {"selfplay.evaluator", Choice{&s.evaluator, {"native", "torch"}}, 0, 0,
        "What runs an mlp in self-play: our vector kernels, or batched LibTorch."},
@@ -107,6 +112,8 @@ std::vector<Declaration> declarations(Settings& s) {
        "products."},
       {"learner.rate", &s.learner.rate, 1e-7, 1e3,
        "AdamW's peak learning rate. It falls to zero over the second half of the run."},
+      {"learner.pattern_rate", &s.learner.pattern_rate, 0.001, 100,
+       "The share of that rate at which the patterns learn."},
       {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},
       {"learner.policy_weight", &s.learner.policy_weight, 0, 100,
        "The weight of the policy loss, where that of the value loss is 1."},

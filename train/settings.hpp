@@ -29,6 +29,7 @@ struct LearnerSettings {
   std::string symmetry = "on";
   int64_t inherited_positions = 0;
   double score_weight = 3;
+  double pattern_rate = 0.15;
 };
 
 struct ProbeSettings {

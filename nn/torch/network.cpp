@@ -11,6 +11,43 @@
 extern "C" __attribute__((weak)) void openblas_set_num_threads(int threads);
 
 namespace kingmaker {
+namespace {
+
+/// [rows, windows]
+std::vector<int32_t> pattern_entries(const Patterns& patterns, const Lists& features) {
+  std::vector<int32_t> entries;
+  for (size_t row = 0; row + 1 < features.starts.size(); ++row) {
+    entries.insert(entries.end(), patterns.firsts.begin(), patterns.firsts.end());
+    const std::span own = std::span(entries).last(patterns.windows());
+    for (uint32_t at = features.starts[row]; at < features.starts[row + 1]; ++at)
+      patterns.add(static_cast<int>(features.items[at]), 1, own);
+  }
+  for (int32_t& entry : entries) entry = patterns.within_table(entry);
+  return entries;
+}
+
+/// `logits` are [rows, outcomes], and so are `slopes` below.
+void add_patterns(const std::vector<int32_t>& entries, size_t windows, const float* table,
+                  float* logits) {
+  for (size_t first = 0; first < entries.size(); first += windows, logits += Patterns::kSeats + 1) {
+    for (const size_t entry : std::span(entries).subspan(first, windows)) {
+      for (int seat = 0; seat < Patterns::kSeats; ++seat)
+        logits[seat] += table[Patterns::kSeats * entry + seat];
+    }
+  }
+}
+
+void spread_over_patterns(const std::vector<int32_t>& entries, size_t windows, const float* slopes,
+                          float* gradient) {
+  for (size_t first = 0; first < entries.size(); first += windows, slopes += Patterns::kSeats + 1) {
+    for (const size_t entry : std::span(entries).subspan(first, windows)) {
+      for (int seat = 0; seat < Patterns::kSeats; ++seat)
+        gradient[Patterns::kSeats * entry + seat] += slopes[seat];
+    }
+  }
+}
+
+}  // namespace
 
 void confine_torch_to_this_thread() {
   static std::once_flag process;
@@ -30,6 +67,12 @@ Network::Network(const Model& model, const Placement& placement)
       layout_(parameters_of(model.architecture, model.encoding)),
       weights_(flatten(model.tensors)) {
   if (model.architecture.residual()) resnet_.emplace(model, device_);
+  if (model.architecture.patterned()) {
+    const Patterns& patterns = patterns_.emplace(encoding_, model.architecture.pattern_rows);
+    pattern_codes_ =
+        placed(patterns.codes, {encoding_.features, patterns.windows()}).to(torch::kFloat64);
+    pattern_firsts_ = placed(patterns.firsts, {patterns.windows()}).to(torch::kFloat64);
+  }
   for (const Parameter& entry : layout_) {
     parameters_.push_back(named_[entry.name] =
                               piece(weights_, entry.name).detach().requires_grad_());
@@ -83,14 +126,23 @@ torch::Tensor Network::dense_features(const Batch& batch) const {
 }
 
 TorchOperations Network::operations() const {
-  return {[this](const std::string& name) { return parameter(name); }};
+  return {[this](const std::string& name) { return parameter(name); },
+          [this](const torch::Tensor& features) { return pattern_sums(features); }};
+}
+
+/// In doubles, since a GPU may round the factors of a product of floats.
+torch::Tensor Network::pattern_sums(const torch::Tensor& features) const {
+  const torch::Tensor entries = pattern_firsts_.addmm(features.to(torch::kFloat64), pattern_codes_)
+                                    .to(torch::kInt64)
+                                    .clamp_max(patterns_->within_table(INT32_MAX));
+  return at::constant_pad_nd(at::embedding(parameter(Patterns::kTensor), entries).sum(1), {0, 1});
 }
 
 Heads Network::layers(const torch::Tensor& features) const {
   const torch::Tensor input = features.to(precision_);
   const TorchOperations with_weights = operations();
   if (resnet_) return resnet_->forward(input, with_weights.weights);
-  auto [value, policy] = mlp_layers(with_weights, input);
+  auto [value, policy] = mlp_layers(with_weights, input, patterns_.has_value());
   return {std::move(value), std::move(policy)};
 }
 
@@ -133,18 +185,31 @@ torch::Tensor Network::sparse_gradient(const Batch& batch, const Loss& loss) con
   std::vector<std::string> names;  // of the layers that are left to LibTorch
   for (const Parameter& entry : layout_) {
     if (!entry.name.starts_with("input.") && !entry.name.starts_with("policy.") &&
-        entry.name != "hidden.weight")
+        entry.name != "hidden.weight" && entry.name != Patterns::kTensor)
       names.push_back(entry.name);
   }
   const TorchOperations with_weights = operations();
   std::vector<torch::Tensor> leaves{sums, logits};
   for (const std::string& name : names) leaves.push_back(parameter(name));
-  const torch::Tensor value = mlp_value_of_sums(with_weights, sums.add(parameter("hidden.bias")));
+  torch::Tensor value = mlp_value_of_sums(with_weights, sums.add(parameter("hidden.bias")));
+  std::vector<int32_t> entries;
+  if (patterns_) {
+    entries = pattern_entries(*patterns_, pass.features);
+    const torch::Tensor added = torch::zeros_like(value);
+    add_patterns(entries, patterns_->windows(),
+                 piece(weights_, Patterns::kTensor).data_ptr<float>(), added.data_ptr<float>());
+    value = value.add(leaves.emplace_back(added.requires_grad_()));
+  }
   const std::vector<torch::Tensor> slopes = torch::autograd::grad({loss({value, logits})}, leaves);
 
   torch::Tensor gradient = torch::zeros_like(weights_);
   for (size_t index = 0; index < names.size(); ++index)
     piece(gradient, names[index]).copy_(slopes[2 + index]);
+  if (patterns_) {
+    spread_over_patterns(entries, patterns_->windows(),
+                         slopes.back().contiguous().data_ptr<float>(),
+                         piece(gradient, Patterns::kTensor).data_ptr<float>());
+  }
   pass.backward(
       {slopes[0].contiguous().data_ptr<float>(), slopes[1].contiguous().data_ptr<float>()},
       layers_of(gradient));

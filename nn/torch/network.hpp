@@ -13,6 +13,7 @@
 #include "nn/batch.hpp"
 #include "nn/model.hpp"
 #include "nn/networks.hpp"
+#include "nn/patterns.hpp"
 #include "nn/torch/operations.hpp"
 #include "nn/torch/resnet.hpp"
 
@@ -53,6 +54,11 @@ class Network {
   /// Every weight in one vector, so that an optimiser updates them all in a few operations.
   const torch::Tensor& weights() const { return weights_; }
 
+  /// Where the table of the patterns begins in weights(), which it ends.
+  int64_t start_of_patterns() const {
+    return weights_.numel() - (patterns_ ? layout_.back().size() : 0);
+  }
+
   /// Converts between a vector in the layout of weights() and named tensors.
   Tensors split(const torch::Tensor& flat) const;
   torch::Tensor flatten(const Tensors& tensors) const;
@@ -60,12 +66,16 @@ class Network {
  private:
   TorchOperations operations() const;
   torch::Tensor piece(const torch::Tensor& flat, const std::string& name) const;
+  torch::Tensor pattern_sums(const torch::Tensor& features) const;
   torch::Tensor dense_features(const Batch& batch) const;
 
   Encoding encoding_;
   torch::Device device_;
   torch::ScalarType precision_;
   std::optional<ResNet> resnet_;
+  std::optional<Patterns> patterns_;
+  torch::Tensor pattern_codes_;
+  torch::Tensor pattern_firsts_;
   std::vector<Parameter> layout_;
   torch::Tensor weights_;
   std::vector<torch::Tensor> parameters_;  // the pieces of weights_, as leaves for autograd

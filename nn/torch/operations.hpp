@@ -15,6 +15,8 @@ namespace kingmaker {
 /// The operations of an mlp's layers in LibTorch.
 struct TorchOperations {
   std::function<at::Tensor(const std::string& name)> weights;
+  /// From the features to what the patterns add to the logits of the outcomes.
+  std::function<at::Tensor(const at::Tensor& features)> pattern_sums{};
 
   at::Tensor linear(const std::string& name, const at::Tensor& input, Layout layout) const {
     const at::Tensor bias = weights(name + ".bias");

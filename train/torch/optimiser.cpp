@@ -104,10 +104,12 @@ class AdamW final : public Learner::Optimiser {
   }
 
   /// A slice differentiates some of the samples, and then sums and updates some of the weights.
-  torch::Tensor part_of(const torch::Tensor& flat, int index) const {
+  int64_t part_length() const {
     constexpr int64_t kAlignment = 64;
-    const int64_t length = (flat.numel() / std::ssize(slices_) / kAlignment + 1) * kAlignment;
-    return flat.slice(0, index * length, (index + 1) * length);
+    return (network_.weights().numel() / std::ssize(slices_) / kAlignment + 1) * kAlignment;
+  }
+  torch::Tensor part_of(const torch::Tensor& flat, int index) const {
+    return flat.slice(0, index * part_length(), (index + 1) * part_length());
   }
 
   /// The sum ends up in the first slice's gradient.
@@ -150,10 +152,13 @@ class AdamW final : public Learner::Optimiser {
     const double second_bias = std::sqrt(1 - std::pow(kSecondDecay, step));
     first.mul_(kFirstDecay).add_(gradient, 1 - kFirstDecay);
     second.mul_(kSecondDecay).addcmul_(gradient, gradient, 1 - kSecondDecay);
+    const torch::Tensor spread = second.sqrt().add_(kEpsilon * second_bias);
+    // An entry that is seldom met would be thrown far by each sample that has it.
+    spread.slice(0, std::max<int64_t>(network_.start_of_patterns() - index * part_length(), 0))
+        .div_(settings_.pattern_rate);
     part_of(network_.weights(), index)
         .mul_(1 - rate * settings_.weight_decay)
-        .addcdiv_(first, second.sqrt().add_(kEpsilon * second_bias),
-                  -rate * second_bias / first_bias);
+        .addcdiv_(first, spread, -rate * second_bias / first_bias);
   }
 
   Network network_;
