@@ -24,10 +24,28 @@ def mlp(w: dict[str, Floats], x: Floats) -> tuple[Floats, Floats]:
     return third @ w["value.weight"].T + w["value.bias"], first @ w["policy.weight"].T + w["policy.bias"]
 
 
-def resnet(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floats, Floats]:
-    def cells(key: str) -> NDArray[np.int64]:
-        return np.array([cell.split(",") for cell in about[key].split()], dtype=np.int64)
+def cells(text: str) -> NDArray[np.int64]:
+    return np.array([cell.split(",") for cell in text.split()], dtype=np.int64)
 
+
+def patterns(table: Floats, about: dict[str, str], x: Floats) -> Floats:
+    def starts(extent: int, size: int) -> list[int]:
+        return [*range(0, extent - size, max(size // 2, 1)), max(extent - size, 0)]
+
+    plane, row, column = cells(about["feature_cells"]).T
+    digit = (plane == 0) + 2 * (plane == max((plane.max() + 1) // 2, 1))
+    height = int(about["pattern_rows"])
+    sums = np.zeros((len(x), 3))
+    for top in starts(int(about["rows"]), height):
+        for left in starts(int(about["columns"]), 4):
+            inside = (digit > 0) & (top <= row) & (row < top + height) & (left <= column) & (column < left + 4)
+            squares, place = np.unique((100 * row + column)[inside], return_inverse=True)
+            sums[:, :2] += table[x[:, inside].astype(np.int64) @ (digit[inside] * 3**place)]
+            table = table[3 ** len(squares) :]
+    return sums
+
+
+def resnet(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floats, Floats]:
     def linear(name: str, x: Floats) -> Floats:
         return x @ w[f"{name}.weight"].T + w[f"{name}.bias"]
 
@@ -39,7 +57,7 @@ def resnet(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floa
         return maps + w[f"{name}.bias"][:, None, None]
 
     planes = np.zeros((len(x), w["stem.weight"].shape[1], int(about["rows"]), int(about["columns"])), x.dtype)
-    for feature, (plane, row, column) in enumerate(cells("feature_cells")):
+    for feature, (plane, row, column) in enumerate(cells(about["feature_cells"])):
         if row < 0:
             planes[:, plane] = x[:, feature, None, None]
         else:
@@ -52,7 +70,7 @@ def resnet(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floa
         inner = relu(conv(f"block{block}.first", trunk) + pooled[:, :, None, None])
         trunk = relu(trunk + conv(f"block{block}.second", inner))
     summary = np.hstack([conv("narrow", trunk).reshape(len(x), -1), trunk.mean(axis=(2, 3))])
-    plane, row, column = cells("policy_cells").T
+    plane, row, column = cells(about["policy_cells"]).T
     return linear("value", relu(linear("hidden", summary))), conv("policy", trunk)[:, plane, row, column]
 
 
@@ -64,6 +82,8 @@ def evaluate(path: str, features: Floats) -> tuple[Floats, Floats]:
         weights = {name: file.get_tensor(name) for name in names}
     is_mlp = about["architecture"] == "mlp"
     value, policy = mlp(weights, features) if is_mlp else resnet(weights, about, features)
+    if "pattern_rows" in about:
+        value = value + patterns(weights["pattern.weight"], about, features)
     odds = np.exp(value - value.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True), policy
 

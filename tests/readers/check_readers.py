@@ -57,13 +57,13 @@ class Readers(unittest.TestCase):
             self.assertLess(logit_gap, 1e-3)
 
     def test_shipped_models(self):
-        for number, game in enumerate(["checkers", "connect-four", "kalah", "chinese-checkers --players 3"]):
+        for number, game in enumerate(["checkers", "international", "connect-four", "kalah", "chinese-checkers --players 3"]):
             self.kingmaker(f"selfplay shipped --game {game} --games 400 --set selfplay.max_moves=30 --out s{number}")
             self.expect_agreement(f"shipped --game {game}", f"s{number}")
         subprocess.run([sys.executable, EXAMPLE, "m.safetensors", "s.npz"], cwd=self.folder, check=True)
 
     def test_residual_networks(self):
-        for number, game in enumerate(["checkers", "connect-four", "chinese-checkers --players 4"]):
+        for number, game in enumerate(["checkers", "russian", "connect-four", "chinese-checkers --players 4"]):
             self.kingmaker(f"train --game {game} {BRIEF} {RESNET} --out r{number}")
             self.expect_agreement(f"r{number}", f"r{number}")
 
