@@ -14,7 +14,7 @@ namespace kingmaker {
 /// engines spend more than half of a match on such endings.
 class Adjudicator {
  public:
-  static constexpr int kEarliestPly = 40;
+  static constexpr int kEarliestPly = 40;  ///< The usual GameInfo::earliest_draw_ply.
   static constexpr int kLevelScore = 10;
   static constexpr int kLevelMoves = 4;  ///< By each side.
 
@@ -23,7 +23,8 @@ class Adjudicator {
     if (board.move_count() == 1) return false;  // engines do not search a forced move
     ++level_moves_[board.mover()];
     if (!thought.scored() || std::abs(thought.score) > kLevelScore) level_moves_ = {};
-    return std::ranges::min(level_moves_) >= kLevelMoves && board.plies() >= kEarliestPly;
+    return std::ranges::min(level_moves_) >= kLevelMoves &&
+           board.plies() >= board.info().earliest_draw_ply;
   }
 
   static constexpr int kWinningScore = 300;

@@ -235,8 +235,8 @@ GameRecord Table::record(const std::vector<std::string>& players) const {
 }
 
 bool offers_draw(const Thought& thought, const Board& board) {
-  constexpr int kEarliestPly = 40;
-  return thought.value && board.plies() >= kEarliestPly && thought.value->draw > 1 - kNoRealChance;
+  return thought.value && board.plies() >= board.info().earliest_draw_ply &&
+         thought.value->draw > 1 - kNoRealChance;
 }
 
 bool accepts_draw(const Value& value, int seat) {

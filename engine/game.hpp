@@ -44,8 +44,7 @@ struct GameInfo {
   int points_for_win = 1;          ///< With 2, results are written 2-0, 1-1 and 0-2.
   int automatic_table_pieces = 4;  ///< The size of the endgame tables that players use unasked.
   std::string pdn_notation{};      ///< What a GameType tag has after its number, if anything.
-  /// Parameters of the searches on a network that suit the game better than the defaults.
-  std::map<std::string, std::string> search{};
+  int earliest_draw_ply = 40;      ///< Before this, a level position is not yet taken for a draw.
 
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".

@@ -222,8 +222,7 @@ std::string search_of(const PlayerSpec& spec, const GameInfo& game) {
 }
 
 SearchParameters search_parameters(const PlayerSpec& spec, const Model& model) {
-  const SearchParameters of_game = with_parameters({}, rules_of(model)->info().search);
-  return with_parameters(with_parameters(of_game, model.search), spec.options);
+  return with_parameters(with_parameters({}, model.search), spec.options);
 }
 
 Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,

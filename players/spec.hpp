@@ -49,7 +49,7 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
 Model model_of(const PlayerSpec& spec, const GameInfo& game);
 /// "policy", "mcts" or "alphabeta".
 std::string search_of(const PlayerSpec& spec, const GameInfo& game);
-/// The defaults, then the game's own, then what is stored with the model, then the player's own
+/// The defaults, then what is stored with the model, then the player's own
 /// options.
 SearchParameters search_parameters(const PlayerSpec& spec, const Model& model);
 

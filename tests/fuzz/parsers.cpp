@@ -38,9 +38,10 @@ void require_stable(const std::string& text, const std::function<std::string()>&
 }
 
 const std::vector<SharedRules>& variants() {
-  static const std::vector<SharedRules> all{make_rules("checkers"), make_rules("kalah"),
-                                            make_rules("chinese-checkers"),
-                                            make_rules("chinese-checkers", {{"players", "6"}}), make_rules("international"), make_rules("russian")};
+  static const std::vector<SharedRules> all{
+      make_rules("checkers"),         make_rules("kalah"),
+      make_rules("chinese-checkers"), make_rules("chinese-checkers", {{"players", "6"}}),
+      make_rules("international"),    make_rules("russian")};
   return all;
 }
 
@@ -125,7 +126,8 @@ const std::vector<std::string>& small_models() {
   static const std::vector<std::string> all{
       encode_model(untrained_model(variants()[0]->info(),
                                    {.kind = "resnet", .hidden = 1, .blocks = 1, .channels = 1}, 1)),
-      encode_model(untrained_model(variants()[0]->info(), {.width = 64, .hidden = 4, .pattern_rows = 1}, 1))};
+      encode_model(untrained_model(variants()[0]->info(),
+                                   {.width = 64, .hidden = 4, .pattern_rows = 1}, 1))};
   return all;
 }
 
@@ -212,7 +214,8 @@ std::vector<Parser> make_parsers() {
        notation,
        {"W:WK19,21-23:B12,K28:H12.", "B:W18,27:B5,9,10 1. 9-14 {a trade} 18x9 # x\n11-15,22-18",
         "S:4,4,4,4,4,4,0:4,4,4,4,4,4,0 S3 1", variants()[2]->start()->fen() + " d1-e5",
-        "W:WK47,50:B14,18,19,29,31,42,K1:H2:C1,0,0,0,0", "W:Wb6,Ka1:Bc7,f6 b:g5", variants()[3]->start()->fen(), "set,fen,value,best\na,\"W:W21,22:B1\",win,21-17 22-18",
+        "W:WK47,50:B14,18,19,29,31,42,K1:H2:C1,0,0,0,0", "W:Wb6,Ka1:Bc7,f6 b:g5",
+        variants()[3]->start()->fen(), "set,fen,value,best\na,\"W:W21,22:B1\",win,21-17 22-18",
         R"(hub
            init
            set-param name=variant value=english
@@ -229,7 +232,8 @@ std::vector<Parser> make_parsers() {
            [Event "a \"b\""] [GameType "21"]
            1. 11-15! {c} 22-18 $2 (1... 23-19 2. 8-11) 2. 15x22 25x18 1/2-1/2)",
         "[FEN \"W:W18:B6,14,K3\"]\n1... 18x2 /FEN \"B:W21:B1\"/ 2. 1-5 0-1",
-        "[GameType \"20,W,10,10,N2,0\"]\n1. 32-28 19-23 2. 28x19 2-0\n[GameType \"25\"]\n1. cd4 f6-e5 2. d4:f6 *",
+        "[GameType \"20,W,10,10,N2,0\"]\n1. 32-28 19-23 2. 28x19 2-0\n[GameType \"25\"]\n1. cd4 "
+        "f6-e5 2. d4:f6 *",
         "[GameType \"23,W,8,8,A0,0\"]\n[FEN \"W:WKa1:Bc3,f4\"]\n1. a1xg3 1-0",
         "[Game \"kalah\"]\n[Rules \"stones=5\"]\n1. S2 S1 N3 *",
         "[Game \"chinese-checkers\"]\n[Rules \"players=3\"]\n1. d1-e5 0-1-0",

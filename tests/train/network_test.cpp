@@ -129,8 +129,10 @@ Model with_random_patterns(Model model) {
 }
 
 TEST(Network, NativeAndLibTorchAgreeOnPatterns) {
-  for (const auto& [game, rows] : {std::pair{"international", 4}, {"italian", 3}, {"connect-four", 2}}) {
-    const Model model = with_random_patterns(untrained_model(make_rules(game)->info(), {.pattern_rows = rows}, 1));
+  for (const auto& [game, rows] :
+       {std::pair{"international", 4}, {"italian", 3}, {"connect-four", 2}}) {
+    const Model model =
+        with_random_patterns(untrained_model(make_rules(game)->info(), {.pattern_rows = rows}, 1));
     expect_agreement(decode_model(encode_model(model)));
   }
 }
@@ -139,7 +141,8 @@ TEST(Network, PatternsOfEightSquaresCoverTheLargeBoardAndOtherGridsMayRefuseThem
   const auto patterned = [](const char* game) {
     return untrained_model(make_rules(game)->info(), {.pattern_rows = 4}, 1);
   };
-  EXPECT_THAT(patterned("international").tensors.at("pattern.weight").shape, ElementsAre(16 * 6561, 2));
+  EXPECT_THAT(patterned("international").tensors.at("pattern.weight").shape,
+              ElementsAre(16 * 6561, 2));
   EXPECT_ERROR(patterned("connect-four"), "lower network.pattern_rows");
   EXPECT_ERROR(patterned("kalah"), "on a grid");
 }
@@ -228,7 +231,8 @@ TEST_F(LearnerTest, TheSparseKernelsGiveLibTorchsOwnGradient) {
 TEST_F(LearnerTest, PatternsLearnAtTheirOwnRate) {
   prepare("international");
   model = untrained_model(make_rules("international")->info(), {.pattern_rows = 4}, 1);
-  Learner learner(model, {model.tensors}, {.batch = 64, .weight_decay = 0, .pattern_rate = 0.25}, 3);
+  Learner learner(model, {model.tensors}, {.batch = 64, .weight_decay = 0, .pattern_rate = 0.25},
+                  3);
   learner.step(feed(), 0, 0.001);
   // AdamW's first step is as long as its rate. Both tensors start at zero.
   const auto longest_step = [&](const char* name) {
@@ -241,7 +245,8 @@ TEST_F(LearnerTest, PatternsLearnAtTheirOwnRate) {
 
 TEST_F(LearnerTest, TheSparseKernelsTakePatternsAndSizesThatFillNoTile) {
   prepare("checkers");
-  model = with_random_patterns(untrained_model(make_rules("checkers")->info(), {.width = 192, .hidden = 7, .pattern_rows = 3}, 1));
+  model = with_random_patterns(untrained_model(make_rules("checkers")->info(),
+                                               {.width = 192, .hidden = 7, .pattern_rows = 3}, 1));
   const Tensors dense = moments_after_a_step({.batch = 131, .kernels = "dense"}, 1);
   const Tensors sparse = moments_after_a_step({.batch = 131, .kernels = "sparse"}, 1);
   for (const auto& [name, tensor] : dense) {

@@ -72,7 +72,8 @@ GameInfo Draughts::info() const {
       .drawing_occurrence = variant_->drawing_occurrence,
       .points_for_win = variant_->points_for_win,
       .automatic_table_pieces = automatic_table_pieces(*variant_),
-      .pdn_notation = variant_ == &kUnifiedPool ? ",W,8,8,A0,0" : ""};
+      .pdn_notation = variant_ == &kUnifiedPool ? ",W,8,8,A0,0" : "",
+      .earliest_draw_ply = large ? 100 : 40};
 }
 
 SharedRules rules_for(const Variant& variant, const RuleOptions& options) {
