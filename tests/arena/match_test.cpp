@@ -224,6 +224,14 @@ TEST(Adjudicator, WaitsForPly40AndForFourLevelScoresFromEachSide) {
       << "a player without a score has not agreed";
 }
 
+TEST(Adjudicator, WaitsLongerOnTheLargeBoardWhereGamesStayLevelForLong) {
+  const auto board = make_rules("international")->board("W:WK47,K48:BK3,K4");
+  Adjudicator adjudicator;
+  while (!adjudicator.draws({.score_reported = true}, *board) && board->plies() < 200)
+    board->play(board->parse_move(std::array{"47-42", "3-8", "42-47", "8-3"}[board->plies() % 4]));
+  EXPECT_EQ(board->plies(), 100);
+}
+
 TEST(Match, AdjudicatesAndRecordsScoresOnlyByOption) {
   const Entrant peaceful{"peaceful", [] { return make_policy_player(blank_network()); }};
   for (const bool asked : {false, true}) {

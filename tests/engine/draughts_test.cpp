@@ -93,10 +93,14 @@ TEST(Draughts, AManOnTheFarRowInMidCaptureGoesOnAsEachGameSays) {
   EXPECT_EQ(game_at("brazilian", fen, "b6xd8")->fen(), "B:WKd8:Be7,f6");
 }
 
-// The example of the PDN 3.0 standard has these two paths.
+// The example of the PDN 3.0 standard.
 TEST(Draughts, ACaptureIsWrittenInFullOnlyIfAnotherHasItsEnds) {
-  const auto board = game_at("international", "W:WK47:B14,18,19,29,31,42");
+  const auto board = game_at("international", "W:WK47:B14,19,29,31,42");
   EXPECT_THAT(board->move_texts(), UnorderedElementsAre("47x38x24x13x36", "47x38x20x9x36"));
+  EXPECT_ERROR(board->parse_move("47x36"), "ambiguous");
+  for (const char* loose : {"47x24x36", "47x33x24x13x36"})
+    EXPECT_EQ(board->move_text(board->parse_move(loose)), "47x38x24x13x36");
+  EXPECT_THAT(game_at("international", "W:WK47:B19,29,31,42")->move_texts(), ElementsAre("47x36"));
 }
 
 TEST(Draughts, RussianMovesMayBeShortOrHaveCyrillicLetters) {
@@ -110,7 +114,7 @@ TEST(Draughts, RussianMovesMayBeShortOrHaveCyrillicLetters) {
   EXPECT_ERROR(game_at("italian", "W:W3:B9"), "White has an uncrowned man on 3");
 }
 
-/// The plies until a draw, if nothing is captured or crowned, no position repeats, and a man moves
+/// The plies until a draw, if nothing is captured or crowned, no position repeats, and White moves a man
 /// whenever the kings have had `patience` plies. A king on `stays` keeps to those squares.
 int plies_to_a_draw(const char* game, const std::string& fen, int patience = 1000,
                     const std::string& stays = "") {
@@ -120,7 +124,7 @@ int plies_to_a_draw(const char* game, const std::string& fen, int patience = 100
   std::set<uint64_t> seen{board->key()};
   const std::function<bool()> search = [&] {
     if (board->outcome().finished()) return board->outcome().drawn();
-    const int quiet = board->quiet_plies();
+    const bool man_moves = board->mover() == 0 && board->quiet_plies() >= patience;
     for (int move = 0; move < board->move_count(); ++move) {
       const std::vector<std::string> route = board->route(move);
       if ((stays.find(route[0]) == std::string::npos) !=
@@ -128,7 +132,7 @@ int plies_to_a_draw(const char* game, const std::string& fen, int patience = 100
         continue;
       board->play(move);
       if (!board->must_capture() && kings() == first_kings &&
-          (board->quiet_plies() == 0) == (quiet >= patience) && seen.insert(board->key()).second &&
+          (board->quiet_plies() == 0) == man_moves && seen.insert(board->key()).second &&
           search())
         return true;
       board->undo();

@@ -73,6 +73,21 @@ TEST_F(Version1, ModelsGiveTheSameAnswers) {
   expect(torch_network(load_model(folder / "resnet.safetensors")), 0.33590, 0.33164, 0.07218, 2e-5);
 }
 
+TEST(Version2, AModelWithPatternsGivesTheSameAnswers) {
+  const Model model = load_model(SOURCE_DIR "/tests/formats/v2/patterns.safetensors");
+  for (const auto& [network, within] :
+       {std::pair{torch_network(model), 2e-5}, {native_network(model), 5e-3}}) {
+    Query query;
+    make_rules("italian")->start()->describe(query);
+    network()->evaluate({&query, 1});
+    EXPECT_NEAR(query.value.win[0], 0.32283, within);
+    EXPECT_NEAR(query.value.draw, 0.36603, within);
+  }
+  EXPECT_THAT(encode_model(model), HasSubstr(R"("version":"2")"));
+  EXPECT_THAT(encode_model(untrained_model(make_rules("italian")->info(), {}, 1)),
+              HasSubstr(R"("version":"1")"));
+}
+
 TEST_F(Version1, ARunResumesWithItsWeightsWindowAndHistory) {
   const std::string weights = load_model(run.model()).fingerprint();
   const std::string history = contents(run.metrics());

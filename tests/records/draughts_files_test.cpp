@@ -5,24 +5,31 @@
 namespace kingmaker {
 namespace {
 
-TEST(DraughtsFiles, PublicFilesAreLegalAndUnchangedByWritingAndReadingAgain) {
+TEST(DraughtsFiles, PublicFilesAreUnchangedByWritingAndReadingAgain) {
   SKIP_WITHOUT_DATA();
+  std::vector<std::string> faults;
   for (const auto& [name, game, count] : {std::tuple{"candidate95", "checkers", 8},
                                           {"kurnik", "checkers", 4},
-                                          {"campionato-assoluto-2005", "italian", 53}}) {
+                                          {"campionato-assoluto-2005", "italian", 52}}) {
     const std::string text = contents(fmt::format(DATA_DIR "/pdn/other-variants/{}.pdn", name));
-    const std::vector<GameRecord> first = read(text, game);
-    const std::string written = cleaned(text, game);
+    std::vector<GameRecord> first = read(text, game);
+    std::string written;
+    std::erase_if(first, [&](const GameRecord& record) {
+      if (record.fault) faults.push_back(describe_fault(record));
+      if (!record.fault) written += to_pdn(record);
+      return record.fault.has_value();
+    });
     const std::vector<GameRecord> second = read(written);
     ASSERT_EQ(first.size(), count);
     ASSERT_EQ(second.size(), count);
     for (int index = 0; index < count; ++index) {
-      EXPECT_EQ(describe_fault(first[index]), "");
       EXPECT_EQ(moves_of(second[index]), moves_of(first[index]));
       EXPECT_EQ(second[index].result(), first[index].result());
     }
     EXPECT_EQ(cleaned(written), written);
   }
+  // A game's last move gives only the ends of two captures, so nothing later can settle it.
+  EXPECT_THAT(faults, ElementsAre(HasSubstr("game 46, line 753: ply 26: '3x26' is ambiguous")));
 }
 
 constexpr const char* kMixedFile = R"([GameType "20,W,10,10,N2,0"]

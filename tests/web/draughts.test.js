@@ -23,7 +23,7 @@ for (const [game, first, lowest, from, to] of [
 }
 
 pageTest('a flying king takes one of two paths with the same ends, stop by stop', async (tab) => {
-  await tab.playFrom('W:WK47:B14,18,19,29,31,42', { Black: 'human' });
+  await tab.playFrom('W:WK47:B14,19,29,31,42', { Black: 'human' });
   await tab.pick('47', '36');
   await tab.shows(tab.remark, 'That could be');
   await tab.pick('38', '20');
