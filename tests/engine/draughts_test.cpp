@@ -114,8 +114,8 @@ TEST(Draughts, RussianMovesMayBeShortOrHaveCyrillicLetters) {
   EXPECT_ERROR(game_at("italian", "W:W3:B9"), "White has an uncrowned man on 3");
 }
 
-/// The plies until a draw, if nothing is captured or crowned, no position repeats, and White moves a man
-/// whenever the kings have had `patience` plies. A king on `stays` keeps to those squares.
+/// The plies until a draw, if nothing is captured or crowned, no position repeats, and White moves
+/// a man whenever the kings have had `patience` plies. A king on `stays` keeps to those squares.
 int plies_to_a_draw(const char* game, const std::string& fen, int patience = 1000,
                     const std::string& stays = "") {
   const auto board = game_at(game, fen);
@@ -132,8 +132,7 @@ int plies_to_a_draw(const char* game, const std::string& fen, int patience = 100
         continue;
       board->play(move);
       if (!board->must_capture() && kings() == first_kings &&
-          (board->quiet_plies() == 0) == man_moves && seen.insert(board->key()).second &&
-          search())
+          (board->quiet_plies() == 0) == man_moves && seen.insert(board->key()).second && search())
         return true;
       board->undo();
     }

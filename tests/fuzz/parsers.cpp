@@ -214,7 +214,7 @@ std::vector<Parser> make_parsers() {
        notation,
        {"W:WK19,21-23:B12,K28:H12.", "B:W18,27:B5,9,10 1. 9-14 {a trade} 18x9 # x\n11-15,22-18",
         "S:4,4,4,4,4,4,0:4,4,4,4,4,4,0 S3 1", variants()[2]->start()->fen() + " d1-e5",
-        "W:WK47,50:B14,18,19,29,31,42,K1:H2:C1,0,0,0,0", "W:Wb6,Ka1:Bc7,f6 b:g5",
+        "W:WK47,50:B14,18,19,29,31,42,K1:H2:C1,0,0,0,0", "W:Wb6,Ka1:Bc7,f6,a7 b:g5",
         variants()[3]->start()->fen(), "set,fen,value,best\na,\"W:W21,22:B1\",win,21-17 22-18",
         R"(hub
            init

@@ -83,7 +83,7 @@ TEST(ShippedModels, EachFitsTheVariantThatItIsNamedForAndIsSmall) {
     EXPECT_NO_THROW(require_fit(load_model(path), rules->info()));
     EXPECT_LT(file_size(path), 2'000'000);
   }
-  EXPECT_EQ(found, 7);
+  EXPECT_EQ(found, 12);
 }
 
 TEST(NativeKernels, AnAnswerDoesNotDependOnWhatWasEvaluatedBefore) {
