@@ -29,6 +29,14 @@ TEST(HubDialect, SpellsTheLargeBoardAsScanDoes) {
   EXPECT_EQ(dialect.move_text(*board_after(*rules, "", "32-28 19-23"), 0), "28x19x23");
 }
 
+TEST(HubDialect, NumbersLetteredMovesFromTheBottomAsPydraughtsDoes) {
+  const SharedRules rules = make_rules("russian");
+  const HubDialect& dialect = require_hub_dialect(*rules);
+  const auto board = rules->board("W:Wc3:BKb8");
+  EXPECT_EQ(dialect.position_text(*board), "WBeeeeeeeeeeeeeeeeeeeeweeeeeeeeee");
+  EXPECT_EQ(dialect.move_text(*board, board->parse_move("c3-d4")), "10-14");
+}
+
 TEST(HubSeat, TheVariantOrTheSizeOfAPositionChoosesTheGame) {
   const auto large_move = testing::ContainsRegex("done move=3[1-5]-");
   EXPECT_THAT(answers_to({"hub", "init", kLargeStart, "go think"}), large_move);

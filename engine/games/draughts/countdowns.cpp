@@ -33,7 +33,7 @@ void count_on(const Variant& variant, const Position& before, Position& next) {
 
 int plies_left(const Variant& variant, const Position& position, bool only_certain) {
   int least = variant.quiet_limit - position.quiet_plies;
-  if (!position.both_have_kings()) return least;
+  if (!is_counted_ending(position)) return least;
   for (int index = 0; index < kMostCountdowns; ++index) {
     const Countdown& rule = variant.countdowns[index];
     if ((only_certain && rule.kind == Countdown::kLoneKingOnDiagonal) ||

@@ -5,6 +5,13 @@
 
 namespace kingmaker::draughts {
 
+/// Whether any game could have a count running, which saves most positions the look at each.
+inline bool is_counted_ending(const Position& position) {
+  return position.both_have_kings() &&
+         (std::popcount(position.occupied()) <= kMostPiecesInBalance ||
+          std::has_single_bit(position.own) || std::has_single_bit(position.enemy));
+}
+
 /// Sets the counts of `next`, which a move has made of `before`.
 void count_on(const Variant& variant, const Position& before, Position& next);
 

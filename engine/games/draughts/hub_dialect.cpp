@@ -52,12 +52,17 @@ std::string Dialect::fen_of(std::string_view text) const {
   return draughts::fen_of(*variant_, position);
 }
 
+int Dialect::number_in_move(int at) const {
+  const Geometry& board = *variant_->board;
+  if (!variant_->lettered) return number_of(*variant_, at);
+  return (board.row_of(at) * board.size + board.size - 1 - board.column_of(at)) / 2 + 1;
+}
+
 /// From, to, and the captured squares in rising order.
 std::vector<int64_t> Dialect::numbers_of(const Board& board, int move) const {
   const Move made = move_of(board, move);
-  std::vector<int64_t> numbers{number_of(*variant_, made.from), number_of(*variant_, made.to)};
-  for (const int captured : SetBits(made.captured))
-    numbers.push_back(number_of(*variant_, captured));
+  std::vector<int64_t> numbers{number_in_move(made.from), number_in_move(made.to)};
+  for (const int captured : SetBits(made.captured)) numbers.push_back(number_in_move(captured));
   std::sort(numbers.begin() + 2, numbers.end());
   return numbers;
 }

@@ -10,8 +10,8 @@ namespace kingmaker::draughts {
 
 /// The Hub protocol's spelling of the family, as Scan and pydraughts use it. In a position the side
 /// that moves first is "white" and comes last, so a game that Black starts is turned round and has
-/// its colours swapped. Moves keep the game's own numbers, and a capture is its two ends and then
-/// the captured squares.
+/// its colours swapped. Moves keep the game's own numbers, and lettered squares count row by row
+/// from a1. A capture is its two ends and then the captured squares.
 class Dialect : public HubDialect {
  public:
   explicit Dialect(const Variant& variant) : variant_(&variant) {}
@@ -27,6 +27,7 @@ class Dialect : public HubDialect {
   virtual Move move_of(const Board& board, int move) const = 0;
 
   int square_of_letter(int place) const;
+  int number_in_move(int at) const;
   std::vector<int64_t> numbers_of(const Board& board, int move) const;
 
   const Variant* variant_;

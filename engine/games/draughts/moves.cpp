@@ -7,13 +7,28 @@
 namespace kingmaker::draughts {
 namespace {
 
+/// By square and direction, the squares from there to the edge.
+template <int Size>
+constexpr auto kRays = [] {
+  std::array<std::array<Bitboard, 4>, 64> rays{};
+  for (const int from : SetBits(kBoard<Size>.all)) {
+    for (int direction = 0; direction < 4; ++direction) {
+      for (Bitboard at = bit(from); at != 0;) {
+        at = stepped(at, kBoard<Size>.steps[direction]) & kBoard<Size>.all;
+        rays[from][direction] |= at;
+      }
+    }
+  }
+  return rays;
+}();
+
 template <int Size>
 class Generator {
  public:
   Generator(const Variant& variant, const Position& position)
       : variant_(&variant), position_(&position), empty_(kShape.all & ~position.occupied()) {}
 
-  bool can_capture() const { return jumping_men() != 0 || (kings() != 0 && kings_can_jump()); }
+  bool can_capture() const { return (jumping_men() | jumping_kings()) != 0; }
 
   void generate(Moves& moves) {
     moves_ = &moves;
@@ -24,8 +39,12 @@ class Generator {
     Moves moves;
     moves_ = &moves;
     if (add_captures()) return moves.size();
-    if (kings() != 0) add_steps_of_kings();
-    return moves.size() + std::popcount(reached_by_men(0)) + std::popcount(reached_by_men(1));
+    int steps = std::popcount(reached_by_men(0)) + std::popcount(reached_by_men(1));
+    for (const int from : SetBits(kings())) {
+      steps += std::popcount(empty_ &
+                             (sight(from, 0) | sight(from, 1) | sight(from, 2) | sight(from, 3)));
+    }
+    return steps;
   }
 
  private:
@@ -59,24 +78,29 @@ class Generator {
                                                     : down);
   }
 
-  bool kings_can_jump() const {
+  Bitboard jumping_kings() const {
+    Bitboard found = 0;
+    for (const int from : SetBits(kings())) {
+      Bitboard landings = 0;
 #pragma GCC unroll 4
-    for (int direction = 0; direction < 4; ++direction) {
-      const Bitboard squares = take_offs(position_->enemy, direction);
-      if (((squares | rays(squares & empty_, direction ^ 2, kShape.all)) & kings()) != 0)
-        return true;
+      for (int direction = 0; direction < 4; ++direction)
+        landings |= stepped(sight(from, direction) & position_->enemy, kShape.steps[direction]);
+      if ((landings & empty_) != 0) found |= bit(from);
     }
-    return false;
+    return found;
   }
 
-  /// Where flying kings get to from `starts`, up to and including the first piece if it is in
-  /// `stops`. Nothing if kings do not fly.
-  Bitboard rays(Bitboard starts, int direction, Bitboard stops) const {
-    Bitboard reached = 0;
-    if (!variant_->kings_fly) return reached;
-    for (; starts != 0; starts &= empty_)
-      reached |= starts = stepped(starts, kShape.steps[direction]);
-    return reached & (empty_ | stops);
+  /// The squares that a king sees in a direction, up to and including the first piece.
+  Bitboard sight(int from, int direction) const {
+    return variant_->kings_fly ? view(from, direction)
+                               : stepped(bit(from), kShape.steps[direction]);
+  }
+
+  Bitboard view(int from, int direction) const {
+    const Bitboard ray = kRays<Size>[from][direction];
+    const Bitboard pieces = ray & ~empty_;
+    return ray & (direction < 2 ? pieces ^ (pieces - 1)
+                                : ~Bitboard{0} << (63 - std::countl_zero(pieces | 1)));
   }
 
   /// `side` is 0 or 1, for the two directions of the mover's men.
@@ -101,15 +125,20 @@ class Generator {
 
   void add_steps_of_kings() {
     for (const int from : SetBits(kings())) {
+#pragma GCC unroll 4
       for (int direction = 0; direction < 4; ++direction) {
-        const Bitboard next = stepped(bit(from), kShape.steps[direction]) & empty_;
-        for (const int to : SetBits(next | rays(next, direction, 0))) add_step(from, to, direction);
+        for (const int to : SetBits(sight(from, direction) & empty_)) add_step(from, to, direction);
       }
     }
   }
 
   bool add_captures() {
-    const Bitboard takers = jumping_men() | (kings() != 0 && kings_can_jump() ? kings() : 0);
+    const Bitboard takers = jumping_men() | jumping_kings();
+    if (takers != 0) add_captures_by(takers);
+    return takers != 0;
+  }
+
+  [[gnu::noinline]] void add_captures_by(Bitboard takers) {
     for (const int from : SetBits(takers)) {
       from_ = from;
       empty_ ^= bit(from);
@@ -117,13 +146,12 @@ class Generator {
         jump(bit(from), {}, prey_of_men(),
              variant_->men_capture_backwards ? 0b1111 : 0b11 << 2 * position_->mover);
       } else if (variant_->kings_fly) {
-        fly(bit(from), {}, 0b1111);
+        fly<0, 1, 2, 3>(from, {});
       } else {
         jump(bit(from), {}, position_->enemy, 0b1111);
       }
       empty_ ^= bit(from);
     }
-    return takers != 0;
   }
 
   Trail extended(const Trail& trail, Bitboard victim, int direction) const {
@@ -145,7 +173,7 @@ class Generator {
       const Trail longer = extended(trail, victim, direction);
       if (!variant_->crowns_in_passing || (landing & kShape.far_row(position_->mover)) == 0) {
         jump(landing, longer, prey ^ victim, directions);
-      } else if (!fly(landing, longer, 0b1111)) {
+      } else if (!fly<0, 1, 2, 3>(std::countr_zero(landing), longer)) {
         add_capture(landing, longer);
       }
     }
@@ -153,22 +181,29 @@ class Generator {
   }
 
   /// Adds every way for a flying king on `at` to go on, and returns whether there is one.
-  bool fly(Bitboard at, const Trail& trail, int directions) {
+  template <int... Directions>
+  bool fly(int at, const Trail& trail) {
     bool continued = false;
-    for (const int direction : SetBits(directions)) {
-      const Bitboard victim = rays(at, direction, position_->enemy ^ trail.captured) & ~empty_;
-      const Bitboard landings = rays(victim, direction, 0);
-      if (landings == 0) continue;
-      continued = true;
-      const Trail longer = extended(trail, victim, direction);
-      const int turns = direction % 2 == 0 ? 0b1010 : 0b0101;
-      // What lies straight on is the same from every landing square.
-      bool further = fly(stepped(victim, kShape.steps[direction]), longer, 1 << direction);
-      for (const int landing : SetBits(landings)) further |= fly(bit(landing), longer, turns);
-      if (further) continue;
-      for (const int landing : SetBits(landings)) add_capture(bit(landing), longer);
-    }
+    ((continued |= fly_along<Directions>(at, trail)), ...);
     return continued;
+  }
+
+  template <int Direction>
+  [[gnu::always_inline]] bool fly_along(int at, const Trail& trail) {
+    const Bitboard victim = view(at, Direction) & (position_->enemy ^ trail.captured);
+    if ((stepped(victim, kShape.steps[Direction]) & empty_) == 0) return false;
+    land<Direction>(std::countr_zero(victim), extended(trail, victim, Direction));
+    return true;
+  }
+
+  template <int Direction>
+  [[gnu::noinline]] void land(int victim, const Trail& trail) {
+    const Bitboard landings = view(victim, Direction) & empty_;
+    // What lies straight on is the same from every landing square.
+    bool further = fly<Direction>(victim + kShape.steps[Direction], trail);
+    for (const int at : SetBits(landings)) further |= fly<Direction ^ 1, Direction ^ 3>(at, trail);
+    if (further) return;
+    for (const int at : SetBits(landings)) add_capture(bit(at), trail);
   }
 
   uint32_t rank_of(const Trail& trail) const {
@@ -179,7 +214,7 @@ class Generator {
            std::popcount(trail.kings_met) << 16 | trail.kings_met;
   }
 
-  void add_capture(Bitboard to, const Trail& trail) {
+  [[gnu::always_inline]] void add_capture(Bitboard to, const Trail& trail) {
     const uint32_t rank = rank_of(trail);
     if (rank < best_rank_) return;
     if (rank > best_rank_) moves_->clear();

@@ -39,6 +39,7 @@ struct Countdown {
 };
 
 constexpr int kMostCountdowns = 5;
+constexpr int kMostPiecesInBalance = 7;
 
 struct Variant {
   std::string_view name;
@@ -87,7 +88,7 @@ inline constexpr std::array<Countdown, kMostCountdowns> kCountdownsOf64{
      {Countdown::kLoneKing, 3, 12, 15, 3},
      {Countdown::kLoneKingOnDiagonal, 3, 3, 5},
      {Countdown::kBalance, 4, 5, 30},
-     {Countdown::kBalance, 6, 7, 60}}};
+     {Countdown::kBalance, 6, kMostPiecesInBalance, 60}}};
 
 inline constexpr Variant kRussian{.name = "russian",
                                   .game_type = 25,
