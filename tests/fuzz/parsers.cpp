@@ -232,8 +232,8 @@ std::vector<Parser> make_parsers() {
            [Event "a \"b\""] [GameType "21"]
            1. 11-15! {c} 22-18 $2 (1... 23-19 2. 8-11) 2. 15x22 25x18 1/2-1/2)",
         "[FEN \"W:W18:B6,14,K3\"]\n1... 18x2 /FEN \"B:W21:B1\"/ 2. 1-5 0-1",
-        "[GameType \"20,W,10,10,N2,0\"]\n1. 32-28 19-23 2. 28x19 2-0\n[GameType \"25\"]\n1. cd4 "
-        "f6-e5 2. d4:f6 *",
+        "[GameType \"20,W,10,10,N2,0\"]\n1. 32-28 19-23 2. 28x19 2-0",
+        "[GameType \"25\"]\n1. cd4 f6-e5 2. d4:f6 *",
         "[GameType \"23,W,8,8,A0,0\"]\n[FEN \"W:WKa1:Bc3,f4\"]\n1. a1xg3 1-0",
         "[Game \"kalah\"]\n[Rules \"stones=5\"]\n1. S2 S1 N3 *",
         "[Game \"chinese-checkers\"]\n[Rules \"players=3\"]\n1. d1-e5 0-1-0",
