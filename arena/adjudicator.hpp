@@ -14,7 +14,7 @@ namespace kingmaker {
 /// engines spend more than half of a match on such endings.
 class Adjudicator {
  public:
-  static constexpr int kEarliestPly = 40;  ///< The usual GameInfo::earliest_draw_ply.
+  static constexpr int kEarliestPly = GameInfo::kUsualDrawPly;
   static constexpr int kLevelScore = 10;
   static constexpr int kLevelMoves = 4;  ///< By each side.
 

@@ -18,6 +18,9 @@ namespace kingmaker {
 using RuleOptions = std::map<std::string, std::string>;
 
 struct GameInfo {
+  static constexpr int kUsualTablePieces = 4;
+  static constexpr int kUsualDrawPly = 40;
+
   std::string name;
   RuleOptions options{};  ///< Every option, with defaults filled in.
   std::string variant{};  ///< A short name for the options; empty for the defaults.
@@ -40,11 +43,11 @@ struct GameInfo {
   bool turned_for_mover = false;  ///< The features turn the board round for the second seat.
   bool own_look = false;          ///< The page has a drawing made for this game, and needs no grid.
 
-  int drawing_occurrence = 3;      ///< Of a position, in a game that counts quiet plies.
-  int points_for_win = 1;          ///< With 2, results are written 2-0, 1-1 and 0-2.
-  int automatic_table_pieces = 4;  ///< The size of the endgame tables that players use unasked.
-  std::string pdn_notation{};      ///< What a GameType tag has after its number, if anything.
-  int earliest_draw_ply = 40;      ///< Before this, a level position is not yet taken for a draw.
+  int drawing_occurrence = 3;  ///< Of a position, in a game that counts quiet plies.
+  int points_for_win = 1;      ///< With 2, results are written 2-0, 1-1 and 0-2.
+  int automatic_table_pieces = kUsualTablePieces;  ///< Of the tables that players use unasked.
+  std::string pdn_notation{};  ///< What a GameType tag has after its number, if anything.
+  int earliest_draw_ply = kUsualDrawPly;  ///< No level position is taken for a draw before it.
 
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".

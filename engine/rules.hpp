@@ -26,8 +26,7 @@ class HubDialect {
 };
 
 struct TableRequest {
-  /// The usual GameInfo::automatic_table_pieces.
-  static constexpr int kAutomaticPieces = 4;
+  static constexpr int kAutomaticPieces = GameInfo::kUsualTablePieces;
 
   int pieces = kAutomaticPieces;
   Path folder{};

@@ -38,6 +38,10 @@ SharedRules rules_with_tables(const Rules& rules, int pieces, const Notices& not
   return informed;
 }
 
+SharedRules rules_with_tables(const Rules& rules) {
+  return rules_with_tables(rules, rules.info().automatic_table_pieces);
+}
+
 std::optional<TableAnswer> look_up(const Rules& informed, std::string_view fen) {
   const auto board = informed.board(fen);
   const bool over = board->outcome().finished();

@@ -11,6 +11,8 @@ namespace kingmaker {
 /// need be. Null for a game that has none.
 SharedRules rules_with_tables(const Rules& rules, int pieces, const Notices& notices = {},
                               bool build_large = false);
+/// With the tables that players use unasked.
+SharedRules rules_with_tables(const Rules& rules);
 
 /// What the tables say of a position, for its mover.
 struct TableAnswer {

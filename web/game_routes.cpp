@@ -53,8 +53,7 @@ Json game_state(const Request& request) {
   std::vector<double> clocks(board.info().seats());
   for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = table.clock(seat);
   const std::optional<double> allowance = game.open() ? table.allowance() : std::nullopt;
-  if (allowance)
-    rules_with_tables(*game.rules(), board.info().automatic_table_pieces);  // before a clock runs
+  if (allowance) rules_with_tables(*game.rules());  // before a clock runs
   Json state = variant_json(board.info());
   state.update({{"seats", board.info().seat_names},
                 {"fen", board.fen()},

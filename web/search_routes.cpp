@@ -67,8 +67,7 @@ Json priors_json(const PlayerSpec& spec, const Board& board) {
 }
 
 Json tablebase_json(const PostedGame& game) {
-  const SharedRules informed =
-      rules_with_tables(*game.rules(), game.rules()->info().automatic_table_pieces);
+  const SharedRules informed = rules_with_tables(*game.rules());
   const Verdict known = informed ? informed->adopt(game.board())->verdict() : Verdict{};
   if (!known.outcome.finished()) return nullptr;
   return {{"winner", known.outcome.decisive() ? Json(known.outcome.winner()) : Json()},

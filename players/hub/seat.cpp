@@ -84,7 +84,7 @@ bool HubSeat::set(const std::string& name, const std::string& value) {
     }
     throw Error("the variant must be {}, not '{}'", join(variant_names(), " or "), excerpt(value));
   }
-  if (!spec_ || !offers(name)) return false;
+  if (!offers(name)) return false;
   PlayerSpec spec = *spec_;
   SharedRules rules = rules_;
   if (name == "model") {

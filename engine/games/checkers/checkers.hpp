@@ -5,7 +5,10 @@
 #include "engine/games/checkers/notation.hpp"
 #include "engine/games/checkers/position.hpp"
 #include "engine/games/checkers/tablebase.hpp"
-#include "engine/games/draughts/draughts.hpp"
+#include "engine/games/draughts/evaluation.hpp"
+#include "engine/games/draughts/fen.hpp"
+#include "engine/games/draughts/notation.hpp"
+#include "engine/games/draughts/squares.hpp"
 #include "engine/random.hpp"
 
 namespace kingmaker::checkers {
@@ -72,7 +75,7 @@ class Checkers {
   }
 
   static Outcome referee(const Position& position) {
-    return draughts::Draughts(draughts::kAmerican).referee(general(position));
+    return draughts::referees_call(draughts::kAmerican, general(position));
   }
 
   static Position after_lost_turn(const Position& position) { return position.passed(); }

@@ -2,6 +2,7 @@
 
 #include "engine/games/checkers/checkers.hpp"
 #include "engine/games/checkers/hub_dialect.hpp"
+#include "engine/games/draughts/draughts.hpp"
 #include "engine/games/draughts/hub_dialect.hpp"
 #include "engine/rules_of.hpp"
 

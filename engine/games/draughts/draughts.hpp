@@ -96,16 +96,7 @@ class Draughts {
     return std::popcount(move.captured) + (crowns(*variant_, position, move) ? 1 : 0);
   }
 
-  /// The referee counts 2 for a man, 3 for a king and 6 for one that flies, and nothing else.
-  Outcome referee(const Position& position) const {
-    const auto count = [&](Bitboard side) {
-      return 2 * std::popcount(side) +
-             (variant_->kings_fly ? 4 : 1) * std::popcount(side & position.kings);
-    };
-    const int lead = count(position.own) - count(position.enemy);
-    if (lead == 0) return Outcome::draw();
-    return Outcome::win_for(lead > 0 ? position.mover : 1 - position.mover);
-  }
+  Outcome referee(const Position& position) const { return referees_call(*variant_, position); }
 
   static Position after_lost_turn(const Position& position) { return position.passed(); }
 

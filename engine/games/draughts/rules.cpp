@@ -73,7 +73,7 @@ GameInfo Draughts::info() const {
       .points_for_win = variant_->points_for_win,
       .automatic_table_pieces = automatic_table_pieces(*variant_),
       .pdn_notation = variant_ == &kUnifiedPool ? ",W,8,8,A0,0" : "",
-      .earliest_draw_ply = large ? 100 : 40};
+      .earliest_draw_ply = large ? 100 : GameInfo::kUsualDrawPly};
 }
 
 SharedRules rules_for(const Variant& variant, const RuleOptions& options) {
