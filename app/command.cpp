@@ -73,6 +73,9 @@ std::string Arguments::plugin_words() const {
 }
 
 Option json_option() { return {"--json", "", "Print one JSON object"}; }
+Option json_progress_option() {
+  return {"--json-progress", "", "Give progress on standard error as lines of JSON"};
+}
 Option seed_option() { return {"--seed", "N", "Seed of the random choices"}; }
 Option threads_option() { return {"--threads", "N", "Threads to use (default: every core)"}; }
 Option device_option() {

@@ -60,6 +60,7 @@ struct Command {
 
 // Options that mean the same wherever they apply.
 Option json_option();
+Option json_progress_option();
 Option seed_option();
 Option threads_option();
 Option device_option();

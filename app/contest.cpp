@@ -25,7 +25,8 @@ TableRules table_rules(const Arguments& arguments) {
                    .resign = arguments.has("--resign")};
   table.move_seconds =
       arguments.text("--move-clock") == "standard" ? 300 : arguments.duration("--move-clock", 0);
-  table.forced_seconds = arguments.duration("--forced-clock", table.move_seconds / 5);
+  table.forced_seconds =
+      arguments.duration("--forced-clock", table.move_seconds * TableRules::kUsualForcedShare);
   const std::string timeout = arguments.text("--timeout", "game");
   if (timeout != "game" && timeout != "turn")
     throw UsageError("--timeout must be game or turn, not '{}'", excerpt(timeout));
@@ -82,10 +83,6 @@ std::string sprt_text(const Sprt& sprt) {
                                                 sprt.verdict == "H1" ? sprt.elo1 : sprt.elo0);
   return fmt::format("SPRT: log-likelihood ratio {:.2f} of ±{:.2f}: {}", sprt.ratio, kSprtBound,
                      finding);
-}
-
-Json sprt_json(const Sprt& sprt) {
-  return {{"elo0", sprt.elo0}, {"elo1", sprt.elo1}, {"llr", sprt.ratio}, {"verdict", sprt.verdict}};
 }
 
 }  // namespace kingmaker

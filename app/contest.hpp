@@ -5,7 +5,6 @@
 
 #include "app/command.hpp"
 #include "arena/contest.hpp"
-#include "io/json.hpp"
 
 namespace kingmaker {
 
@@ -17,6 +16,5 @@ std::vector<Option> contest_options();
 ContestRequest contest_request(const Arguments& arguments);
 
 std::string sprt_text(const Sprt& sprt);
-Json sprt_json(const Sprt& sprt);
 
 }  // namespace kingmaker

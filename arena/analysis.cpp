@@ -6,7 +6,6 @@
 
 #include "engine/search/fast_math.hpp"
 #include "io/text.hpp"
-#include "nn/networks.hpp"
 #include "records/pdn/game_file.hpp"
 #include "records/pdn/pdn_file.hpp"
 
@@ -67,10 +66,14 @@ std::vector<Thought> best_lines(Player& player, const Board& board, int count, L
 }
 
 std::vector<float> priors_of(const PlayerSpec& spec, const Board& board) {
-  if (!spec.is_network()) return {};
+  const EvaluatorSource network = network_of(spec, board.info());
+  return network ? priors_of(*network(), board) : std::vector<float>();
+}
+
+std::vector<float> priors_of(Evaluator& network, const Board& board) {
   Query query;
   board.describe(query);
-  network_for(spec.model ? *spec.model : shipped_model(board.info()))()->evaluate({&query, 1});
+  network.evaluate({&query, 1});
   std::vector<float> priors(query.logits.begin(), query.logits.begin() + board.move_count());
   softmax(priors);
   return priors;

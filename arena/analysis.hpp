@@ -29,6 +29,7 @@ PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_vi
 std::vector<Thought> best_lines(Player& player, const Board& board, int count, Limits limits);
 /// The chance that a player's network gives each move. Empty for a player without one.
 std::vector<float> priors_of(const PlayerSpec& spec, const Board& board);
+std::vector<float> priors_of(Evaluator& network, const Board& board);
 
 struct GamesToAnalyse {
   Path file;

@@ -113,7 +113,7 @@ Limits fallback_limits(const TableRules& table, double seconds) {
 MatchReport run_match(const ContestRequest& request, const Notices& notices,
                       const std::function<void(const MatchReport&)>& on_game) {
   constexpr int kMostTestGames = 10'000;
-  std::vector<PlayerSpec> specs = parse_players(request.players, notices);
+  std::vector<PlayerSpec> specs = parse_players(request.players, notices, request.guests);
   const SharedRules rules = choose_rules(request.game, specs);
   const int seats = rules->info().seats();
   if (specs.size() == 2) specs.resize(seats, specs[1]);
@@ -140,7 +140,7 @@ MatchReport run_match(const ContestRequest& request, const Notices& notices,
 }
 
 TournamentReport run_tournament(const ContestRequest& request, const Notices& notices) {
-  const std::vector<PlayerSpec> specs = parse_players(request.players, notices);
+  const std::vector<PlayerSpec> specs = parse_players(request.players, notices, request.guests);
   if (specs.size() < 2) throw UsageError("a tournament needs at least two players");
   for (const PlayerSpec& spec : specs) {
     if (std::ranges::count(specs, spec.text, &PlayerSpec::text) > 1)

@@ -34,6 +34,7 @@ struct ContestRequest {
   std::string encoding{};
   std::optional<Sprt> sprt{};  ///< For a match only.
   const std::atomic<bool>* stop = nullptr;
+  Guests guests{};
 };
 
 struct MatchReport {

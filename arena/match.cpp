@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "arena/adjudicator.hpp"
+#include "arena/workers.hpp"
 #include "engine/random.hpp"
 #include "io/stopwatch.hpp"
 
@@ -21,6 +22,13 @@ struct Opinions {
   std::array<std::optional<Value>, kMaxSeats> latest{};
   Adjudicator adjudicator{};
 };
+
+/// A clock would run on while its player waited in a relay.
+int games_at_once(const std::vector<Entrant>& entrants, const TableRules& table) {
+  int most = 1;
+  for (const Entrant& entrant : entrants) most = std::max(most, entrant.games_at_once);
+  return table.move_seconds > 0 || table.game_seconds > 0 ? 1 : most;
+}
 
 class Match {
  public:
@@ -193,6 +201,12 @@ void MatchResult::add(const MatchResult& more) {
 MatchResult play_match(const SharedRules& rules, const std::vector<Entrant>& entrants,
                        std::span<const Opening> openings, const MatchOptions& options) {
   Match match(rules, entrants, openings, options);
+  const int at_once = games_at_once(entrants, options.table);
+  if (at_once > 1) {
+    run_in_relay(std::min(at_once, static_cast<int>(openings.size())), nullptr,
+                 [&](const std::atomic<bool>&) { match.work(); });
+    return match.result();
+  }
   tbb::parallel_for(
       0, tbb::this_task_arena::max_concurrency(), [&](int) { match.work(); },
       tbb::simple_partitioner());

@@ -26,6 +26,11 @@ struct EntrantTally {
     seconds += more.seconds;
     nodes += more.nodes;
   }
+
+  double seconds_per_move() const { return moves > 0 ? seconds / static_cast<double>(moves) : 0; }
+  double nodes_per_move() const {
+    return moves > 0 ? static_cast<double>(nodes) / static_cast<double>(moves) : 0;
+  }
 };
 
 struct MatchResult {
@@ -41,6 +46,7 @@ struct MatchResult {
   void add(const MatchResult& more);
 
   int seats() const { return static_cast<int>(entrants.size()); }
+  int losses() const { return games - entrants[0].wins - draws; }
   /// The first entrant's. A draw counts as an equal share.
   Estimate score() const { return mean_score(sets); }
   Estimate elo() const { return elo_of(score(), games, seats()); }
@@ -61,7 +67,7 @@ struct MatchOptions {
 };
 
 /// Plays each opening once with each rotation of the entrants, one for each seat, on the threads
-/// of the current TBB arena.
+/// of the current TBB arena, or in a Relay on as many cores if an entrant gains by it.
 MatchResult play_match(const SharedRules& rules, const std::vector<Entrant>& entrants,
                        std::span<const Opening> openings, const MatchOptions& options = {});
 

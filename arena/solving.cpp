@@ -45,15 +45,17 @@ SolveReport solve_problems(const Rules& rules, const Entrant& entrant,
   std::vector<std::optional<Miss>> attempts(problems.size());
   std::atomic<size_t> next = 0;
   std::mutex telling;
-  const int threads = std::min(available_threads(), static_cast<int>(problems.size()));
-  run_workers(threads, stop, [&](const std::atomic<bool>& over) {
+  const bool relayed = entrant.games_at_once > 1;
+  const int threads = std::min(relayed ? entrant.games_at_once : available_threads(),
+                               static_cast<int>(problems.size()));
+  (relayed ? run_in_relay : run_workers)(threads, stop, [&](const std::atomic<bool>& over) {
     const auto player = entrant.make();
     Limits limits = entrant.limits;
     limits.stop = &over;
     for (size_t index = next++; index < problems.size(); index = next++) {
       player->new_game(substream(seed, index));
       Miss made = attempt(*problems[index].position.board(rules), problems[index], *player, limits);
-      if (over) return;
+      if (over || (stop != nullptr && *stop)) return;  // `over` follows a moment later
       attempts[index] = std::move(made);
       const std::scoped_lock lock(telling);
       notices.progress(fmt::format("{}/{} positions", index + 1, problems.size()));
@@ -77,7 +79,7 @@ SolveReport solve_problems(const Rules& rules, const Entrant& entrant,
 }
 
 SolveReport solve(const SolveRequest& request, const Notices& notices) {
-  const PlayerSpec spec = PlayerSpec::parse(request.player, notices);
+  const PlayerSpec spec = PlayerSpec::parse(request.player, notices, request.guests);
   const SharedRules rules = choose_rules(request.game, {spec});
   const std::vector<Problem> problems =
       read_problems(rules, request.file, request.encoding, notices);

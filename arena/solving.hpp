@@ -47,6 +47,7 @@ struct SolveRequest {
   std::string encoding{};
   uint64_t seed = 1;
   const std::atomic<bool>* stop = nullptr;
+  Guests guests{};
 };
 
 SolveReport solve(const SolveRequest& request, const Notices& notices = {});

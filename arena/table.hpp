@@ -19,6 +19,8 @@ enum class TouchMove : uint8_t { kAllowed, kRefused, kLoses };
 
 /// Times are in seconds, and zero is no clock.
 struct TableRules {
+  static constexpr double kUsualForcedShare = 0.2;  ///< Of the move clock.
+
   double move_seconds = 0;
   double forced_seconds = 0;        ///< The move clock when the only legal move is a jump.
   bool timeout_loses_turn = false;  ///< For people, and the move clock, only.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/alarm.hpp"
+#include "players/relay.hpp"
 
 namespace kingmaker {
 
@@ -27,6 +28,13 @@ void run_workers(int count, const std::atomic<bool>* stop,
   std::vector<std::future<void>> workers(count);
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, alone);
   for (std::future<void>& worker : workers) worker.get();
+}
+
+void run_in_relay(int count, const std::atomic<bool>* stop,
+                  const std::function<void(const std::atomic<bool>&)>& work) {
+  Relay relay(available_threads());
+  run_workers(count, stop,
+              [&](const std::atomic<bool>& over) { relay.take_part([&] { work(over); }); });
 }
 
 }  // namespace kingmaker

@@ -14,4 +14,8 @@ int available_threads();
 void run_workers(int count, const std::atomic<bool>* stop,
                  const std::function<void(const std::atomic<bool>&)>& work);
 
+/// The same, but they take turns in a Relay on the threads that are available.
+void run_in_relay(int count, const std::atomic<bool>* stop,
+                  const std::function<void(const std::atomic<bool>&)>& work);
+
 }  // namespace kingmaker

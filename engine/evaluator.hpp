@@ -48,6 +48,12 @@ class Evaluator {
     evaluate({&query, 1});
     return log_odds(query.value);
   }
+
+  /// An evaluator that can queue a batch may send it off before it waits for the last.
+  virtual void collect_and_submit(std::span<Query> batch) {
+    collect();
+    submit(batch);
+  }
 };
 
 /// Makes an evaluator of one network for each thread that needs one. Safe to call concurrently.

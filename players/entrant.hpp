@@ -16,6 +16,8 @@ struct Entrant {
   std::function<std::unique_ptr<Player>()> make;
   Limits limits{};
   int table_pieces = 0;  ///< Of the endgame tables that it uses.
+  /// Above 1, its network is relayed, and it wants so many games in a Relay to fill its batches.
+  int games_at_once = 1;
 };
 
 /// Thrown by Player::think when the player loses this game but may be asked to play the next.

@@ -12,6 +12,7 @@
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
 #include "players/hub/client.hpp"
+#include "players/relay.hpp"
 #include "players/tables.hpp"
 
 namespace kingmaker {
@@ -85,19 +86,27 @@ EvaluatorSource evaluators_of(const PlayerSpec& spec, const Model& model) {
   return native_network(model);
 }
 
-TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const SharedRules& rules,
-                               const Limits& fallback, const Notices& notices) {
-  require_fit(model, rules->info());
-  const EvaluatorSource network = evaluators_of(spec, model);
+/// A network as its search sees it.
+struct SeatedNetwork {
+  EvaluatorSource evaluators;
+  bool on_torch;
+  std::vector<std::string> keys;  ///< The options that are its own.
+};
+
+TunableEntrant tunable_search(const PlayerSpec& spec, const SeatedNetwork& seated,
+                              const SharedRules& rules, const Limits& fallback,
+                              const Notices& notices) {
+  const EvaluatorSource& network = seated.evaluators;
+  std::vector<std::string> keys = seated.keys;
+  keys.insert(keys.begin(), "search");
   const std::string search = search_of(spec, rules->info());
   if (search == "policy") {
-    require_known_keys("search=policy", spec.options, {"search", "evaluator", "device"});
+    require_known_keys("search=policy", spec.options, keys);
     return [name = spec.text, network](const SearchParameters&) -> Entrant {
       return {name, [network] { return make_policy_player(network()); }};
     };
   }
-  std::vector<std::string> keys{"search", "evaluator", "device", "tablebase",
-                                "time",   "nodes",     "threads"};
+  keys.insert(keys.end(), {"tablebase", "time", "nodes", "threads"});
   keys.emplace_back(search == "mcts" ? "sims" : "depth");
   keys.emplace_back(search == "mcts" ? "batch" : "hash");
   for (const ParameterDeclaration& declared : parameter_declarations()) {
@@ -112,9 +121,7 @@ TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const
   if (!informed && pieces > 0 && !tables.empty())
     throw UsageError("endgame tables do not apply to {}", rules->info().name);
   const AlphaBetaSettings sizes = reader.alpha_beta();
-  const bool on_torch =
-      model.architecture.residual() || choice(spec, "evaluator", {"native", "torch"}) == "torch";
-  const int batch = reader.batch(sizes.threads, on_torch);
+  const int batch = reader.batch(sizes.threads, seated.on_torch);
   return [=, name = spec.text](const SearchParameters& parameters) {
     const auto make = [=] {
       const Rules& used = informed ? *informed : *rules;
@@ -127,6 +134,39 @@ TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const
     };
     return Entrant{name, make, limits, informed ? pieces : 0};
   };
+}
+
+TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const SharedRules& rules,
+                               const Limits& fallback, const Notices& notices) {
+  require_fit(model, rules->info());
+  const bool on_torch =
+      model.architecture.residual() || choice(spec, "evaluator", {"native", "torch"}) == "torch";
+  return tunable_search(spec, {evaluators_of(spec, model), on_torch, {"evaluator", "device"}},
+                        rules, fallback, notices);
+}
+
+Entrant guest_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
+                      const Notices& notices) {
+  constexpr int kMostGamesAtOnce = 256;
+  if (spec.guest.player) {
+    require_known_keys(spec.kind, spec.options, {});
+    return {spec.text, [rules, make = spec.guest.player] { return make(rules); }};
+  }
+  const SeatedNetwork seated{Relay::relayed(spec.guest.network(rules->info())), false, {"at_once"}};
+  Entrant entrant =
+      tunable_search(spec, seated, rules, fallback, notices)(with_parameters({}, spec.options));
+  // A search's own clock would run on while it waited for the other games.
+  const bool timed = entrant.limits.seconds > 0;
+  if (!spec.options.contains("at_once")) {
+    entrant.games_at_once = timed ? 1 : Guest::kUsualGamesAtOnce;
+  } else if (timed) {
+    throw UsageError(
+        "at_once needs a search that is limited by sims, nodes or depth, and not by time");
+  } else {
+    entrant.games_at_once = static_cast<int>(
+        integer_between("at_once", spec.options.at("at_once"), 1, kMostGamesAtOnce));
+  }
+  return entrant;
 }
 
 Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fallback) {
@@ -169,7 +209,8 @@ std::vector<std::string> fields_of(const std::string& text) {
 
 }  // namespace
 
-PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices) {
+PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices,
+                             const Guests& guests) {
   const std::vector<std::string> fields = fields_of(text);
   PlayerSpec spec{text, fields[0], {}, nullptr};
   for (size_t index = 1; index < fields.size(); ++index) {
@@ -181,7 +222,8 @@ PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices) {
                        excerpt(field));
     }
   }
-  if (std::ranges::count(kPlayerKinds, spec.kind) > 0) return spec;
+  if (guests.contains(spec.kind)) spec.guest = guests.at(spec.kind);
+  if (guests.contains(spec.kind) || std::ranges::count(kPlayerKinds, spec.kind) > 0) return spec;
   if (spec.kind == "reference" && !std::filesystem::exists(spec.kind)) return spec;
   if (!std::filesystem::exists(spec.kind) && spec.kind.find_first_of("/.") == std::string::npos) {
     throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(spec.kind),
@@ -191,11 +233,11 @@ PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices) {
   return spec;
 }
 
-std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts,
-                                      const Notices& notices) {
+std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts, const Notices& notices,
+                                      const Guests& guests) {
   std::vector<PlayerSpec> specs;
   specs.reserve(texts.size());
-  for (const std::string& text : texts) specs.push_back(PlayerSpec::parse(text, notices));
+  for (const std::string& text : texts) specs.push_back(PlayerSpec::parse(text, notices, guests));
   return specs;
 }
 
@@ -215,10 +257,16 @@ Model model_of(const PlayerSpec& spec, const GameInfo& game) {
   return spec.model ? *spec.model : shipped_model(game);
 }
 
+EvaluatorSource network_of(const PlayerSpec& spec, const GameInfo& game) {
+  if (spec.guest.network) return spec.guest.network(game);
+  return spec.is_network() ? evaluators_of(spec, model_of(spec, game)) : nullptr;
+}
+
 std::string search_of(const PlayerSpec& spec, const GameInfo& game) {
   std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
   if (!search.empty()) return search;
-  return spec.options.contains("sims") || game.seats() > 2 ? "mcts" : "alphabeta";
+  return spec.options.contains("sims") || game.seats() > 2 || spec.guest.network ? "mcts"
+                                                                                 : "alphabeta";
 }
 
 SearchParameters search_parameters(const PlayerSpec& spec, const Model& model) {
@@ -227,6 +275,7 @@ SearchParameters search_parameters(const PlayerSpec& spec, const Model& model) {
 
 Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
                      const Notices& notices) {
+  if (spec.guest.network || spec.guest.player) return guest_entrant(spec, rules, fallback, notices);
   if (spec.kind == "human") throw UsageError("a human can take a seat only in play");
   if (spec.kind == "hub") return hub_entrant(spec, rules, fallback);
   if (spec.kind == "random" || spec.kind == "greedy") {

@@ -19,19 +19,32 @@ constexpr int kMostSearchThreads = 1024;
 inline const std::vector<std::string> kPlayerKinds{"random",  "greedy", "rollout", "baseline",
                                                    "shipped", "hub",    "human"};
 
+/// A network or a player that the calling program supplies. It has one or the other.
+struct Guest {
+  static constexpr int kUsualGamesAtOnce = 32;
+
+  /// Throws for a game that it is not for.
+  std::function<EvaluatorSource(const GameInfo&)> network{};
+  std::function<std::unique_ptr<Player>(const SharedRules&)> player{};
+};
+/// By the name that stands for each, as the kind of a player.
+using Guests = std::map<std::string, Guest>;
+
 /// A PLAYER argument: KIND[,key=value]...
 struct PlayerSpec {
   std::string text;
   std::string kind;
   std::map<std::string, std::string> options;
   std::shared_ptr<const Model> model;  ///< Loaded if the kind is a run folder or a model file.
+  Guest guest{};
 
-  static PlayerSpec parse(const std::string& text, const Notices& notices = {});
+  static PlayerSpec parse(const std::string& text, const Notices& notices = {},
+                          const Guests& guests = {});
   bool is_network() const { return model || kind == "shipped"; }
 };
 
 std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts,
-                                      const Notices& notices = {});
+                                      const Notices& notices = {}, const Guests& guests = {});
 
 /// What the user has said of the game, which may be nothing.
 struct GameChoice {
@@ -47,6 +60,8 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
 
 // For a player that is a network.
 Model model_of(const PlayerSpec& spec, const GameInfo& game);
+/// Null for a player that has none.
+EvaluatorSource network_of(const PlayerSpec& spec, const GameInfo& game);
 /// "policy", "mcts" or "alphabeta".
 std::string search_of(const PlayerSpec& spec, const GameInfo& game);
 /// The defaults, then what is stored with the model, then the player's own

@@ -44,8 +44,7 @@ class Worker {
  private:
   void evaluate(std::span<Query> group) {
     if (batch_ == 1) return evaluator_->evaluate(group);
-    evaluator_->collect();
-    evaluator_->submit(group);
+    evaluator_->collect_and_submit(group);
   }
 
   size_t batch_;

@@ -55,6 +55,11 @@ if(KINGMAKER_TRAINER)
     add_test(NAME Install.TheProgramLibraryAndCompletionWorkFromAnyPrefix
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
   endif()
+  foreach(name IN ITEMS boards players training manners)
+    add_test(NAME Python.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR}
+             "$<$<BOOL:${KINGMAKER_PYTHON}>:$CACHE{Python_EXECUTABLE}>" test_${name}.py)
+    set_tests_properties(Python.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  endforeach()
   kingmaker_web_test(api)
   kingmaker_web_test(play browser)
   kingmaker_web_test(analyse browser)

@@ -1,6 +1,8 @@
 # All that needs neither LibTorch nor MPI. The program links this, and loads the rest on demand.
 kingmaker_library(training *.cpp cluster/*.cpp experiment/*.cpp)
 kingmaker_compile_by_folder(kingmaker_training)
+# It brings ONNX, of which a process can load only one copy, and a user of Python may have their own.
+set_source_files_properties(export.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(kingmaker_training
                       PUBLIC kingmaker::selfplay kingmaker::arena kingmaker::interchange
                       PRIVATE TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus zstd::libzstd_shared)

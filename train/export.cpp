@@ -1,7 +1,5 @@
 #include "train/export.hpp"
 
-#include <deque>
-
 #include "interchange/npz.hpp"
 #include "interchange/onnx.hpp"
 #include "interchange/sample_arrays.hpp"
@@ -14,29 +12,12 @@ namespace {
 
 constexpr int64_t kUsualPositions = 1'000'000;
 
-Batch newest_samples(const SampleFolder& folder, const GameInfo& game, int64_t wanted) {
-  std::deque<Samples> rounds;
-  int64_t held = 0;
-  folder.read(game, [&](Samples round) {
-    held += rounds.emplace_back(std::move(round)).size();
-    for (; held - rounds.front().size() >= wanted; rounds.pop_front())
-      held -= rounds.front().size();
-  });
-  std::vector<const uint16_t*> samples;
-  for (const Samples& round : rounds) {
-    for (int sample = 0; sample < round.size(); ++sample) samples.push_back(round.at(sample));
-  }
-  Batch batch;
-  unpack(game.encoding, std::span(samples).last(std::min(held, wanted)), batch);
-  return batch;
-}
-
 std::string sample_bytes(const ExportRequest& request, const std::string& format,
                          Exported& exported) {
   if (format == ".onnx") throw UsageError("samples go in .npz or .safetensors, not in .onnx");
   const SampleFolder folder(request.source);
   const GameInfo game = folder.rules()->info();
-  Batch batch = newest_samples(folder, game, request.positions.value_or(kUsualPositions));
+  Batch batch = folder.newest(game, request.positions.value_or(kUsualPositions));
   exported.positions = batch.rows;
   SampleArrays arrays(std::move(batch), game.encoding);
   if (!request.predict.empty()) {

@@ -103,6 +103,12 @@ std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics) {
   return numbers;
 }
 
+std::string progress_json(const Metrics& metrics) {
+  nlohmann::ordered_json line = line_of(metrics);
+  line["seconds_left"] = rounded(metrics.seconds_left, 1e3);
+  return line.dump();
+}
+
 void append_metrics(const Path& path, const Metrics& metrics) {
   append_to_file(path, line_of(metrics).dump() + "\n");
 }

@@ -31,6 +31,9 @@ struct Metrics {
 /// The numbers of a line of metrics.jsonl, by their keys.
 std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics);
 
+/// A line of metrics.jsonl, with `seconds_left` as well.
+std::string progress_json(const Metrics& metrics);
+
 /// Adds one line to metrics.jsonl.
 void append_metrics(const Path& path, const Metrics& metrics);
 

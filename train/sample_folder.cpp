@@ -4,6 +4,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "engine/catalog.hpp"
 #include "io/error.hpp"
@@ -62,6 +63,23 @@ void SampleFolder::read(const GameInfo& game, const std::function<void(Samples)>
     }
   }
   if (count == 0) throw Error("{} holds no samples", root_.string());
+}
+
+Batch SampleFolder::newest(const GameInfo& game, int64_t wanted) const {
+  std::deque<Samples> rounds;
+  int64_t held = 0;
+  read(game, [&](Samples round) {
+    held += rounds.emplace_back(std::move(round)).size();
+    for (; held - rounds.front().size() >= wanted; rounds.pop_front())
+      held -= rounds.front().size();
+  });
+  std::vector<const uint16_t*> samples;
+  for (const Samples& round : rounds) {
+    for (int sample = 0; sample < round.size(); ++sample) samples.push_back(round.at(sample));
+  }
+  Batch batch;
+  unpack(game.encoding, std::span(samples).last(std::min(held, wanted)), batch);
+  return batch;
 }
 
 Descriptor SampleFolder::open_for_writing(const Settings& settings) const {

@@ -12,12 +12,17 @@ namespace kingmaker {
 /// Saved samples: what `selfplay` wrote, or the replay window of a run.
 class SampleFolder {
  public:
+  /// A writer begins another file at about this size.
+  static constexpr size_t kFileBytes = 16 << 20;
+
   explicit SampleFolder(Path root) : root_(std::move(root)) {}
 
   /// The game of the samples. Throws if there are none.
   SharedRules rules() const;
   /// Hands over each round, oldest first. Throws if there are none, or one is damaged.
   void read(const GameInfo& game, const std::function<void(Samples)>& take) const;
+  /// At most so many, the latest last.
+  Batch newest(const GameInfo& game, int64_t wanted) const;
 
   /// Makes the folder ready for more samples, and keeps out other writers while the descriptor
   /// lives. Throws if it holds a run, another game's samples or other files.

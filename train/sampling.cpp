@@ -11,7 +11,6 @@ namespace kingmaker {
 
 Totals make_samples(const SamplingRequest& request, const std::atomic<bool>& stop,
                     const Notices& notices) {
-  constexpr size_t kFileBytes = 16 << 20;
   constexpr double kFileSeconds = 60;
   const bool timed = std::ranges::count(request.overrides, "run.time", &Assignment::key) > 0;
   const Model model = model_named(request.model, choose_rules(request.game)->info(), notices);
@@ -41,7 +40,7 @@ Totals make_samples(const SamplingRequest& request, const std::atomic<bool>& sto
     totals = {totals.games + games, totals.positions + delivery->harvest.samples.size(), 0,
               clock.seconds()};
     notices.progress(fmt::format("{} games, {} positions", totals.games, totals.positions));
-    if (unwritten.bytes() >= kFileBytes || since_written.seconds() >= kFileSeconds) {
+    if (unwritten.bytes() >= SampleFolder::kFileBytes || since_written.seconds() >= kFileSeconds) {
       folder.add(rules->info(), std::exchange(unwritten, {}));
       since_written = {};
     }

@@ -35,36 +35,6 @@ void print_table(const EvaluationReport& report) {
   if (!report.errors_stem.empty()) fmt::print("Error rates: {}.csv and .svg\n", report.errors_stem);
 }
 
-Json json_of(const EvaluationReport& report) {
-  const auto file = [&](const char* ending) {
-    return report.stem.empty() ? Json() : Json(report.stem + ending);
-  };
-  Json json{{"ratings", Json::array()},
-            {"best", report.best},
-            {"ladder", kLadderVersion},
-            {"anchor", report.anchor},
-            {"games_played", report.games_played},
-            {"csv", file(".csv")},
-            {"svg", file(".svg")}};
-  for (const Rating& rating : report.ratings) {
-    Json row{{"name", rating.name},
-             {"games", rating.games},
-             {"kind", !rating.run.empty() ? "checkpoint"
-                      : rating.given      ? "given"
-                                          : "rung"},
-             {"share_predicted", true}};
-    put_estimate(row, "elo", rating.elo);
-    put_estimate(row, "share", report.share_against_anchor(rating.elo));
-    if (!rating.run.empty()) row["seconds"] = rating.seconds;
-    if (rating.error_rate) put_estimate(row, "error_rate", *rating.error_rate);
-    json["ratings"].push_back(row);
-  }
-  if (!report.errors_stem.empty())
-    json.update(
-        {{"errors_csv", report.errors_stem + ".csv"}, {"errors_svg", report.errors_stem + ".svg"}});
-  return json;
-}
-
 int run_eval(const Arguments& arguments) {
   const auto margin = static_cast<double>(arguments.integer("--margin", 45, 5, 1000));
   const EvaluationReport report =
@@ -72,7 +42,7 @@ int run_eval(const Arguments& arguments) {
                 arguments.text("--out"), &interruption(), arguments.list("--against"),
                 arguments.text("--problems"), arguments.encoding()},
                console());
-  arguments.json() ? print_json(json_of(report)) : print_table(report);
+  arguments.json() ? print_json(ratings_json(report)) : print_table(report);
   return report.stem.empty() && arguments.has("--out") ? 1 : 0;
 }
 

@@ -23,6 +23,13 @@ std::string forecast_text(const Forecast& forecast) {
       forecast.measured ? "the seeds so far" : "how much seeds usually differ");
 }
 
+Json forecast_json(const Forecast& forecast) {
+  return {{"trials_left", forecast.trials_left},
+          {"seconds_left", forecast.seconds_left ? Json(*forecast.seconds_left) : Json()},
+          {"margin", forecast.margin},
+          {"resolution", forecast.resolution}};
+}
+
 std::string progress_text(const Forecast& forecast, const ExperimentReport& report) {
   std::string text = fmt::format("{} runs to go", forecast.trials_left);
   if (forecast.seconds_left) text += ", about " + clock_text(*forecast.seconds_left);
@@ -101,18 +108,14 @@ int run_experiment_command(const Arguments& arguments) {
 
   if (arguments.has("--plan")) {
     const Forecast plan = plan_experiment(request, console());
-    arguments.json()
-        ? print_json({{"trials_left", plan.trials_left},
-                      {"seconds_left", plan.seconds_left ? Json(*plan.seconds_left) : Json()},
-                      {"margin", plan.margin},
-                      {"resolution", plan.resolution}})
-        : fmt::print("{}\n", forecast_text(plan));
+    arguments.json() ? print_json(forecast_json(plan)) : fmt::print("{}\n", forecast_text(plan));
     return 0;
   }
   std::optional<ProgressLine> line(30);
   request.on_start = [](const Forecast& forecast) { print_note(forecast_text(forecast)); };
   request.on_progress = [&](const Forecast& forecast, const ExperimentReport& so_far) {
-    line->show(progress_text(forecast, so_far));
+    arguments.has("--json-progress") ? print_note(forecast_json(forecast).dump())
+                                     : line->show(progress_text(forecast, so_far));
   };
   const ExperimentReport report = run_experiment(request, console());
   line.reset();
@@ -146,7 +149,8 @@ Command experiment_command() {
             {"--plan", "", "Only say how long it would take and what it could see"},
             encoding_option(),
             threads_option(),
-            json_option()},
+            json_option(),
+            json_progress_option()},
            game_options()},
           run_experiment_command};
 }

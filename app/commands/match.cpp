@@ -6,59 +6,20 @@
 namespace kingmaker {
 namespace {
 
-int losses_of(const MatchResult& result) {
-  return result.games - result.entrants[0].wins - result.draws;
-}
-
 std::string tally_text(const MatchResult& result) {
-  return fmt::format("+{} ={} -{}", result.entrants[0].wins, result.draws, losses_of(result));
+  return fmt::format("+{} ={} -{}", result.entrants[0].wins, result.draws, result.losses());
 }
 
-double per_move(double total, const EntrantTally& tally) {
-  return total / static_cast<double>(std::max<int64_t>(tally.moves, 1));
-}
-
-Json json_of(const MatchResult& result, const std::vector<Entrant>& entrants,
-             const std::optional<Sprt>& sprt) {
-  Json json{{"games", result.games},
-            {"wins", result.entrants[0].wins},
-            {"draws", result.draws},
-            {"losses", losses_of(result)}};
-  put_estimate(json, "score", result.score());
-  put_estimate(json, "elo", result.elo());
-  json["distinct_games"] = result.distinct_games;
-  json["capped_games"] = result.capped;
-  json["interrupted"] = interruption().load();
-  if (result.seats() == 2) json["pairs"] = count_pairs(result.sets);
-  if (sprt) json["sprt"] = sprt_json(*sprt);
-  int forfeits = 0;
-  for (size_t index = 0; index < entrants.size(); ++index) {
-    const EntrantTally& tally = result.entrants[index];
-    Json player{{"name", entrants[index].name},
-                {"wins", tally.wins},
-                {"forfeits", tally.forfeits},
-                {"tablebase", entrants[index].table_pieces},
-                {"seconds_per_move", per_move(tally.seconds, tally)},
-                {"nodes_per_move", per_move(static_cast<double>(tally.nodes), tally)}};
-    put_estimate(player, "share", proportion(tally.wins, result.games));
-    json["players"].push_back(player);
-    forfeits += tally.forfeits;
-  }
-  json["forfeits"] = forfeits;
-  return json;
-}
-
-void print_report(const MatchResult& result, const std::vector<Entrant>& entrants,
-                  const std::optional<Sprt>& sprt) {
+void print_report(const MatchReport& report) {
+  const auto& [entrants, planned, result, sprt] = report;
   fmt::print("{} games ({} distinct{}){}\n", result.games, result.distinct_games,
              result.capped > 0 ? fmt::format(", {} ended by the cap", result.capped) : "",
              interruption() ? ", then interrupted" : "");
   for (size_t index = 0; index < entrants.size(); ++index) {
     const EntrantTally& tally = result.entrants[index];
     fmt::print("  {}: won {}; {:.2f} ms and {} nodes a move{}\n", entrants[index].name,
-               share_text(proportion(tally.wins, result.games)),
-               1000 * per_move(tally.seconds, tally),
-               count_text(per_move(static_cast<double>(tally.nodes), tally)),
+               share_text(proportion(tally.wins, result.games)), 1000 * tally.seconds_per_move(),
+               count_text(tally.nodes_per_move()),
                tally.forfeits > 0 ? fmt::format("; forfeited {}", tally.forfeits) : "");
   }
   fmt::print("{}: {}, score {}, Elo {}\n", entrants[0].name, tally_text(result),
@@ -70,17 +31,15 @@ int run_match_command(const Arguments& arguments) {
   ContestRequest request = contest_request(arguments);
   if (arguments.has("--sprt")) request.sprt = Sprt::parse(arguments.text("--sprt"));
   ProgressLine progress;
-  const auto [entrants, games, result, sprt] =
-      run_match(request, console(), [&](const MatchReport& so_far) {
-        if (!progress.due()) return;
-        progress.show(
-            fmt::format("{}/{} games  {}  Elo {}{}", so_far.result.games, so_far.planned_games,
-                        tally_text(so_far.result), elo_text(so_far.result.elo()),
-                        so_far.sprt ? fmt::format("  LLR {:.2f}", so_far.sprt->ratio) : ""));
-      });
+  const MatchReport report = run_match(request, console(), [&](const MatchReport& so_far) {
+    if (!progress.due()) return;
+    progress.show(fmt::format("{}/{} games  {}  Elo {}{}", so_far.result.games,
+                              so_far.planned_games, tally_text(so_far.result),
+                              elo_text(so_far.result.elo()),
+                              so_far.sprt ? fmt::format("  LLR {:.2f}", so_far.sprt->ratio) : ""));
+  });
   console().progress("");
-  arguments.json() ? print_json(json_of(result, entrants, sprt))
-                   : print_report(result, entrants, sprt);
+  arguments.json() ? print_json(match_json(report, interruption())) : print_report(report);
   return 0;
 }
 

@@ -9,31 +9,6 @@
 namespace kingmaker {
 namespace {
 
-Json json_of(const ErrorCount& count) {
-  Json json{{"positions", count.positions}, {"errors", count.errors}};
-  put_estimate(json, "error_rate", count.rate());
-  return json;
-}
-
-Json json_of(const SolveReport& report) {
-  Json json = json_of(report.total);
-  json.update({{"player", report.total.name},
-               {"interrupted", interruption().load()},
-               {"sets", Json::object()},
-               {"missed", Json::array()}});
-  // Appended, since looking up a key takes as long as there are keys.
-  for (const ErrorCount& set : report.sets)
-    json["sets"].get_ref<Json::object_t&>().emplace_back(set.name, json_of(set));
-  for (const Miss& miss : report.misses) {
-    json["missed"].push_back({{"set", miss.set},
-                              {"line", miss.line},
-                              {"fen", miss.fen},
-                              {"answer", miss.answer},
-                              {"right", miss.right}});
-  }
-  return json;
-}
-
 void print_errors(const SolveReport& report) {
   for (const Miss& miss : report.misses) {
     fmt::print("line {}: {}: answered {}, not {}\n", miss.line, miss.fen, miss.answer,
@@ -57,7 +32,7 @@ int run_solve(const Arguments& arguments) {
       solve({arguments.text("FILE"), arguments.text("--player", "shipped"), arguments.game(),
              arguments.encoding(), arguments.seed(), &interruption()},
             console());
-  arguments.json() ? print_json(json_of(report)) : print_errors(report);
+  arguments.json() ? print_json(solving_json(report, interruption())) : print_errors(report);
   return 0;
 }
 

@@ -104,7 +104,9 @@ int run_train(const Arguments& arguments) {
                            run.setup.rules->info().label(), run.setup.folder.string(),
                            length_text(run.plan, run.totals), run.hardware));
   };
-  job.on_progress = [&](const Metrics& metrics) { view->show(metrics); };
+  job.on_progress = [&](const Metrics& metrics) {
+    arguments.has("--json-progress") ? print_note(progress_json(metrics)) : view->show(metrics);
+  };
   job.on_end = [&](const RunReport& run) {
     view.reset();
     report_end(run, arguments);
@@ -134,7 +136,8 @@ Command train_command() {
             device_option(),
             threads_option(),
             seed_option(),
-            json_option()},
+            json_option(),
+            json_progress_option()},
            game_options()},
           run_train};
 }

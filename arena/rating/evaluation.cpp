@@ -11,6 +11,7 @@
 #include "io/stopwatch.hpp"
 #include "nn/networks.hpp"
 #include "players/models.hpp"
+#include "players/relay.hpp"
 #include "storage/run_folder.hpp"
 
 namespace kingmaker {
@@ -34,6 +35,8 @@ class Evaluation {
   Rating mark_best(std::vector<Rating> ratings) const;
 
  private:
+  bool is_guest(const std::string& source) const { return request_.guests.contains(source); }
+  void add_guests();
   void add_opponents();
   void recall(const Path& path);
   void save() const;
@@ -69,11 +72,12 @@ void Evaluation::keep(const RunFolder& run,
 std::string Evaluation::output_stem() const {
   const RunFolder run(sources_[0]);
   const bool chosen = !request_.out.empty();
+  if (!chosen && is_guest(sources_[0])) return "";
   const bool in_run = std::filesystem::is_directory(run.root()) && run.takes_ratings();
   const Path folder = chosen ? request_.out : in_run ? run.ratings_folder() : Path(".");
   if (chosen) make_folder(folder);
   if (sources_.size() > 1) return folder / "comparison";
-  if (in_run || (chosen && run.holds_run())) return folder / "ratings";
+  if (in_run || is_guest(sources_[0]) || (chosen && run.holds_run())) return folder / "ratings";
   return folder / ((run.root() / "").parent_path().stem().string() + "-ratings");
 }
 
@@ -83,11 +87,12 @@ Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
       rules_(request.game.is_made() ? choose_rules(request.game) : nullptr),
       sources_(runs_and_models(request.sources, rules_)) {
   for (const std::string& source : sources_) {
-    if (rules_ || source == "shipped") continue;
+    if (rules_ || source == "shipped" || is_guest(source)) continue;
     rules_ = rules_of(load_model_or_run(source));
   }
   if (!rules_) rules_ = choose_rules(request.game);
   for (const std::string& source : sources_) {
+    if (is_guest(source)) continue;
     std::ranges::move(checkpoints_of(source, game(), notices), std::back_inserter(checkpoints_));
     if (source == "shipped" || !std::filesystem::is_directory(source)) continue;
     runs_.push_back(source);
@@ -111,14 +116,28 @@ Evaluation::Evaluation(const EvaluationRequest& request, const Notices& notices)
     if (entrants_.emplace(entrant.name, entrant).second) candidates_.push_back(entrant.name);
   }
   for (const std::string& run : runs_) recall(results_path(RunFolder(run).ratings_folder()));
+  add_guests();
   add_opponents();
   if (!request.problems.empty())
     problems_ = read_problems(rules_, request.problems, request.encoding, notices);
 }
 
+void Evaluation::add_guests() {
+  for (const std::string& source : sources_) {
+    if (!is_guest(source)) continue;
+    const PlayerSpec spec = PlayerSpec::parse(source, notices_, request_.guests);
+    Entrant entrant =
+        spec.guest.player
+            ? make_entrant(spec, rules_, {})
+            : candidate_entrant(rules_, source, Relay::relayed(spec.guest.network(game())));
+    if (spec.guest.network) entrant.games_at_once = Guest::kUsualGamesAtOnce;
+    if (entrants_.emplace(source, entrant).second) candidates_.push_back(source);
+  }
+}
+
 void Evaluation::add_opponents() {
   constexpr double kUsualCost = 20;
-  for (const PlayerSpec& spec : parse_players(request_.against, notices_)) {
+  for (const PlayerSpec& spec : parse_players(request_.against, notices_, request_.guests)) {
     Entrant entrant = make_entrant(spec, rules_, {.seconds = 0.01}, notices_);
     // An upper rung may never join, so one that is asked for comes under another name.
     for (const Rung& rung : ladder_.upper)
@@ -171,13 +190,17 @@ bool Evaluation::play() {
 std::vector<Rating> Evaluation::ratings() const {
   const RatingFit fit(results_, game().seats(), anchor(), kAnchorElo);
   std::vector<Rating> ratings;
-  for (const Checkpoint& checkpoint : checkpoints_) {
-    if (!fit.rates(checkpoint.key())) continue;
-    ratings.push_back({checkpoint.path.string(), fit.elo(checkpoint.key()),
-                       fit.games(checkpoint.key()), checkpoint.source,
-                       checkpoint.model.trained.seconds});
-    if (error_rates_.contains(checkpoint.key()))
-      ratings.back().error_rate = error_rates_.at(checkpoint.key());
+  const auto add = [&](const std::string& key, const std::string& name, const std::string& source,
+                       double seconds) {
+    if (!fit.rates(key)) return;
+    ratings.push_back({name, fit.elo(key), fit.games(key), source, seconds});
+    if (error_rates_.contains(key)) ratings.back().error_rate = error_rates_.at(key);
+  };
+  for (const Checkpoint& checkpoint : checkpoints_)
+    add(checkpoint.key(), checkpoint.path.string(), checkpoint.source,
+        checkpoint.model.trained.seconds);
+  for (const std::string& candidate : candidates_) {
+    if (is_guest(candidate)) add(candidate, candidate, candidate, 0);
   }
   if (ratings.empty()) throw Error("interrupted before any checkpoint was rated");
   for (const auto* rungs : {&ladder_.rungs, &ladder_.upper, &ladder_.given}) {
@@ -195,9 +218,9 @@ std::vector<Rating> Evaluation::ratings() const {
 
 Rating Evaluation::mark_best(std::vector<Rating> ratings) const {
   // A run that is training may have thinned a checkpoint away since it was loaded.
-  std::erase_if(ratings, [](const Rating& rating) {
-    return rating.run.empty() ||
-           (rating.name != "shipped" && !std::filesystem::exists(rating.name));
+  std::erase_if(ratings, [&](const Rating& rating) {
+    return rating.run.empty() || (rating.name != "shipped" && !is_guest(rating.name) &&
+                                  !std::filesystem::exists(rating.name));
   });
   if (ratings.empty()) throw Error("every checkpoint that was rated has since been deleted");
   std::ranges::stable_sort(ratings, {}, [](const Rating& rating) { return -rating.elo.mean; });
@@ -255,14 +278,15 @@ EvaluationReport evaluate(const EvaluationRequest& request, const Notices& notic
   if (request.sources.empty()) throw UsageError("name a run folder or a model file");
   Evaluation evaluation(request, notices);
   const std::string stem = evaluation.output_stem();
-  require_own_charts(stem);
-  const std::string errors_stem = request.problems.empty() ? "" : stem + "-errors";
+  if (!stem.empty()) require_own_charts(stem);
+  const std::string errors_stem = request.problems.empty() || stem.empty() ? "" : stem + "-errors";
   if (!errors_stem.empty()) require_own_error_charts(errors_stem);
   evaluation.solve();
   if (!evaluation.play()) notices.note("Interrupted. The same command goes on from here.");
   const std::vector<Rating> ratings = evaluation.ratings();
   EvaluationReport report{ratings, evaluation.mark_best(ratings).name, evaluation.anchor(),
                           evaluation.game().seats(), evaluation.games_played()};
+  if (stem.empty()) return report;
   try {
     write_file(stem + ".csv", ratings_csv(ratings));
     write_file(stem + ".svg",

@@ -10,7 +10,7 @@
 namespace kingmaker {
 
 struct EvaluationRequest {
-  /// Each is a run folder, a folder of runs, a model file or "shipped".
+  /// Each is a run folder, a folder of runs, a model file, "shipped" or a guest.
   std::vector<std::string> sources;
   GameChoice game{};  ///< Unless it is made, the game is that of the first model.
   double margin = 45;
@@ -22,6 +22,7 @@ struct EvaluationRequest {
   std::vector<std::string> against{};
   Path problems{};  ///< A file of them, for each checkpoint to solve as well.
   std::string encoding{};
+  Guests guests{};  ///< Their games are not kept. With one first, there are files only in `out`.
 };
 
 struct EvaluationReport {

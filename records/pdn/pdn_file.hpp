@@ -20,7 +20,12 @@ struct ReplayedGame {
 class PdnFile {
  public:
   PdnFile(const Path& path, SharedRules rules, Replayer::Scope scope, const std::string& encoding)
-      : stream_(open(path)), reader_(stream_, encoding), replayer_(std::move(rules), scope) {}
+      : PdnFile(std::make_unique<std::ifstream>(open(path)), std::move(rules), scope, encoding) {}
+  PdnFile(std::unique_ptr<std::istream> stream, SharedRules rules, Replayer::Scope scope,
+          const std::string& encoding)
+      : stream_(std::move(stream)),
+        reader_(*stream_, encoding),
+        replayer_(std::move(rules), scope) {}
 
   /// Warns of what is doubtful in the game, or after the last one.
   std::optional<ReplayedGame> next(const Notices& notices = {}) {
@@ -51,7 +56,7 @@ class PdnFile {
     return stream;
   }
 
-  std::ifstream stream_;
+  std::unique_ptr<std::istream> stream_;
   PdnReader reader_;
   Replayer replayer_;
 };

@@ -82,7 +82,7 @@ TEST_F(CommandLine, TheSignatureIsTheSameEveryTimeAndOnAnyNumberOfThreads) {
 
 TEST_F(CommandLine, TheFloorPlanNamesWhatRunsAgainstIt) {
   const Run result = shell(R"(
-    mkdir -p io engine nn storage selfplay records players arena interchange train web app cmake
+    mkdir -p io engine nn storage selfplay records players arena interchange train web python app cmake
     cp ')" SOURCE_DIR R"(/cmake/moved-headers.txt' cmake
     echo '#include "io/text.hpp"' >nn/a.cpp
     ')" SOURCE_DIR R"(/cmake/floor-plan' . || exit 9

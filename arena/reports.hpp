@@ -1,0 +1,19 @@
+// Results as the JSON that every front end gives.
+#pragma once
+
+#include "arena/contest.hpp"
+#include "arena/rating/evaluation.hpp"
+#include "arena/solving.hpp"
+#include "io/json.hpp"
+
+namespace kingmaker {
+
+/// Adds KEY, KEY_low and KEY_high.
+void put_estimate(Json& object, const std::string& key, const Estimate& estimate);
+
+Json sprt_json(const Sprt& sprt);
+Json match_json(const MatchReport& report, bool interrupted);
+Json solving_json(const SolveReport& report, bool interrupted);
+Json ratings_json(const EvaluationReport& report);
+
+}  // namespace kingmaker

@@ -1,0 +1,86 @@
+#include "arena/analysis.hpp"
+#include "python/binding.hpp"
+#include "python/guests.hpp"
+
+namespace kingmaker::python {
+namespace {
+
+using namespace py::literals;
+
+/// A player that is made for the game of the first board that it sees, and again for another game.
+class Thinker {
+ public:
+  Thinker(Desk& desk, const std::string& text, const GuestList& guests)
+      : desk_(desk.shared_from_this()), spec_(unlocked([&] {
+          return PlayerSpec::parse(text, desk.notices(), guests_at(desk_, guests));
+        })) {}
+
+  /// `seed` begins a new game.
+  py::tuple think(const GameBoard& game, int count, std::optional<uint64_t> seed) {
+    const Board& board = *game.board;
+    std::vector<float> priors;
+    const std::vector<Thought> thoughts = unlocked([&] {
+      if (board.outcome().finished())
+        throw Error("the game is over in this position: {}",
+                    result_text(board.outcome(), board.info()));
+      if (count > 1 && (spec_.kind == "hub" || spec_.guest.player))
+        throw UsageError("{} gives only one line", spec_.kind);
+      seat(game.rules);
+      if (seed) player_->new_game(*seed);
+      if (network_) priors = priors_of(*network_, board);
+      return best_lines(*player_, board, std::clamp(count, 1, board.move_count()), limits_);
+    });
+    py::list lines;
+    for (const Thought& thought : thoughts) lines.append(line_of(thought, board));
+    return py::make_tuple(lines, priors);
+  }
+
+ private:
+  void seat(const SharedRules& rules) {
+    if (rules->info().label() == label_) return;
+    label_.clear();
+    const Entrant entrant = make_entrant(spec_, rules, {.seconds = 1}, desk_->notices());
+    const EvaluatorSource network = network_of(spec_, rules->info());
+    network_ = network ? network() : nullptr;
+    player_ = entrant.make();
+    player_->new_game(1);
+    limits_ = entrant.limits;
+    limits_.analyse = true;
+    limits_.stop = &desk_->stopped();
+    rules_ = rules;
+    label_ = rules->info().label();
+  }
+
+  static py::dict line_of(const Thought& thought, const Board& board) {
+    py::object chances = py::none();
+    if (const std::optional<Value>& value = thought.value) {
+      const int seats = board.info().seats();
+      const Value seen = value->rotated((seats - board.mover()) % seats, seats);
+      std::vector<float> numbers(seen.win.begin(), seen.win.begin() + seats);
+      numbers.push_back(seen.draw);
+      chances = py::tuple(py::cast(numbers));
+    }
+    const std::vector<int> moves = thought.line.empty() ? std::vector{thought.move} : thought.line;
+    return py::dict("move"_a = board.move_text(thought.move), "line"_a = board.line_texts(moves),
+                    "chances"_a = chances, "score"_a = thought.score, "depth"_a = thought.depth,
+                    "nodes"_a = thought.nodes);
+  }
+
+  std::shared_ptr<Desk> desk_;
+  PlayerSpec spec_;
+  std::string label_;
+  SharedRules rules_;  // a search may refer to them
+  std::unique_ptr<Evaluator> network_;
+  std::unique_ptr<Player> player_;
+  Limits limits_;
+};
+
+}  // namespace
+
+void bind_players(py::module_& module) {
+  py::class_<Thinker>(module, "Thinker", py::module_local())
+      .def(py::init<Desk&, std::string, GuestList>())
+      .def("think", &Thinker::think);
+}
+
+}  // namespace kingmaker::python

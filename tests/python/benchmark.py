@@ -1,0 +1,101 @@
+"""Measures the Python figures of docs/performance.md, in about three minutes. It needs PyTorch.
+
+Usage: ./run python tests/python/benchmark.py
+"""
+
+import os
+import pathlib
+import random
+import signal
+import statistics
+import subprocess
+import tempfile
+import threading
+import time
+
+import torch
+from weights import forward_pass
+
+import kingmaker
+from kingmaker import Board, Evaluator, Player, SelfPlay
+
+PROGRAM = pathlib.Path(kingmaker.__file__).parent / "bin/kingmaker"
+
+
+def seconds_of(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def share_in_evaluator(forward):
+    inside = []
+
+    def timed(features):
+        start = time.perf_counter()
+        answer = forward(features)
+        inside.append(time.perf_counter() - start)
+        return answer
+
+    selfplay = SelfPlay(Evaluator(timed, "checkers"), batch=256)
+    for _ in range(3):
+        inside.clear()
+        whole = seconds_of(lambda: selfplay.play(1000))
+        print(f"self-play: {sum(inside) / whole:.1%} in the evaluator, {256 * len(inside) / whole:.0f} evaluations/s")
+
+
+def match_against_command():
+    players = ["shipped,nodes=2000", "baseline,depth=5"]
+    words = [PROGRAM, "match", *players, "--games=200"]
+    ratios = [
+        seconds_of(lambda: kingmaker.match(*players, games=200))
+        / seconds_of(lambda: subprocess.run(words, capture_output=True, check=True))
+        for _ in range(5)
+    ]
+    print(f"match: {statistics.median(ratios):.2f} of the command's time ({min(ratios):.2f} to {max(ratios):.2f})")
+
+
+def agreement(model, forward):
+    choices, boards = random.Random(1), {}
+    while len(boards) < 1000:
+        board = Board()
+        for _ in range(choices.randrange(50)):
+            if board.moves():
+                board.play(choices.choice(board.moves()))
+        if len(board.moves()) > 1:
+            boards[board.fen()] = board
+    for options in ({"search": "policy"}, {"sims": 100, "batch": 1}):
+        ours = Player(Evaluator(forward, "checkers"), **options)
+        moves = [ours.think(board).move for board in boards.values()]
+        for evaluator in ("torch", "native"):
+            theirs = Player(model, evaluator=evaluator, **options)
+            same = sum(theirs.think(board).move == move for board, move in zip(boards.values(), moves, strict=True))
+            print(f"{options}, evaluator={evaluator}: the same move in {same} of 1000")
+
+
+def delays_of_ctrl_c(evaluator):
+    for name, work in {
+        "think": lambda: Player("shipped,time=1h").think(Board()),
+        "match": lambda: kingmaker.match(Player(evaluator, sims=800), "shipped,time=1s"),
+        "self-play": lambda: SelfPlay(evaluator).play(100_000),
+        "evaluate": lambda: kingmaker.evaluate("shipped", margin=5),
+        "train": lambda: kingmaker.train(time="1h", out="stopped"),
+        "experiment": lambda: kingmaker.experiment(vary={"search.simulations": [8, 16]}, out="experiment"),
+    }.items():
+        threading.Timer(3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        start = time.perf_counter()
+        try:
+            work()
+        except KeyboardInterrupt:
+            print(f"Ctrl-C stops {name} in {time.perf_counter() - start - 3:.2f} s")
+
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    torch.set_num_threads(1)
+    run = kingmaker.train(time="20s", network_width=256)
+    network = forward_pass(run.model, torch)
+    share_in_evaluator(network)
+    match_against_command()
+    agreement(run, network)
+    delays_of_ctrl_c(Evaluator(network, "checkers"))
