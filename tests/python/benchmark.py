@@ -38,10 +38,12 @@ def share_in_evaluator(forward):
         return answer
 
     selfplay = SelfPlay(Evaluator(timed, "checkers"), batch=256)
-    for _ in range(3):
+    batch = SelfPlay("shipped").play(100).features[:256].astype("float32")
+    for _ in range(5):
         inside.clear()
-        whole = seconds_of(lambda: selfplay.play(1000))
-        print(f"self-play: {sum(inside) / whole:.1%} in the evaluator, {256 * len(inside) / whole:.0f} evaluations/s")
+        whole = seconds_of(lambda: selfplay.play(500))
+        bare = sum(seconds_of(lambda: forward(batch)) for _ in inside)
+        print(f"self-play: {sum(inside) / whole:.1%} in the evaluator, at {bare / whole:.1%} of a bare loop's rate")
 
 
 def match_against_command():
