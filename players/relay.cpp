@@ -81,9 +81,10 @@ void Relay::hand_out_cores() {
 void Relay::answer(std::vector<Runner*> askers) {
   while (!askers.empty()) {
     const Question first = askers[0]->question;
-    const auto others = std::ranges::stable_partition(
-        askers, [&](const Runner* asker) { return asker->question.network == first.network; });
-    const std::span<Runner*> same(askers.begin(), others.begin());
+    const auto others = std::stable_partition(
+        askers.begin(), askers.end(),
+        [&](const Runner* asker) { return asker->question.network == first.network; });
+    const std::span<Runner*> same(askers.begin(), others);
     try {
       size_t rows = 0;
       for (const Runner* asker : same) rows += asker->question.queries.size();
@@ -99,7 +100,7 @@ void Relay::answer(std::vector<Runner*> askers) {
     } catch (...) {
       for (Runner* asker : same) asker->question.failure = std::current_exception();
     }
-    askers.erase(askers.begin(), others.begin());
+    askers.erase(askers.begin(), others);
   }
 }
 
