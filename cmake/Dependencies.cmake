@@ -1,4 +1,19 @@
 # Every package that the build needs. `./run` learns whether they are installed by configuring.
+
+# pip may run in a conda environment that has a few of them for other reasons, and those do not mix
+# with the system's. They are used only if the compiler is from there too.
+set(users_ignored ${CMAKE_IGNORE_PREFIX_PATH})
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+if(SKBUILD AND NOT EXISTS ${compiler_folder}/../conda-meta)
+  string(REPLACE ":" ";" folders "$ENV{PATH}")
+  foreach(folder IN LISTS folders)
+    cmake_path(GET folder PARENT_PATH prefix)
+    if(EXISTS ${prefix}/conda-meta)
+      list(APPEND CMAKE_IGNORE_PREFIX_PATH ${prefix})
+    endif()
+  endforeach()
+endif()
+
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
@@ -28,3 +43,4 @@ endif()
 if(KINGMAKER_TESTS)
   find_package(GTest CONFIG REQUIRED)
 endif()
+set(CMAKE_IGNORE_PREFIX_PATH ${users_ignored})
