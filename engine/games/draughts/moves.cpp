@@ -35,8 +35,8 @@ class Generator {
     if (!add_captures()) add_steps();
   }
 
-  int count() {
-    Moves moves;
+  /// `moves` is room for the captures, which have to be listed.
+  int count(Moves& moves) {
     moves_ = &moves;
     if (add_captures()) return moves.size();
     int steps = std::popcount(reached_by_men(0)) + std::popcount(reached_by_men(1));
@@ -249,8 +249,9 @@ void generate(const Variant& variant, const Position& position, Moves& moves) {
 }
 
 int count_moves(const Variant& variant, const Position& position) {
-  return variant.board->size == 10 ? Generator<10>(variant, position).count()
-                                   : Generator<8>(variant, position).count();
+  Moves moves;
+  return variant.board->size == 10 ? Generator<10>(variant, position).count(moves)
+                                   : Generator<8>(variant, position).count(moves);
 }
 
 bool can_capture(const Variant& variant, const Position& position) {
