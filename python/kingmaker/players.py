@@ -104,9 +104,9 @@ class Player:
     """
 
     def __init__(self, player: Entrant, /, **options: Setting) -> None:
-        self._source: Path | Evaluator | Callable[[Board], str]
+        self._source: Source
         self._options: dict[str, str]
-        self._source, inherited = (player._source, player._options) if isinstance(player, Player) else (player, {})
+        self._source, inherited = _source_and_options(player)
         self._options = inherited | {key: _arguments.setting(key, value) for key, value in options.items()}
         self._cast = cast = Cast()
         self._text = text = cast.add(self)
@@ -140,7 +140,12 @@ class Player:
         return partial(Player, **self._options), (self._source,)
 
 
-Entrant = Path | Evaluator | Callable[[Board], str] | Player
+Source = Path | Evaluator | Callable[[Board], str]
+Entrant = Source | Player
+
+
+def _source_and_options(player: Entrant) -> tuple[Source, dict[str, str]]:
+    return (player._source, player._options) if isinstance(player, Player) else (player, {})
 
 
 class Cast:
@@ -152,7 +157,7 @@ class Cast:
         self._evaluators: list[Evaluator] = []
 
     def add(self, player: Entrant) -> bytes:
-        source, options = (player._source, player._options) if isinstance(player, Player) else (player, {})
+        source, options = _source_and_options(player)
         if isinstance(source, Evaluator):
             name = self._name_for(source.function)
             self.guests[name] = source.info.label

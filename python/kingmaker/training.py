@@ -37,9 +37,22 @@ def train(
     `progress` gets each row of metrics.jsonl as it is written, with seconds_left added.
     """
     _arguments.callback("progress", progress)
-    words = _words(config, game, rules, out, settings, time=time, games=games, init=init, data=data)
-    flags = _flags(seed=seed, threads=threads, device=device, encoding=encoding)
-    return _program.run("train", flags + words, lambda report: from_json(Run, report), progress)
+    words = _words(
+        config,
+        game,
+        rules,
+        out,
+        settings,
+        time=time,
+        games=games,
+        init=init,
+        data=data,
+        seed=seed,
+        threads=threads,
+        device=device,
+        encoding=encoding,
+    )
+    return _program.run("train", words, lambda report: from_json(Run, report), progress)
 
 
 def experiment(
@@ -66,9 +79,7 @@ def experiment(
     `progress` gets trials_left, seconds_left, margin and resolution once a second.
     """
     _arguments.callback("progress", progress)
-    flags = _flags(play=play, seed=seed, threads=threads, encoding=encoding) + (
-        [] if early_stop else ["--no-early-stop"]
-    )
+    flags = [] if early_stop else ["--no-early-stop"]
     if not isinstance(vary, Mapping | None):
         raise TypeError(f"vary must be a dictionary, not {type(vary).__name__}")
     for key, values in (vary or {}).items():
@@ -76,19 +87,24 @@ def experiment(
         flags += [f"--vary={name}={text}" for name, text in _arguments.settings({key: listed}).items()]
     return _program.run(
         "experiment",
-        flags + _words(file, game, rules, out, settings, seeds=seeds, time=time, games=games),
+        flags
+        + _words(
+            file,
+            game,
+            rules,
+            out,
+            settings,
+            seeds=seeds,
+            time=time,
+            games=games,
+            play=play,
+            seed=seed,
+            threads=threads,
+            encoding=encoding,
+        ),
         lambda report: from_json(Experiment, report | {"arms": [from_json(Arm, arm) for arm in report["arms"]]}),
         progress,
     )
-
-
-def _flags(**values: object) -> list[str]:
-    words = []
-    for name, value in values.items():
-        if value is not None:
-            text = _arguments.setting(name, value)
-            words += [f"--{name}={text}"] if text else []
-    return words
 
 
 def _words(
@@ -100,7 +116,9 @@ def _words(
     **flags: object,
 ) -> list[str]:
     options = ",".join(f"{key}={value}" for key, value in _arguments.rules(rules).items())
-    words = _flags(game=game, rules=options, out=out, **flags)
+    given = {"game": game, "rules": options, "out": out, **flags}
+    texts = {name: _arguments.setting(name, value) for name, value in given.items() if value is not None}
+    words = [f"--{name}={text}" for name, text in texts.items() if text]
     words += [f"--set={key}={value}" for key, value in _arguments.settings(settings).items()]
     # Where nothing names a game, the command would take the plugin's for it.
     if game or file or flags.get("init") or flags.get("data") or (out and os.path.isdir(out) and os.listdir(out)):
