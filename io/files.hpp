@@ -83,6 +83,8 @@ Descriptor lock_file(const Path& path);
 /// The same without waiting: the descriptor is closed if the lock is taken. Throws if the file
 /// system has no locks.
 Descriptor try_lock_file(const Path& path);
+/// Whether a process has the file locked. Asking keeps others out for an instant.
+bool is_locked(const Path& path);
 /// Empties or creates a file, for a child to write to.
 Descriptor create_file(const Path& path);
 void make_folder(const Path& path);

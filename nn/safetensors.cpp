@@ -129,6 +129,18 @@ std::string read_tensor_file(const Path& path) {
   return read_file(path, kMaxFileBytes);
 }
 
+Metadata read_metadata(const Path& path) {
+  const size_t length = header_length(start_of_file(path, sizeof(uint64_t) + 1));
+  const std::string start = start_of_file(path, sizeof(uint64_t) + length);
+  const auto text = std::string_view(start).substr(std::min(sizeof(uint64_t), start.size()));
+  require_json_limits(text);
+  try {
+    return Json::parse(text).value("__metadata__", Metadata{});
+  } catch (const Json::exception&) {
+    throw Error("its header is damaged");
+  }
+}
+
 TensorFile decode_safetensors(std::string_view bytes, FileFormat format) {
   const size_t length = header_length(bytes);
   bytes.remove_prefix(sizeof(uint64_t));

@@ -57,6 +57,8 @@ struct FileFormat {
 
 /// The bytes of a file. One of another kind is refused by its start, before it is read whole.
 std::string read_tensor_file(const Path& path);
+/// Reads only the header of a file, so its checksum goes unchecked.
+Metadata read_metadata(const Path& path);
 
 std::string encode_safetensors(const TensorFile& file, FileFormat format);
 /// For other programs to read: no format is added, and no checksum.

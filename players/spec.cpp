@@ -114,7 +114,7 @@ TunableEntrant tunable_search(const PlayerSpec& spec, const SeatedNetwork& seate
   }
   const Reader reader(spec, "search=" + search, keys);
   const Limits limits = reader.limits(fallback);
-  const std::string tables = choice(spec, "tablebase", {"off", "2", "3", "4", "5"});
+  const std::string tables = choice(spec, "tablebase", {"off", "2", "3", "4", "5", "6"});
   const int pieces = tables.empty() ? rules->info().automatic_table_pieces
                                     : static_cast<int>(to_integer(tables).value_or(0));
   const SharedRules informed = pieces > 0 ? rules_with_tables(*rules, pieces, notices) : nullptr;

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "engine/search/table_player.hpp"
+#include "io/error.hpp"
 
 namespace kingmaker {
 
@@ -22,7 +23,8 @@ Path cache_folder() {
 
 SharedRules rules_with_tables(const Rules& rules, int pieces, const Notices& notices,
                               bool build_large) {
-  // Mapping checks every byte, so a process does it once however many players use the tables.
+  // Opening checks every byte of the small tables, so a process does it once however many players
+  // use the tables.
   static std::mutex mutex;
   static std::map<std::pair<std::string, int>, SharedRules> loaded;
   const std::scoped_lock lock(mutex);
@@ -40,6 +42,25 @@ SharedRules rules_with_tables(const Rules& rules, int pieces, const Notices& not
 
 SharedRules rules_with_tables(const Rules& rules) {
   return rules_with_tables(rules, rules.info().automatic_table_pieces);
+}
+
+int largest_table_pieces(const Rules& rules) {
+  if (!rules_with_tables(rules)) return 0;
+  int pieces = rules.info().automatic_table_pieces;
+  try {
+    while (rules_with_tables(rules, pieces + 1)) ++pieces;
+  } catch (const Error&) {
+    // They have not been built, or cannot be.
+  }
+  return pieces;
+}
+
+int pieces_on(const Board& board) {
+  Query query;
+  board.describe(query);
+  int pieces = 0;
+  for (const uint64_t word : query.features.words) pieces += std::popcount(word);
+  return pieces;
 }
 
 std::optional<TableAnswer> look_up(const Rules& informed, std::string_view fen) {

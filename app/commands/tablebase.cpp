@@ -9,18 +9,19 @@ namespace {
 
 void probe(const Arguments& arguments, const Rules& rules, int pieces) {
   const std::optional<TableAnswer> answer = look_up(rules, arguments.text("--fen"));
-  if (!answer) throw Error("the position has more than {} pieces (see --pieces)", pieces);
+  if (!answer) throw Error("the position has more than {} pieces; leave out --pieces", pieces);
   const auto& [value, plies, move] = *answer;
   if (arguments.json())
     return print_json({{"value", value},
                        {"plies", plies},
                        {"move", move ? Json(*move) : Json()},
                        {"pieces", pieces}});
-  fmt::print(
-      "A {} for {}{}{}.\n", value,
-      rules.info().seat_names[rules.board(arguments.text("--fen"))->mover()],
-      move ? ", with " + *move : "",
-      plies > 0 ? fmt::format(": {} plies to the next capture or move of a man", plies) : "");
+  fmt::print("A {} for {}{}{}.\n", value,
+             rules.info().seat_names[rules.board(arguments.text("--fen"))->mover()],
+             move ? ", with " + *move : "",
+             plies > 0 ? fmt::format(": {} {} to the next capture or move of a man", plies,
+                                     plies == 1 ? "ply" : "plies")
+                       : "");
 }
 
 int run_tablebase(const Arguments& arguments) {
@@ -30,8 +31,10 @@ int run_tablebase(const Arguments& arguments) {
   if ((action == "probe") != arguments.has("--fen"))
     throw UsageError("probe, and only probe, takes --fen");
   const SharedRules plain = choose_rules(arguments.game());
-  const auto pieces =
-      static_cast<int>(arguments.integer("--pieces", plain->info().automatic_table_pieces, 0, 100));
+  int needed = plain->info().automatic_table_pieces;
+  if (action == "probe" && !arguments.has("--pieces"))
+    needed = std::max(needed, pieces_on(*plain->board(arguments.text("--fen"))));
+  const auto pieces = static_cast<int>(arguments.integer("--pieces", needed, 0, 1000));
   const Stopwatch clock;
   const SharedRules rules = rules_with_tables(*plain, pieces, console(), action == "build");
   if (!rules) throw UsageError("endgame tables do not apply to {}", plain->info().name);
@@ -52,10 +55,11 @@ int run_tablebase(const Arguments& arguments) {
 Command tablebase_command() {
   return {"tablebase",
           "Build endgame tables, or look a position up in them",
-          {"build --pieces 5", "probe --fen W:WK19,K23:B12,K28"},
+          {"build --pieces 6", "probe --fen W:WK19,K23:B12,K28"},
           {{{"ACTION", "build|probe", "What to do", Option::kRequired},
             {"--pieces", "N",
-             "Which tables: up to 5 pieces (default: 4), or one fewer on a 10 x 10 board"},
+             "Which tables: up to 6 pieces in the default game, 4 on a 10 x 10 board, else 5 "
+             "(default: 4, or 3 on that board, or as many as the position has)"},
             fen_option(),
             threads_option(),
             json_option()},

@@ -117,7 +117,8 @@ class Deepening final : public Player {
     BoardOf<G> leaf = board;
     for (const int move : thought.line) leaf.play(move);
     const int seats = board.info().seats();
-    if (is_proven(thought.score)) {
+    thought.proven = is_proven(thought.score);
+    if (thought.proven) {
       const int rival = leaf.outcome().lost_by(board.mover()) ? leaf.outcome().winner()
                                                               : (board.mover() + 1) % seats;
       thought.value = Value::of(Outcome::win_for(thought.score > 0 ? board.mover() : rival));

@@ -100,7 +100,8 @@ class Mcts final : public TreeSearch {
     if (root_proven_.finished() || edges[report_.best].proven.lost_by(root.mover)) {
       report_.best = most_trusted(edges, root.mover);
     }
-    report_.value = root_proven_.finished() ? Value::of(root_proven_) : searched_value();
+    report_.proven = root_proven_.finished();
+    report_.value = report_.proven ? Value::of(root_proven_) : searched_value();
     return report_;
   }
 

@@ -24,6 +24,7 @@ struct Thought {
   uint64_t nodes = 0;
   std::vector<int> line{};      ///< The expected moves, beginning with `move`.
   bool score_reported = false;  ///< By an outside engine, which gives no value.
+  bool proven = false;          ///< `value` is certain if all play their best from `move` on.
 
   bool scored() const { return value || score_reported; }
 };

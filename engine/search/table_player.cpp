@@ -5,6 +5,10 @@
 namespace kingmaker {
 namespace {
 
+Outcome known_outcome(const Board& board) {
+  return board.outcome().finished() ? board.outcome() : board.verdict().outcome;
+}
+
 class TablePlayer final : public Player {
  public:
   TablePlayer(SharedRules rules, std::unique_ptr<Player> searcher)
@@ -18,14 +22,17 @@ class TablePlayer final : public Player {
     const Verdict known = informed->verdict();
     if (!known.outcome.decisive()) {
       Thought searched = searcher_->think(board, limits);
-      if (known.outcome.drawn() && searched.score == 0) searched.value = Value::of(known.outcome);
+      if (!known.outcome.drawn()) return searched;
+      informed->play(searched.move);
+      searched.value = Value::of(known_outcome(*informed));
+      searched.proven = true;
       return searched;
     }
     Thought thought{.move = best_known_move(*informed, limits.excluded),
-                    .nodes = static_cast<uint64_t>(board.move_count())};
+                    .nodes = static_cast<uint64_t>(board.move_count()),
+                    .proven = true};
     informed->play(thought.move);
-    const Outcome outcome =
-        informed->outcome().finished() ? informed->outcome() : informed->verdict().outcome;
+    const Outcome outcome = known_outcome(*informed);
     thought.value = Value::of(outcome);
     if (outcome.decisive())
       thought.score = (outcome.won_by(board.mover()) ? 1 : -1) * (kVerdictScore - known.plies);

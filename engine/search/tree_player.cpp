@@ -162,12 +162,13 @@ class TreePlayer final : public Player {
   Thought conclusion(const Board& board) {
     const TreeReport& report = tree_->report();
     const std::vector<int> line = tree_->line(report.best);
-    return {report.best,
-            report.value,
-            score_for_mover(report.value, board),
-            static_cast<int>(line.size()),
-            report.simulations,
-            line};
+    return {.move = report.best,
+            .value = report.value,
+            .score = score_for_mover(report.value, board),
+            .depth = static_cast<int>(line.size()),
+            .nodes = report.simulations,
+            .line = line,
+            .proven = report.proven};
   }
 
   std::unique_ptr<TreeSearch> tree_;

@@ -42,6 +42,7 @@ struct TreeReport {
   Value value;
   uint64_t simulations = 0;
   std::vector<RootMove> moves;
+  bool proven = false;
 };
 
 /// Monte Carlo tree search that stops wherever it needs a network, so that one thread can

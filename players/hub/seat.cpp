@@ -71,7 +71,7 @@ std::vector<std::string> HubSeat::declarations() const {
           fmt::format("int min=1 max={}", kMostHashMegabytes));
   declare("threads", "threads", "1", fmt::format("int min=1 max={}", kMostSearchThreads));
   declare("model", "", hub_quoted(spec_ ? spec_->kind : ""), "string");
-  declare("tables", "tablebase", "auto", "enum values=\"auto off 2 3 4 5\"");
+  declare("tables", "tablebase", "auto", "enum values=\"auto off 2 3 4 5 6\"");
   return lines;
 }
 

@@ -114,6 +114,8 @@ TEST(Tablebase, ADamagedFileIsNoticedAndRebuilt) {
 
 TEST(Tablebase, LargeTablesAreBuiltOnlyOnRequest) {
   EXPECT_ERROR(with_tables(5, Scratch().path()), "tablebase build --pieces 5");
+  EXPECT_ERROR(with_tables(6, Scratch().path()), "tablebase build --pieces 6");
+  EXPECT_ERROR(with_tables(7, Scratch().path()), "2 to 6 pieces");
   EXPECT_EQ(make_rules("kalah")->with_tables({}), nullptr);
 }
 

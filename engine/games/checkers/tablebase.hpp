@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/games/checkers/position.hpp"
-#include "engine/games/draughts/tablebase/solver.hpp"
 #include "engine/games/draughts/tablebase/tablebase.hpp"
 
 namespace kingmaker::checkers {

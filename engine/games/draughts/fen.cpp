@@ -19,7 +19,19 @@ class FenReader {
   Position read(std::string_view text) {
     while (text.ends_with('.')) text.remove_suffix(1);
     const std::vector<std::string_view> fields = split(text, ':');
-    if (fields.size() < 3 || fields[0].size() != 1)
+    if (fields[0].size() > 1) {
+      throw Error("'{}' is not the side to move, which comes before a colon, as in {}",
+                  excerpt(fields[0]), example());
+    }
+    if (fields.size() == 2) {
+      for (const std::string_view item : split(fields[1], ',')) {
+        if (item.find_first_of("wb", item.data() == fields[1].data() ? 1 : 0) !=
+                std::string::npos &&
+            !variant_->lettered)
+          throw Error("'{}' needs a colon before the second side's letter", excerpt(item));
+      }
+    }
+    if (fields.size() < 3 || fields[0].empty())
       throw Error("expected the side to move and two lists of squares, as in {}", example());
     position_.mover = seat_of(fields[0][0]);
     std::array<bool, 2> listed{};
