@@ -44,7 +44,7 @@ void MoveTree::read_line(RecordLine items, Id from, bool is_variation) {
       read_line(std::move(item.variation),
                 nodes_[at].step.kind == Kind::kMove ? nodes_[at].parent : at, true);
       prefacing = true;
-    } else if (item.kind == Kind::kMove || item.kind == Kind::kSetUp) {
+    } else if (item.is_turn()) {
       at = attach(at, std::move(item), is_variation && at == from);
       nodes_[at].preface = std::exchange(waiting, {});
       prefacing = false;
@@ -59,6 +59,22 @@ const MoveTree::Node& MoveTree::node(Id id) const {
   if (id < 0 || id >= std::ssize(nodes_) || (id != kRoot && nodes_[id].parent == kNone))
     throw Error("the game has no move number {}", id);
   return nodes_[id];
+}
+
+std::vector<MoveTree::Id> MoveTree::children(Id id) const {
+  std::vector<Id> ids = node(id).alternatives;
+  if (nodes_[id].next != kNone) ids.insert(ids.begin(), nodes_[id].next);
+  return ids;
+}
+
+std::vector<size_t> MoveTree::path_to(Id id) const {
+  std::vector<size_t> places;
+  for (; id != kRoot; id = nodes_[id].parent) {
+    const std::vector<Id> siblings = children(node(id).parent);
+    places.push_back(std::ranges::find(siblings, id) - siblings.begin());
+  }
+  std::ranges::reverse(places);
+  return places;
 }
 
 std::vector<MoveTree::Id> MoveTree::line(Id from) const {
@@ -79,9 +95,7 @@ std::unique_ptr<Board> MoveTree::board(Id id) const {
 MoveTree::Id MoveTree::play(Id at, std::string_view move) {
   const auto before = board(at);
   const std::string text = before->move_text(before->parse_move(move));
-  std::vector<Id> children = nodes_[at].alternatives;
-  if (nodes_[at].next != kNone) children.insert(children.begin(), nodes_[at].next);
-  for (const Id child : children) {
+  for (const Id child : children(at)) {
     if (nodes_[child].step.text == text) return child;
   }
   return attach(at, {.kind = Kind::kMove, .text = text, .seat = before->mover()},
@@ -93,8 +107,17 @@ void MoveTree::comment(Id id, std::string text) {
 }
 
 void MoveTree::clear_comments(Id id) {
-  for (RecordLine* notes : {&edit(id).preface, &edit(id).notes})
-    std::erase_if(*notes, [](const RecordItem& item) { return item.kind == Kind::kComment; });
+  for (const auto place : {&Node::preface, &Node::notes}) rewrite(id, place, "");
+}
+
+void MoveTree::rewrite(Id id, RecordLine Node::*place, std::string_view text) {
+  RecordLine& notes = edit(id).*place;
+  std::erase_if(notes, [](const RecordItem& item) { return item.kind == Kind::kComment; });
+  if (!trim(text).empty()) notes.push_back({Kind::kComment, std::string(text)});
+}
+
+void MoveTree::clear_glyphs(Id id) {
+  std::erase_if(edit(id).notes, [](const RecordItem& item) { return item.kind == Kind::kGlyph; });
 }
 
 void MoveTree::mark(Id id, std::string mark) {
@@ -111,6 +134,12 @@ void MoveTree::promote(Id id) {
   std::erase(parent.alternatives, id);
   if (parent.next != kNone) parent.alternatives.insert(parent.alternatives.begin(), parent.next);
   parent.next = id;
+}
+
+void MoveTree::make_main(Id id) {
+  for (; id != kRoot; id = nodes_[id].parent) {
+    if (nodes_[node(id).parent].next != id) promote(id);
+  }
 }
 
 void MoveTree::remove(Id id) {

@@ -32,6 +32,13 @@ class MoveTree {
 
   /// Throws for a number that is no node's, or no longer is.
   const Node& node(Id id) const;
+  /// One more than the highest number that a node has had.
+  Id size() const { return static_cast<Id>(nodes_.size()); }
+  /// The ways to go on, that of the node's own line first.
+  std::vector<Id> children(Id id) const;
+  /// Each step's place among the children of the one before, from the root. Unlike the node's
+  /// number, this holds in the tree that is read from record().
+  std::vector<size_t> path_to(Id id) const;
   /// The nodes after `from`, to the end of its line.
   std::vector<Id> line(Id from = kRoot) const;
   std::unique_ptr<Board> board(Id id) const;
@@ -43,10 +50,15 @@ class MoveTree {
   /// Adds a comment after those that the node has.
   void comment(Id id, std::string text);
   void clear_comments(Id id);
+  /// Puts one comment, or none for an empty text, in the place of those in `notes` or `preface`.
+  void rewrite(Id id, RecordLine Node::*place, std::string_view text);
+  void clear_glyphs(Id id);
   /// Up to four of ! ? and *, or none.
   void mark(Id id, std::string mark);
   /// Makes the variation that holds the node the line that it was an alternative to.
   void promote(Id id);
+  /// Promotes it until it is on the main line.
+  void make_main(Id id);
   /// Removes the move and all that follows it. Its first alternative takes its place.
   void remove(Id id);
 

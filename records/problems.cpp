@@ -64,16 +64,11 @@ std::optional<Problem> problem_of(const Rules& rules, const GameRecord& record,
   Problem problem{name, record.line, {std::string(record.tag("FEN"))}};
   const auto board = problem.position.board(rules);
   if (board->outcome().finished()) return std::nullopt;
-  const auto first = std::ranges::find_if(record.items, [](const RecordItem& item) {
-    return item.kind == RecordItem::Kind::kMove || item.kind == RecordItem::Kind::kSetUp;
-  });
+  const auto first = std::ranges::find_if(record.items, &RecordItem::is_turn);
   if (first != record.items.end() && first->kind == RecordItem::Kind::kMove)
     problem.best = {board->parse_move(first->text)};
-  const int seats = rules.info().seats();
-  for (int seat = 0; seat <= seats; ++seat) {
-    const Outcome outcome = seat < seats ? Outcome::win_for(seat) : Outcome::draw();
-    if (record.result() == result_text(outcome, seats)) problem.result = outcome;
-  }
+  if (const Outcome stated = recorded_outcome(record, rules.info().seats()); stated.finished())
+    problem.result = stated;
   if (problem.best.empty() && !problem.result) return std::nullopt;
   return problem;
 }

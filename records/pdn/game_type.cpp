@@ -74,18 +74,26 @@ std::string guess_game_type(const GameRecord& record, const GameInfo& read_as) {
   if (!record.tag("Bianco").empty() || !record.tag("Nero").empty())
     return unless_tried(22, "Italian draughts");
   std::vector<int64_t> from_squares;
+  size_t lettered = 0;
   for (const RecordItem& item : record.items) {
+    // Bare words before the first move may be that move, mistyped.
+    const bool bare = item.style == RecordItem::Style::kBare;
+    if (bare && from_squares.empty() && std::ranges::any_of(item.text, is_digit)) return "";
     if (item.kind != RecordItem::Kind::kMove) continue;
-    if (is_letter(item.text[0]) && read_as.name != default_game()) return "";
-    if (is_letter(item.text[0])) return "a variant with lettered squares, such as Russian draughts";
+    lettered += is_letter(item.text[0]) ? 1 : 0;
     from_squares.push_back(
         to_integer(item.text.substr(0, item.text.find_first_of("-x"))).value_or(0));
+  }
+  if (2 * lettered > from_squares.size()) {
+    return read_as.name != default_game()
+               ? ""
+               : "a variant with lettered squares, such as Russian draughts";
   }
   const auto off_board = std::ranges::count_if(
       from_squares, [](int64_t square) { return square > 32 && square <= 50; });
   if (off_board >= 2) return unless_tried(20, "international draughts, on 10 x 10 squares");
-  if (read_as.seat_names[0] != "White" && record.tag("FEN").empty() && !from_squares.empty() &&
-      from_squares[0] >= 21 && from_squares[0] <= 35) {
+  if (read_as.seat_names[0] != "White" && record.tag("FEN").empty() && record.doubts.empty() &&
+      !from_squares.empty() && from_squares[0] >= 21 && from_squares[0] <= 35) {
     return "a variant in which White moves first, such as Italian or international draughts";
   }
   return "";

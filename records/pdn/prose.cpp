@@ -94,8 +94,10 @@ std::optional<std::string> check_prose(std::string_view prose, const Board& boar
   const auto has_figure = [&](size_t at) {
     return std::ranges::any_of(without_dates(plainly_typed(all[at])), is_digit);
   };
+  // A short word that stands alone with a figure in it, such as "gl:e5", is a mistyped move.
+  const bool garbled = all.size() == 1 && std::ranges::count_if(all[0], is_letter) <= 4;
   if (!all.empty() && has_figure(0) &&
-      (found || (!is_letter(all[0][0]) && (all.size() == 1 || has_figure(1))))) {
+      (found || garbled || (!is_letter(all[0][0]) && (all.size() == 1 || has_figure(1))))) {
     refuse(all[0]);
   }
   for (const std::string_view word : all) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/board.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
 
@@ -62,6 +63,15 @@ std::optional<std::string> parse_result(std::string_view text) {
   const bool one_winner = figures.size() >= 2 && std::ranges::count(figures, "1") == 1 &&
                           std::ranges::count(figures, "0") + 1 == std::ssize(figures);
   return one_winner ? std::optional(compact) : std::nullopt;
+}
+
+Outcome recorded_outcome(const GameRecord& record, int seats) {
+  const std::string result = record.result();
+  for (int seat = 0; seat <= seats; ++seat) {
+    const Outcome outcome = seat < seats ? Outcome::win_for(seat) : Outcome::draw();
+    if (result == result_text(outcome, seats)) return outcome;
+  }
+  return {};
 }
 
 void tag_game(GameRecord& record, const GameInfo& game) {

@@ -25,6 +25,9 @@ struct RecordItem {
   int64_t line = 0;
   std::vector<RecordItem> variation{};  ///< An alternative to the move before.
   Style style = Style::kBraces;
+
+  /// Whether it leads to another position.
+  bool is_turn() const { return kind == Kind::kMove || kind == Kind::kSetUp; }
 };
 using RecordLine = std::vector<RecordItem>;
 
@@ -74,6 +77,9 @@ std::string standard_tag_name(std::string_view name);
 
 /// The standard form of a result, such as "1-0" for "2-0", if `text` is one.
 std::optional<std::string> parse_result(std::string_view text);
+
+/// The record's result. It is unfinished if there is none.
+Outcome recorded_outcome(const GameRecord& record, int seats);
 
 /// Adds the tags that say which game and variant a record is of.
 void tag_game(GameRecord& record, const GameInfo& game);

@@ -1,0 +1,187 @@
+#include "records/collection.hpp"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "engine/catalog.hpp"
+#include "io/text.hpp"
+#include "records/pdn/game_type.hpp"
+#include "records/pdn/writer.hpp"
+
+namespace kingmaker {
+namespace {
+
+static_assert(kMaxMoves < 1023, "a Visit has ten bits for its move");
+
+SharedRules rules_for_untagged(const GameRecord& first, const SharedRules& likeliest) {
+  const auto fits = [&](const SharedRules& rules) {
+    GameRecord copy = first;
+    return Replayer(rules, Replayer::kAnyGame).replay(copy).board != nullptr;
+  };
+  const SharedRules usual = make_rules(default_game());
+  return !fits(likeliest) && fits(usual) ? usual : likeliest;
+}
+
+}  // namespace
+
+std::string players_text(const GameRecord& record, const std::vector<std::string>& seats) {
+  std::vector<std::string> names;
+  for (const std::string& seat : seats) {
+    if (!record.tag(seat).empty()) names.push_back(excerpt(record.tag(seat)));
+  }
+  return join(names, " – ");
+}
+
+struct Collection::Batch {
+  std::vector<GameRecord> records;
+  std::vector<Entry> entries;
+  std::vector<Visit> visits;
+};
+
+Collection::Collection(std::string_view bytes, const std::string& encoding, SharedRules likeliest)
+    : untagged_(std::move(likeliest)) {
+  constexpr size_t kBatchRecords = 64;
+  constexpr size_t kBatchesAtOnce = 16;
+  Decoder(encoding).decode(bytes, true, text_);
+  std::istringstream stream(text_);
+  PdnReader reader(stream, "UTF-8");
+  std::optional<GameRecord> next = reader.next();
+  if (next) untagged_ = rules_for_untagged(*next, untagged_);
+  const auto read = [&](tbb::flow_control& flow) {
+    Batch batch;
+    for (; next && batch.records.size() < kBatchRecords; next = reader.next()) {
+      if (next->number > int64_t{kMaxEntries}) throw Error("a file may have {} games", kMaxEntries);
+      batch.records.push_back(std::move(*next));
+    }
+    if (batch.records.empty()) flow.stop();
+    return batch;
+  };
+  const auto replay = [&](Batch batch) {
+    index(batch);
+    return batch;
+  };
+  const auto keep = [&](Batch batch) {
+    std::ranges::move(batch.entries, std::back_inserter(entries_));
+    visits_.insert(visits_.end(), batch.visits.begin(), batch.visits.end());
+  };
+  using Mode = tbb::filter_mode;
+  tbb::parallel_pipeline(kBatchesAtOnce,
+                         tbb::make_filter<void, Batch>(Mode::serial_in_order, read) &
+                             tbb::make_filter<Batch, Batch>(Mode::parallel, replay) &
+                             tbb::make_filter<Batch, void>(Mode::serial_in_order, keep));
+  for (const Fault& doubt : reader.closing_doubts()) {
+    const std::string text = fmt::format("line {}: {}", doubt.line, doubt.cause);
+    if (entries_.empty()) throw Error("{}", text);
+    entries_.back().warnings.push_back(text);
+  }
+  if (entries_.empty()) throw Error("the text holds no games");
+  tbb::parallel_sort(visits_, [](const Visit& one, const Visit& other) {
+    return std::tuple(one.key, one.number, one.turns) <
+           std::tuple(other.key, other.number, other.turns);
+  });
+}
+
+void Collection::index(Batch& batch) const {
+  Replayer replayer(untagged_, Replayer::kAnyGame);
+  for (GameRecord& record : std::exchange(batch.records, {})) {
+    const Replay replay = replayer.replay(record);
+    const GameInfo& game = (replay.rules ? replay.rules : untagged_)->info();
+    Entry& entry = batch.entries.emplace_back(Entry{players_text(record, game.seat_names),
+                                                    excerpt(record.tag("Event")),
+                                                    excerpt(record.tag("Date")),
+                                                    in_own_tokens(record.result(), record),
+                                                    describe_fault(record),
+                                                    {},
+                                                    game.label(),
+                                                    recorded_outcome(record, game.seats()),
+                                                    record.source.whole});
+    for (const Fault& warning : replay.warnings)
+      entry.warnings.push_back(describe_fault(record, warning));
+    if (record.fault) continue;
+    auto board = replay.rules->board(record.tag("FEN"));
+    uint32_t turns = 0;
+    const auto visit = [&](uint32_t move) {
+      batch.visits.push_back({board->key(), static_cast<uint32_t>(record.number), turns++, move});
+    };
+    // The replay's board has the moves since the last set-up position, which saves reading them
+    // again.
+    const std::vector<int>& known = replay.board->history();
+    const auto unknown =
+        static_cast<size_t>(std::ranges::count_if(record.items, &RecordItem::is_turn)) -
+        known.size();
+    for (const RecordItem& item : record.items) {
+      if (!item.is_turn()) continue;
+      if (item.kind == RecordItem::Kind::kSetUp) {
+        visit(Visit::kNoMove);
+        board = replay.rules->board(item.text);
+      } else {
+        const int move = turns < unknown ? board->parse_move(item.text) : known[turns - unknown];
+        visit(move);
+        board->play(move);
+      }
+    }
+    visit(Visit::kNoMove);
+  }
+}
+
+const Collection::Entry& Collection::entry(int64_t number) const {
+  if (number < 1 || number > std::ssize(entries_)) throw Error("the text has no game {}", number);
+  return entries_[number - 1];
+}
+
+ReplayedGame Collection::game(int64_t number) const {
+  const Entry& wanted = entry(number);
+  if (!wanted.fault.empty()) throw Error("{}", wanted.fault);
+  // The prose before it goes with it.
+  const size_t begin = number > 1 ? entry(number - 1).span.end : 0;
+  PdnFile file(std::make_unique<std::istringstream>(text_.substr(begin, wanted.span.end - begin)),
+               untagged_, Replayer::kAnyGame, "UTF-8");
+  std::optional<ReplayedGame> found = file.next();
+  if (!found || found->record.fault) throw Error("game {} cannot be read by itself", number);
+  return std::move(*found);
+}
+
+Collection::Survey Collection::survey(const Board& board) const {
+  const std::string game = board.info().label();
+  const uint64_t key = board.key();
+  Survey found;
+  found.moves.resize(board.move_count());
+  std::vector<uint32_t> last_counted(board.move_count());
+  for (auto visit = std::ranges::lower_bound(visits_, key, {}, &Visit::key);
+       visit != visits_.end() && visit->key == key; ++visit) {
+    const Entry& entry = entries_[visit->number - 1];
+    if (entry.game != game) continue;
+    if (found.entries.empty() || found.entries.back().number != visit->number)
+      found.entries.push_back({visit->number, visit->turns});
+    if (visit->move >= found.moves.size() ||
+        std::exchange(last_counted[visit->move], visit->number) == visit->number)
+      continue;
+    Tally& tally = found.moves[visit->move];
+    tally.move = visit->move;
+    ++tally.games;
+    if (entry.outcome.decisive()) ++tally.wins[entry.outcome.winner()];
+    if (entry.outcome.drawn()) ++tally.draws;
+  }
+  std::erase_if(found.moves, [](const Tally& tally) { return tally.games == 0; });
+  std::ranges::stable_sort(found.moves, std::greater(), &Tally::games);
+  return found;
+}
+
+std::string Collection::text_with(const std::map<int64_t, GameRecord>& changed) const {
+  const std::string_view line_end = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  std::string text;
+  size_t copied = 0;
+  for (auto [number, record] : changed) {
+    const TextSpan span = entry(number).span;
+    record.prose.clear();  // it stands before the span
+    text += text_.substr(copied, span.begin - copied);
+    text += with_line_ends(trim(to_pdn(record)), line_end);
+    copied = span.end;
+  }
+  return text + text_.substr(copied);
+}
+
+}  // namespace kingmaker

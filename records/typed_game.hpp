@@ -1,0 +1,19 @@
+// A bare list of moves, as a person types or pastes it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/rules.hpp"
+
+namespace kingmaker {
+
+/// Plays the moves, which may end in a result. Throws for the first word that is neither.
+void play_typed_game(std::string_view text, Board& board);
+
+/// The list as PDN, of the game `likeliest` or else of the default game. PDN's own reader would
+/// pass over a mistyped move as prose or a result, so the list is played first. If it is legal in
+/// neither game, the error is that of the one in which it gets further.
+std::string typed_game_pdn(std::string_view text, const SharedRules& likeliest);
+
+}  // namespace kingmaker
