@@ -13,6 +13,7 @@ dependencies:
   - gmock
   - gtest
   - icu
+  - libedit
   - libhwy
   - libonnx
   - libprotobuf

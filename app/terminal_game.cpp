@@ -1,10 +1,7 @@
 #include "app/terminal_game.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "app/console.hpp"
 #include "arena/annotate.hpp"
@@ -14,8 +11,8 @@
 namespace kingmaker {
 namespace {
 
-constexpr size_t kMaxInputBytes = 4096;
-constexpr std::string_view kCommands = "moves, hint, undo, draw, resign, save FILE, board, quit";
+constexpr std::string_view kCommands =
+    "moves, hint, undo, draw, resign, save FILE, board, flip, quit";
 
 }  // namespace
 
@@ -23,7 +20,6 @@ TerminalGame::TerminalGame(Participant adviser, GameSaver saver, Path autosave, 
     : adviser_(std::move(adviser)),
       autosave_(std::move(autosave)),
       draw_offers_(draw_offers),
-      input_(STDIN_FILENO, kMaxInputBytes),
       saver_(std::move(saver)) {
   if (!autosave_.empty()) saver_.open(autosave_);
 }
@@ -78,7 +74,7 @@ void TerminalGame::show_board() const {
   const int below = !seats_[mover].engine    ? mover
                     : person == seats_.end() ? 0
                                              : static_cast<int>(person - seats_.begin());
-  fmt::print("\n{}", table_->board().diagram(below));
+  fmt::print("\n{}", table_->board().diagram((below + flips_) % static_cast<int>(seats_.size())));
 }
 
 Thought TerminalGame::advice(const Participant& from) const {
@@ -110,33 +106,26 @@ void TerminalGame::engine_turn() {
 }
 
 TerminalGame::Next TerminalGame::person_turn() {
-  using Status = LineReader::Status;
   show_board();
   const Stopwatch clock;
   const double allowed = table_->allowance().value_or(INFINITY);
   const std::string& name = seat_name(table_->board().mover());
+  const auto label = [&] {
+    if (!std::isfinite(allowed)) return name + "> ";
+    return fmt::format("{} ({} left)> ", name,
+                       clock_text(std::max(0.0, allowed - clock.seconds())));
+  };
+  const auto withdrawn = [&] { return clock.seconds() >= allowed || interruption(); };
   Next next = Next::kAskAgain;
   while (next == Next::kAskAgain) {
-    fmt::print("{}{}> ", name,
-               std::isfinite(allowed)
-                   ? fmt::format(" ({} left)", clock_text(allowed - clock.seconds()))
-                   : "");
-    std::fflush(stdout);
-    std::string line;
-    Status status = Status::kTimedOut;
-    while ((status == Status::kTimedOut || status == Status::kInterrupted) &&
-           clock.seconds() < allowed && !interruption()) {
-      status = input_.read(line, std::min(allowed - clock.seconds(), 0.2));
-    }
-    if (status != Status::kLine || ::isatty(STDIN_FILENO) == 0) fmt::print("{}\n", excerpt(line));
-    if (interruption() || status == Status::kEnded) return Next::kLeave;
-    if (clock.seconds() >= allowed) {
-      fmt::print("{} is out of time.\n", name);
-      table_->time_out(/*person=*/true);
-      return Next::kTurnOver;
-    }
     try {
-      if (status == Status::kLine) next = obey(line, clock);
+      const std::optional<std::string> line = prompt_.ask({label, withdrawn});
+      if (clock.seconds() >= allowed && !interruption()) {
+        fmt::print("{} is out of time.\n", name);
+        table_->time_out(/*person=*/true);
+        return Next::kTurnOver;
+      }
+      next = line && !interruption() ? obey(*line, clock) : Next::kLeave;
     } catch (const Error& error) {
       fmt::print("{}\n", error.what());
     }
@@ -164,6 +153,9 @@ TerminalGame::Next TerminalGame::obey(const std::string& line, const Stopwatch& 
   } else if (word == "board") {
     show_board();
     fmt::print("{}\n", board.saved_fen());
+  } else if (word == "flip") {
+    flip();
+    show_board();
   } else if (word == "hint") {
     const Thought thought = advice(adviser_);
     fmt::print("Hint: {}{}\n", board.move_text(thought.move),

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "app/prompt.hpp"
 #include "arena/table.hpp"
-#include "io/line_reader.hpp"
 #include "io/stopwatch.hpp"
 #include "players/entrant.hpp"
 #include "records/pdn/game_saver.hpp"
@@ -26,6 +26,9 @@ class TerminalGame {
  public:
   /// `adviser` gives the hints. If `autosave` is not empty, the game is saved there at every move.
   TerminalGame(Participant adviser, GameSaver saver, Path autosave, bool draw_offers);
+
+  /// Shows the board from the next seat's side from now on.
+  void flip() { ++flips_; }
 
   /// Plays the game to its end. Returns false if a person leaves before that.
   bool play(Table& table, const std::vector<Participant>& seats);
@@ -46,12 +49,13 @@ class TerminalGame {
   Participant adviser_;
   Path autosave_;
   bool draw_offers_;
-  LineReader input_;
+  Prompt prompt_;
   GameSaver saver_;
   Table* table_ = nullptr;
   std::vector<Participant> seats_;
   bool draw_offered_ = false;  // to the side to move
   bool offer_with_move_ = false;
+  int flips_ = 0;
 };
 
 }  // namespace kingmaker

@@ -4,32 +4,144 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "arena/table.hpp"
 #include "engine/search/fast_math.hpp"
 #include "io/text.hpp"
+#include "players/pace.hpp"
 #include "records/pdn/game_file.hpp"
 #include "records/pdn/pdn_file.hpp"
+#include "records/typed_game.hpp"
 
 namespace kingmaker {
 namespace {
 
-/// The game of a file's first record, unless the user or the player says which.
-SharedRules rules_for_file(const GameChoice& choice, const PlayerSpec& spec,
-                           const GamesToAnalyse& games) {
-  SharedRules rules = choose_rules(choice, {spec});
-  if (spec.model || choice.game || !std::filesystem::is_regular_file(games.file)) return rules;
-  const auto first = PdnFile(games.file, rules, Replayer::kAnyGame, games.encoding).next();
-  return first && first->replay.rules ? first->replay.rules : rules;
+SharedRules rules_of_first(const GamesToAnalyse& games, const SharedRules& untagged) {
+  if (!std::filesystem::is_regular_file(games.file)) return untagged;
+  const auto first = PdnFile(games.file, untagged, Replayer::kAnyGame, games.encoding).next();
+  return first && first->replay.rules ? first->replay.rules : untagged;
 }
 
-/// The players of one game, one for each thread.
-struct Analysts {
-  explicit Analysts(Entrant chosen) : entrant(std::move(chosen)), players(entrant.make) {}
+constexpr double kSecondsForMove = 0.01;
+constexpr double kSecondsForEntry = 0.25;
 
-  Entrant entrant;
-  tbb::enumerable_thread_specific<std::unique_ptr<Player>> players;
+/// A player for one game, with one copy for each thread.
+class Analyst {
+ public:
+  Analyst(const AnalysisRequest& request, const PlayerSpec& spec, SharedRules rules,
+          const Notices& notices)
+      : request_(&request),
+        spec_(&spec),
+        rules_(std::move(rules)),
+        entrant_(make_entrant(spec, rules_, {}, notices)),
+        network_(network_of(spec, rules_->info())),
+        players_(entrant_.make) {}
+
+  const std::string& name() const { return entrant_.name; }
+
+  Limits limits_or(const Limits& fallback) const {
+    Limits limits = entrant_.limits.bounded() ? entrant_.limits : fallback;
+    limits.analyse = true;
+    limits.stop = request_->stop;
+    return limits;
+  }
+
+  Limits steady(double seconds) const {
+    return limits_or(steady_limits(*spec_, rules_->info(), seconds));
+  }
+
+  PositionAnalysis examine(std::unique_ptr<Board> board, Limits limits) {
+    Player& player = *players_.local();
+    player.new_game(request_->seed);
+    const int others =
+        spec_->kind == "hub" ? 0 : std::min(request_->lines, board->move_count()) - 1;
+    if (others > 0) limits.seconds /= 2;
+    PositionAnalysis found{std::move(board)};
+    found.lines = {player.think(*found.board, limits)};
+    if (others > 0 && found.lines[0].value && !limits.stopped()) {
+      limits.seconds /= others;
+      limits.excluded = {found.lines[0].move};
+      limits.on_progress = nullptr;
+      std::ranges::move(best_lines(player, *found.board, others, limits),
+                        std::back_inserter(found.lines));
+    }
+    if (network_) found.priors = priors_of(*network_(), *found.board);
+    return found;
+  }
+
+  /// The same for a person who is waiting.
+  PositionAnalysis examine(std::unique_ptr<Board> board, const Notices& notices) {
+    Limits limits = limits_or({.seconds = 1});
+    limits.on_progress = [&, at = board.get()](const Thought& thought) {
+      notices.progress(
+          fmt::format("depth {}: {}", thought.depth, join(at->line_texts(thought.line), " ")));
+    };
+    PositionAnalysis found = examine(std::move(board), limits);
+    notices.progress("");
+    return found;
+  }
+
+  Review review(AnalysedGame& game) {
+    return annotate(game.record, *rules_, *players_.local(), steady(kSecondsForMove),
+                    [&](const Remark& remark) { game.remarks.push_back(remark); });
+  }
+
+  /// A game without moves gains none, since they would pass for its author's.
+  void comment_on_position(AnalysedGame& game) {
+    auto board = rules_->board(game.record.tag("FEN"));
+    std::string text = "The game is over: " + result_text(board->outcome(), rules_->info());
+    if (!board->outcome().finished()) {
+      const PositionAnalysis& found =
+          game.position.emplace(examine(std::move(board), steady(kSecondsForEntry)));
+      const std::string verdict = verdict_text(found.lines[0], rules_->info());
+      text = fmt::format("{}{}Best: {}", verdict, verdict.empty() ? "" : ". ",
+                         line_text(found.lines[0], *found.board));
+    }
+    game.record.items.push_back({RecordItem::Kind::kComment, text});
+  }
+
+ private:
+  const AnalysisRequest* request_;
+  const PlayerSpec* spec_;
+  SharedRules rules_;
+  Entrant entrant_;
+  EvaluatorSource network_;
+  tbb::enumerable_thread_specific<std::unique_ptr<Player>> players_;
 };
 
+bool has_turns(const GameRecord& record) {
+  return std::ranges::any_of(record.items, &RecordItem::is_turn);
+}
+
+/// Passes over the games before it, and their warnings.
+std::optional<ReplayedGame> numbered_game(PdnFile& file, const GamesToAnalyse& games,
+                                          const Notices& notices) {
+  for (int64_t number = 1;; ++number) {
+    auto game = file.next(number == games.only ? notices : Notices());
+    if (!game) {
+      throw Error("{} has {} games, so there is no game {}", games.file.string(), number - 1,
+                  games.only);
+    }
+    if (number == games.only) return game;
+  }
+}
+
 }  // namespace
+
+std::string line_text(const Thought& thought, const Board& board) {
+  constexpr size_t kMostPlies = 12;
+  std::vector<std::string> moves = board.line_texts(thought.line);
+  moves.resize(std::min(moves.size(), kMostPlies));
+  return join(moves, " ");
+}
+
+std::string verdict_text(const Thought& thought, const GameInfo& game) {
+  if (!thought.value) return "";
+  if (!thought.proven) return chances_text(*thought.value, game);
+  for (int seat = 0; seat < game.seats(); ++seat) {
+    if (thought.value->win[seat] > 0) return fmt::format("Proven: {} wins", game.seat_names[seat]);
+  }
+  return "Proven: a draw";
+}
 
 PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_view fen,
                                   const Notices& notices) {
@@ -39,19 +151,21 @@ PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_vi
   if (board->outcome().finished())
     throw Error("the game is over in this position: {}",
                 result_text(board->outcome(), rules->info()));
-  const Entrant entrant = make_entrant(spec, rules, {.seconds = 1}, notices);
-  const auto player = entrant.make();
-  player->new_game(request.seed);
-  Limits limits = entrant.limits;
-  limits.analyse = true;
-  limits.stop = request.stop;
-  limits.on_progress = [&](const Thought& thought) {
-    notices.progress(
-        fmt::format("depth {}: {}", thought.depth, join(board->line_texts(thought.line), " ")));
-  };
-  Thought thought = player->think(*board, limits);
-  notices.progress("");
-  return {std::move(board), std::move(thought)};
+  return Analyst(request, spec, rules, notices).examine(std::move(board), notices);
+}
+
+AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
+                           std::string_view moves, const Notices& notices) {
+  const PlayerSpec spec = PlayerSpec::parse(request.player, notices);
+  const SharedRules rules = choose_rules(request.game, {spec});
+  auto board = rules->board(fen);
+  play_typed_game(moves, *board);
+  const Table table(rules, Opening{std::string(fen), board->history()}, {});
+  AnalysedGame game{rules, table.record(std::vector<std::string>(rules->info().seats(), "?"))};
+  Analyst analyst(request, spec, rules, notices);
+  analyst.review(game);
+  if (!board->outcome().finished()) game.position = analyst.examine(std::move(board), notices);
+  return game;
 }
 
 std::vector<Thought> best_lines(Player& player, const Board& board, int count, Limits limits) {
@@ -82,68 +196,71 @@ std::vector<float> priors_of(Evaluator& network, const Board& board) {
 GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse& games,
                             const Notices& notices) {
   struct Job {
-    GameRecord record;
-    SharedRules rules{};
-    Analysts* analysts = nullptr;
+    AnalysedGame game{};
+    Analyst* analyst = nullptr;
     Review review{};
     bool finished = false;
   };
+  const auto stopped = [&] { return request.stop != nullptr && *request.stop; };
   const PlayerSpec spec = PlayerSpec::parse(request.player, notices);
-  const SharedRules rules = rules_for_file(request.game, spec, games);
-  std::map<std::string, Analysts> by_game;
-  const auto analysts_of = [&](const SharedRules& game) {
-    const std::string label = game->info().label();
-    if (!by_game.contains(label))
-      by_game.emplace(label, make_entrant(spec, game, {.seconds = 0.01}, notices));
-    return &by_game.at(label);
+  const SharedRules untagged = choose_rules(request.game, {spec});
+  const SharedRules rules =
+      spec.model || request.game.game ? untagged : rules_of_first(games, untagged);
+  std::map<std::string, Analyst> by_game;
+  const auto analyst_of = [&](const SharedRules& game) {
+    return &by_game.try_emplace(game->info().label(), request, spec, game, notices).first->second;
   };
-  const Entrant& entrant = analysts_of(rules)->entrant;
+  const std::string annotator = "Kingmaker, " + analyst_of(rules)->name();
   if (same_file(games.file, games.out)) throw UsageError("--out must not be the file that is read");
-  PdnFile file(games.file, choose_rules(request.game, {spec}),
-               spec.model ? Replayer::kOnlyTheseRules : Replayer::kAnyGame, games.encoding);
+  PdnFile file(games.file, untagged, spec.model ? Replayer::kOnlyTheseRules : Replayer::kAnyGame,
+               games.encoding);
   std::optional<GameFile> out;
   if (!games.out.empty()) out.emplace(games.out);
-  Limits limits = entrant.limits;
-  limits.stop = request.stop;
   GamesAnalysis tally;
-  int64_t left = games.most;
+  int64_t left = games.only > 0 ? 1 : games.most;
 
   const auto read = [&](tbb::flow_control& flow) {
-    auto game = left-- > 0 && !limits.stopped() ? file.next(notices) : std::nullopt;
+    std::optional<ReplayedGame> game;
+    if (left-- > 0 && !stopped())
+      game = games.only > 0 ? numbered_game(file, games, notices) : file.next(notices);
     if (!game) flow.stop();
-    Job job = game ? Job{std::move(game->record), game->replay.rules} : Job{};
+    Job job = game ? Job{{game->replay.rules, std::move(game->record)}} : Job{};
     try {
-      if (game && !job.record.fault) job.analysts = analysts_of(job.rules);
+      if (game && !job.game.record.fault) job.analyst = analyst_of(job.game.rules);
     } catch (const Error& error) {
-      job.record.fault = Fault{job.record.line, error.what()};
+      job.game.record.fault = Fault{job.game.record.line, error.what()};
     }
     return job;
   };
   const auto review = [&](Job job) {
-    if (!job.record.fault)
-      job.review = annotate(job.record, *job.rules, *job.analysts->players.local(), limits);
-    job.finished = !limits.stopped();
+    if (job.analyst != nullptr && has_turns(job.game.record)) {
+      job.review = job.analyst->review(job.game);
+    } else if (job.analyst != nullptr) {
+      job.analyst->comment_on_position(job.game);
+    }
+    job.finished = !stopped();
     return job;
   };
   const auto write = [&](Job job) {
+    GameRecord& record = job.game.record;
     if (!job.finished) return;
-    if (job.record.fault) {
+    if (record.fault) {
       ++tally.bad_games;
-      return games.on_bad_game(describe_fault(job.record));
+      return games.on_bad_game(describe_fault(record));
     }
     ++tally.games;
+    tally.positions += has_turns(record) ? 0 : 1;
     tally.review += job.review;
-    if (job.record.tag("Annotator").empty())
-      job.record.set_tag("Annotator", "Kingmaker, " + entrant.name);
-    if (out) out->add(job.record);
-    games.on_game(job.record);
+    if (record.tag("Annotator").empty()) record.set_tag("Annotator", annotator);
+    if (out) out->add(record);
+    games.on_game(job.game);
   };
   using Mode = tbb::filter_mode;
   tbb::parallel_pipeline(4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
                          tbb::make_filter<void, Job>(Mode::serial_in_order, read) &
                              tbb::make_filter<Job, Job>(Mode::parallel, review) &
                              tbb::make_filter<Job, void>(Mode::serial_in_order, write));
-  if (tally.games == 0 && !limits.stopped())
+  if (tally.games == 0 && games.only == 0 && !stopped())
     throw Error("{} holds no legal games of {}", games.file.string(), rules->info().label());
   return tally;
 }

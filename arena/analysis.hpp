@@ -14,16 +14,37 @@ struct AnalysisRequest {
   GameChoice game{};
   uint64_t seed = 1;
   const std::atomic<bool>* stop = nullptr;
+  int lines = 1;  ///< For a position. The best has half of the time, and the rest share the other.
 };
 
 struct PositionAnalysis {
   std::unique_ptr<Board> board;
-  Thought thought;
+  /// The best first. A player that gives no scores has only one.
+  std::vector<Thought> lines{};
+  std::vector<float> priors{};  ///< By move, if the player has a network.
 };
 
 /// A player without a limit of its own thinks for a second.
 PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_view fen,
                                   const Notices& notices = {});
+
+/// A game with what a player makes of it.
+struct AnalysedGame {
+  SharedRules rules;
+  GameRecord record;  ///< Annotated.
+  std::vector<Remark> remarks{};
+  std::optional<PositionAnalysis> position{};  ///< The last, if it has been looked at by itself.
+};
+
+/// Annotates moves, as people type them, and analyses the position that they reach unless the game
+/// is over there.
+AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
+                           std::string_view moves, const Notices& notices = {});
+
+/// The first moves of its line.
+std::string line_text(const Thought& thought, const Board& board);
+/// "Proven: White wins", or the chances. Empty for a player without an opinion.
+std::string verdict_text(const Thought& thought, const GameInfo& game);
 
 /// Each line is the best without the first moves of those before it.
 std::vector<Thought> best_lines(Player& player, const Board& board, int count, Limits limits);
@@ -35,19 +56,22 @@ struct GamesToAnalyse {
   Path file;
   std::string encoding{};
   int64_t most = INT64_MAX;
-  Path out{};  ///< Each annotated game is added to this file, if there is one.
+  int64_t only = 0;  ///< The number of the one game to take, if not 0.
+  Path out{};        ///< Each annotated game is added to this file, if there is one.
   /// These are called one at a time, in the order of the file.
-  std::function<void(const GameRecord&)> on_game = [](const GameRecord&) {};
+  std::function<void(const AnalysedGame&)> on_game = [](const AnalysedGame&) {};
   Warn on_bad_game = [](const std::string&) {};
 };
 
 struct GamesAnalysis {
   int64_t games = 0;
   int64_t bad_games = 0;
+  int64_t positions = 0;  ///< The games that have no moves.
   Review review{};
 };
 
-/// On the threads of the current TBB arena. A player without a limit has 10 ms a move.
+/// On the threads of the current TBB arena. A game without moves gets a comment on its position. A
+/// player without a limit has the steady_limits() of 10 ms for a move, and of 250 ms for that.
 GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse& games,
                             const Notices& notices = {});
 

@@ -57,6 +57,7 @@ Json solving_json(const SolveReport& report, bool interrupted) {
   Json json = errors_json(report.total);
   json.update({{"player", report.total.name},
                {"interrupted", interrupted},
+               {"proven", errors_json(report.proven)},
                {"sets", Json::object()},
                {"missed", Json::array()}});
   // Appended, since looking up a key takes as long as there are keys.
@@ -67,7 +68,8 @@ Json solving_json(const SolveReport& report, bool interrupted) {
                               {"line", miss.line},
                               {"fen", miss.fen},
                               {"answer", miss.answer},
-                              {"right", miss.right}});
+                              {"right", miss.right},
+                              {"proven", miss.proven}});
   }
   return json;
 }

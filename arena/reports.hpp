@@ -1,6 +1,7 @@
 // Results as the JSON that every front end gives.
 #pragma once
 
+#include "arena/analysis.hpp"
 #include "arena/contest.hpp"
 #include "arena/rating/evaluation.hpp"
 #include "arena/solving.hpp"
@@ -11,6 +12,8 @@ namespace kingmaker {
 /// Adds KEY, KEY_low and KEY_high.
 void put_estimate(Json& object, const std::string& key, const Estimate& estimate);
 
+Json position_json(const PositionAnalysis& analysis);
+Json analysed_game_json(const AnalysedGame& game);
 Json sprt_json(const Sprt& sprt);
 Json match_json(const MatchReport& report, bool interrupted);
 Json solving_json(const SolveReport& report, bool interrupted);

@@ -33,6 +33,7 @@ Miss attempt(const Board& board, const Problem& problem, Player& player, Limits 
                      problem.line);
   }
   attempt.answer = word_for(likeliest(*thought.value), board.mover());
+  attempt.proven = thought.proven;
   attempt.right = {word_for(problem.result.value_or(Outcome::draw()), board.mover())};
   return attempt;
 }
@@ -69,7 +70,8 @@ SolveReport solve_problems(const Rules& rules, const Entrant& entrant,
     const auto [place, is_new] = places.emplace(made->set, places.size());
     if (is_new) report.sets.push_back({made->set});
     const bool missed = std::ranges::count(made->right, made->answer) == 0;
-    for (ErrorCount* count : {&report.total, &report.sets[place->second]}) {
+    for (ErrorCount* count : {&report.total, &report.sets[place->second], &report.proven}) {
+      if (count == &report.proven && !made->proven) continue;
       ++count->positions;
       count->errors += missed ? 1 : 0;
     }

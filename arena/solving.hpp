@@ -25,12 +25,14 @@ struct Miss {
   std::string fen;
   std::string answer;  ///< The player's move, or "win", "draw" or "loss" for the mover.
   std::vector<std::string> right;
+  bool proven = false;  ///< The player is certain of its result, so the file may be wrong.
 };
 
 struct SolveReport {
   ErrorCount total;                ///< It has the player's name.
   std::vector<ErrorCount> sets{};  ///< In the order of the file, as are the misses.
   std::vector<Miss> misses{};
+  ErrorCount proven{"proven"};  ///< The problems that ask for a result, where it was certain.
 };
 
 /// On the threads of the current TBB arena. Each problem is a new game, so the order does not

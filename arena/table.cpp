@@ -59,7 +59,7 @@ Table::Table(SharedRules rules, GameRecord record, const TableRules& table_rules
   }
   boards_.push_back(rules_->board(record_.tag("FEN")));
   for (const RecordItem& item : record_.items) {
-    if (item.kind != Kind::kMove && item.kind != Kind::kSetUp) continue;
+    if (!item.is_turn()) continue;
     turns_.push_back({board().mover(), clocks_});
     if (item.kind == Kind::kMove) {
       boards_.back()->play(board().parse_move(item.text));
@@ -202,7 +202,7 @@ void Table::undo() {
   declared_.reset();
   touched_.clear();
   RecordLine& items = record_.items;
-  while (items.back().kind != Kind::kMove && items.back().kind != Kind::kSetUp) items.pop_back();
+  while (!items.back().is_turn()) items.pop_back();
   if (items.back().kind == Kind::kSetUp) {
     boards_.pop_back();
   } else {

@@ -63,7 +63,7 @@ class Thinker {
     const std::vector<int> moves = thought.line.empty() ? std::vector{thought.move} : thought.line;
     return py::dict("move"_a = board.move_text(thought.move), "line"_a = board.line_texts(moves),
                     "chances"_a = chances, "score"_a = thought.score, "depth"_a = thought.depth,
-                    "nodes"_a = thought.nodes);
+                    "nodes"_a = thought.nodes, "proven"_a = thought.proven);
   }
 
   std::shared_ptr<Desk> desk_;

@@ -31,10 +31,10 @@ class Sampler {
     Assignments overrides;
     for (const auto& [key, value] : given) overrides.push_back({key, value, key});
     selfplay_ = threads_.run([&] {
-      rules_ = choose_rules({game, options});
+      const GameChoice choice{game, options};
       Settings settings = guests.empty()
-                              ? take_model(source, game.has_value() || !options.empty(), overrides)
-                              : take_guest(guests_at(desk_, guests).at(source), overrides);
+                              ? take_model(source, choice, overrides)
+                              : take_guest(guests_at(desk_, guests).at(source), choice, overrides);
       require_room(settings, rules_->info());
       seed_ = settings.seed;
       return std::make_unique<SelfPlay>(rules_, settings.episode,
@@ -61,16 +61,21 @@ class Sampler {
   }
 
  private:
-  Settings take_model(const std::string& name, bool game_is_chosen, const Assignments& overrides) {
-    const Model model = model_named(name, rules_->info(), desk_->notices());
-    if (!game_is_chosen) rules_ = rules_of(model);
+  Settings take_model(const std::string& name, const GameChoice& choice,
+                      const Assignments& overrides) {
+    PlayerSpec spec{name, name, {}, nullptr};
+    if (name != "shipped")
+      spec.model = std::make_shared<Model>(load_model_or_run(name, desk_->notices()));
+    rules_ = choose_rules(choice, {spec});
+    const Model model = model_of(spec, rules_->info());
     require_fit(model, rules_->info());
     Settings settings = settings_of(model, overrides, desk_->notices());
     network_ = selfplay_network(model, settings, placement_of(settings));
     return settings;
   }
 
-  Settings take_guest(const Guest& guest, const Assignments& overrides) {
+  Settings take_guest(const Guest& guest, const GameChoice& choice, const Assignments& overrides) {
+    rules_ = choose_rules(choice);
     network_ = guest.network(rules_->info());
     Settings settings = default_settings(rules_->info());
     apply_assignments(overrides, settings);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <thread>
 
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -44,6 +45,8 @@ std::vector<Path> runs_in(const Path& folder) {
   std::ranges::sort(runs);
   return runs;
 }
+
+bool RunFolder::is_training() const { return is_locked(root_ / kLockName); }
 
 bool RunFolder::takes_ratings() const {
   return ::access((fs::exists(ratings_folder()) ? ratings_folder() : root_).c_str(), W_OK) == 0;
@@ -100,6 +103,11 @@ Descriptor RunFolder::lock() const {
                 root_.string(), fs::exists(resume_folder()) ? "'s config.toml" : "");
   }
   Descriptor lock = try_lock_file(root_ / kLockName);
+  // It may be held only by someone who is asking is_training().
+  for (int tries = 0; tries < 10 && !lock.is_open(); ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    lock = try_lock_file(root_ / kLockName);
+  }
   if (!lock.is_open()) throw Error("another trainer is using {}", root_.string());
   for (const Path& folder : {root_, checkpoint_folder(), resume_folder()}) {
     std::error_code missing;

@@ -30,6 +30,8 @@ class RunFolder {
   Path best_marker() const { return ratings_folder() / "best.txt"; }
 
   bool holds_run() const;
+  /// Whether a trainer has the lock.
+  bool is_training() const;
   /// Whether this user may write to the folder of ratings, or make it.
   bool takes_ratings() const;
   /// Oldest first.

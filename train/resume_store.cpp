@@ -16,6 +16,18 @@ constexpr size_t kSpillBytes = 16 << 20;
 
 }  // namespace
 
+std::optional<RunState> saved_progress(const RunFolder& run) {
+  auto files = numbered_files(run.resume_folder(), kStatePrefix, kStateSuffix);
+  for (; !files.empty(); files.pop_back()) {
+    try {
+      return progress_in(read_metadata(files.back().second));
+    } catch (const Error&) {
+      // It is damaged, or a trainer has just replaced it.
+    }
+  }
+  return std::nullopt;
+}
+
 ResumeStore::ResumeStore(const RunFolder& run, GameInfo game)
     : folder_(run.resume_folder()), game_(std::move(game)) {}
 

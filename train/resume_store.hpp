@@ -9,6 +9,9 @@
 
 namespace kingmaker {
 
+/// The newest saved state whose header can be read, without the learner's part.
+std::optional<RunState> saved_progress(const RunFolder& run);
+
 /// Keeps a run's last two states, and the shards of samples that they refer to. A state is written
 /// after its shards, so a run that is killed at any point has a whole state to go back to.
 class ResumeStore {

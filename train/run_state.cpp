@@ -33,15 +33,19 @@ std::string encode_state(const RunState& state) {
   return encode_safetensors(file, kStateFormat);
 }
 
-RunState decode_state(std::string_view bytes) {
-  TensorFile file = decode_safetensors(bytes, kStateFormat);
-  RunState state;
-  require_json_limits(file.entry("progress"));
+RunState progress_in(const Metadata& metadata) {
+  const std::string progress = TensorFile{metadata, {}}.entry("progress");
+  require_json_limits(progress);
   try {
-    nlohmann::json::parse(file.entry("progress")).get_to(state);
+    return nlohmann::json::parse(progress).get<RunState>();
   } catch (const nlohmann::json::exception&) {
     throw Error("its record of progress is damaged");
   }
+}
+
+RunState decode_state(std::string_view bytes) {
+  TensorFile file = decode_safetensors(bytes, kStateFormat);
+  RunState state = progress_in(file.metadata);
   for (auto& [name, tensor] : file.tensors) {
     for (const auto& [prefix, group] : kGroups) {
       if (name.starts_with(prefix))

@@ -29,5 +29,7 @@ struct RunState {
 
 std::string encode_state(const RunState& state);
 RunState decode_state(std::string_view bytes);
+/// All of a saved state but the learner's part.
+RunState progress_in(const Metadata& metadata);
 
 }  // namespace kingmaker

@@ -1,46 +1,75 @@
+#include <map>
+#include <utility>
+
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/json_output.hpp"
-#include "arena/analysis.hpp"
+#include "arena/reports.hpp"
 #include "io/text.hpp"
 #include "records/pdn/writer.hpp"
 
 namespace kingmaker {
 namespace {
 
+void print_position(const PositionAnalysis& analysis) {
+  const Board& board = *analysis.board;
+  const GameInfo& game = board.info();
+  const Thought& best = analysis.lines[0];
+  fmt::print("{}Best move for {}: {}\n", board.diagram(board.mover()),
+             game.seat_names[board.mover()], board.move_text(best.move));
+  if (best.value) fmt::print("{}{}\n", best.proven ? "" : "Chances: ", verdict_text(best, game));
+  fmt::print("Line: {}\nDepth {}, {} nodes\n", join(board.line_texts(best.line), " "), best.depth,
+             best.nodes);
+  for (size_t rank = 1; rank < analysis.lines.size(); ++rank) {
+    const Thought& other = analysis.lines[rank];
+    fmt::print("{}{}. {}\n   {}\n", rank == 1 ? "\n" : "", rank + 1, verdict_text(other, game),
+               line_text(other, board));
+  }
+  std::multimap<float, int, std::greater<>> likeliest;
+  for (int move = 0; const float prior : analysis.priors) likeliest.emplace(prior, move++);
+  std::vector<std::string> priors;
+  for (const auto& [prior, move] : likeliest) {
+    if (prior >= 0.005F)
+      priors.push_back(fmt::format("{} {:.0f}%", board.move_text(move), 100 * prior));
+  }
+  if (!priors.empty()) fmt::print("\nPriors: {}\n", join(priors, ", "));
+}
+
 int analyze_position(const Arguments& arguments, const AnalysisRequest& request) {
-  const auto [board, thought] = analyse_position(request, arguments.text("--fen"), console());
-  const std::vector<std::string> line = board->line_texts(thought.line);
-  if (!arguments.json()) {
-    fmt::print("{}Best move for {}: {}\n", board->diagram(board->mover()),
-               board->info().seat_names[board->mover()], line[0]);
-    if (thought.value) fmt::print("Chances: {}\n", chances_text(*thought.value, board->info()));
-    fmt::print("Line: {}\nDepth {}, {} nodes\n", join(line, " "), thought.depth, thought.nodes);
+  const PositionAnalysis found = analyse_position(request, arguments.text("--fen"), console());
+  arguments.json() ? print_json(position_json(found)) : print_position(found);
+  return 0;
+}
+
+int analyze_moves(const Arguments& arguments, const AnalysisRequest& request) {
+  const AnalysedGame game =
+      analyse_moves(request, arguments.text("--fen"), arguments.text("--moves"), console());
+  if (arguments.json()) {
+    print_json(analysed_game_json(game));
     return 0;
   }
-  Json json{{"move", line[0]},        {"win", nullptr},         {"draw", nullptr},
-            {"loss", nullptr},        {"nodes", thought.nodes}, {"line", line},
-            {"depth", thought.depth}, {"score", thought.score}};
-  if (const auto& value = thought.value) {
-    json["win"] = value->win[board->mover()];
-    json["draw"] = value->draw;
-    json["loss"] = value->loss(board->mover());
-    json["seat_wins"] = std::vector(value->win.begin(), value->win.begin() + board->info().seats());
-  }
-  print_json(json);
+  fmt::print("{}", to_pdn(game.record));
+  if (game.position) print_position(*game.position);
   return 0;
 }
 
 int analyze_games(const Arguments& arguments, const AnalysisRequest& request) {
   GamesToAnalyse games{arguments.text("FILE"), arguments.encoding(),
                        arguments.integer("--games", INT64_MAX, 1, INT64_MAX),
-                       arguments.text("--out")};
+                       arguments.integer("--number", 0, 1, INT64_MAX), arguments.text("--out")};
+  // The entries are printed as they come, since a file may have any number. The totals follow.
+  bool begun = false;
+  const auto begin_entries = [&] { return std::exchange(begun, true) ? "" : R"({"entries":[)"; };
   games.on_bad_game = print_error;
-  games.on_game = [&](const GameRecord& game) {
-    if (games.out.empty() && !arguments.json()) return fmt::print("{}", to_pdn(game));
-    console().progress(fmt::format("{} games analysed", game.number));
+  games.on_game = [&](const AnalysedGame& game) {
+    if (games.out.empty() && !arguments.json()) return fmt::print("{}", to_pdn(game.record));
+    console().progress(fmt::format("{} games analysed", game.record.number));
+    if (!arguments.json()) return;
+    Json entry{{"number", game.record.number}, {"event", game.record.tag("Event")}};
+    entry.update(analysed_game_json(game));
+    fmt::print("{}{}", begun ? "," : begin_entries(), trim(json_line(entry)));
   };
-  const auto [count, bad_games, review] = analyse_games(request, games, console());
+  const auto [count, bad_games, positions, review] = analyse_games(request, games, console());
   console().progress("");
   const Estimate agreement = proportion(review.agreed, review.choices);
   Json json{{"games", count},
@@ -49,12 +78,13 @@ int analyze_games(const Arguments& arguments, const AnalysisRequest& request) {
             {"agreed", review.agreed},
             {"mistakes", review.mistakes}};
   put_estimate(json, "agreement", agreement);
-  if (arguments.json()) {
-    print_json(json);
-  } else {
+  json["positions"] = positions;
+  if (arguments.json()) fmt::print("{}],{}", begin_entries(), json_line(json).substr(1));
+  if (!arguments.json() && positions > 0) fmt::print("% {} positions analysed.\n", positions);
+  if (!arguments.json() && count > positions) {
     fmt::print(
         "% {} games, {} mistakes marked. {} plays the recorded move in {} of {} choices: {}\n",
-        count, review.mistakes, request.player, review.agreed, review.choices,
+        count - positions, review.mistakes, request.player, review.agreed, review.choices,
         share_text(agreement));
   }
   return bad_games > 0 ? 1 : 0;
@@ -63,32 +93,44 @@ int analyze_games(const Arguments& arguments, const AnalysisRequest& request) {
 int run_analyze(const Arguments& arguments) {
   const bool file = arguments.has("FILE");
   if (file && arguments.has("--fen")) throw UsageError("give a file or --fen, not both");
-  if (!file && (arguments.has("--out") || arguments.has("--games")))
-    throw UsageError("--out and --games need a file of games");
-  const AnalysisRequest request{arguments.text("--player", "shipped"), arguments.game(),
-                                arguments.seed(), &interruption()};
-  return file ? analyze_games(arguments, request) : analyze_position(arguments, request);
+  if (file && arguments.has("--moves")) throw UsageError("give a file or --moves, not both");
+  if (!file && (arguments.has("--out") || arguments.has("--games") || arguments.has("--number")))
+    throw UsageError("--out, --games and --number need a file of games");
+  if (arguments.has("--games") && arguments.has("--number"))
+    throw UsageError("give --games or --number, not both");
+  const AnalysisRequest request{
+      arguments.text("--player", "shipped"), arguments.game(), arguments.seed(), &interruption(),
+      static_cast<int>(arguments.integer("--lines", file ? 1 : 3, 1, 100))};
+  if (file) return analyze_games(arguments, request);
+  return arguments.has("--moves") ? analyze_moves(arguments, request)
+                                  : analyze_position(arguments, request);
 }
 
 }  // namespace
 
 Command analyze_command() {
-  return {"analyze",
-          "Find the best move in a position, or annotate whole games",
-          {"--fen W:WK19,K23:B12,K28 --player runs/first,time=2s",
-           "games.pdn --player runs/first --out annotated.pdn"},
-          {{{"FILE", "PATH", "Games to annotate"},
-            fen_option(),
-            {"--player", "PLAYER",
-             player_help() + " (default: shipped, for 1s on a position and 10ms a move on games)"},
-            {"--out", "FILE", "Add the annotated games to this file, and do not print them"},
-            encoding_option(),
-            {"--games", "N", "Only the first N games"},
-            threads_option(),
-            seed_option(),
-            json_option()},
-           game_options()},
-          run_analyze};
+  return {
+      "analyze",
+      "Find the best moves in a position, or annotate games and books",
+      {"--fen W:WK19,K23:B12,K28 --player runs/first,time=2s",
+       "--moves '11-15 23-19 8-11' --lines 5", "games.pdn --number 12 --json",
+       "games.pdn --player runs/first --out annotated.pdn"},
+      {{{"FILE", "PATH", "Games or positions to annotate"},
+        fen_option(),
+        {"--moves", "MOVES", "Annotate these, from --fen or the start, and analyse where they end"},
+        {"--lines", "N", "How many moves of a position to compare (default: 3, or 1 in a file)"},
+        {"--player", "PLAYER",
+         player_help() +
+             " (default: shipped, for 1s on a position and about 10ms a move on games)"},
+        {"--out", "FILE", "Add the annotated games to this file, and do not print them"},
+        encoding_option(),
+        {"--games", "N", "Only the first N games"},
+        {"--number", "N", "Only game N of the file"},
+        threads_option(),
+        seed_option(),
+        json_option()},
+       game_options()},
+      run_analyze};
 }
 
 }  // namespace kingmaker

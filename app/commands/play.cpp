@@ -103,6 +103,7 @@ int run_play(const Arguments& arguments) {
   if (saved) saver.continue_in(arguments.text("--load"), saved->game);
   TerminalGame terminal(adviser_of(specs, rules), std::move(saver), arguments.text("--pdn"),
                         table_settings.draw_offers);
+  if (arguments.has("--flip")) terminal.flip();
 
   std::vector<double> points(seats);
   for (int game = 0; game < games; ++game) {
@@ -141,6 +142,7 @@ Command play_command() {
          Option::kRepeated},
         {"--as", "SEAT",
          "The seat that you, or the first player, take: black, white, ... or random"},
+        {"--flip", "", "Show the board from the other side"},
         {"--series", "N", "Play N games; seats are drawn by lot, then alternate"},
         {"--random-opening", "", "Begin from a balanced opening picked at random"},
         {"--openings", "FILE|sharp", "The same, from a file or from the sharp openings"},

@@ -11,8 +11,8 @@ namespace {
 
 void print_errors(const SolveReport& report) {
   for (const Miss& miss : report.misses) {
-    fmt::print("line {}: {}: answered {}, not {}\n", miss.line, miss.fen, miss.answer,
-               join(miss.right, " or "));
+    fmt::print("line {}: {}: {} {}, not {}\n", miss.line, miss.fen,
+               miss.proven ? "proved" : "answered", miss.answer, join(miss.right, " or "));
   }
   size_t width = 3;
   for (const ErrorCount& set : report.sets) width = std::max(width, excerpt(set.name).size());
@@ -24,6 +24,10 @@ void print_errors(const SolveReport& report) {
   };
   for (const ErrorCount& set : report.sets) row(excerpt(set.name), set);
   if (report.sets.size() != 1) row("all", report.total);
+  if (report.proven.positions > 0) {
+    fmt::print("{} of the results are proven, and {} of those differ from the file's.\n",
+               report.proven.positions, report.proven.errors);
+  }
   if (interruption()) fmt::print("Interrupted before the end of the file.\n");
 }
 

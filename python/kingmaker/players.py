@@ -83,6 +83,8 @@ class Line:
     """The mover's advantage: 100 times the log-odds for a network, and about 100 a man for a baseline."""
     depth: int
     nodes: int
+    proven: bool
+    """Whether `chances` is the certain result of best play."""
 
 
 @dataclass(frozen=True)

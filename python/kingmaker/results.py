@@ -57,7 +57,9 @@ class Solutions:
     sets: dict[str, dict[str, float]] = field(repr=False)
     """The same counts for each set of the file."""
     missed: list[dict[str, Any]] = field(repr=False)
-    """Each miss's set, line, fen, answer and the right ones."""
+    """Each miss's set, line, fen, answer and the right ones, and whether the answer is proven."""
+    proven: dict[str, float] = field(repr=False)
+    """The same counts for the problems whose result the player proved."""
 
 
 @dataclass(frozen=True)

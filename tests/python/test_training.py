@@ -105,3 +105,8 @@ def test_a_bad_array_is_refused_by_name_and_nothing_is_written(name, change, cau
     with pytest.raises(kingmaker.UsageError, match=re.escape(cause)):
         dataclasses.replace(good, **{name: change(getattr(good, name))}).save("samples")
     assert not pathlib.Path("samples").exists()
+
+
+def test_selfplay_takes_the_game_from_its_model_when_only_rules_are_given():
+    run = kingmaker.train(game="kalah", rules={"stones": 3}, games=200, out="k3", probe_share=0)
+    assert SelfPlay(run, rules={"stones": 3}).play(2).game == "kalah"

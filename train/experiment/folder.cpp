@@ -1,5 +1,7 @@
 #include "train/experiment/folder.hpp"
 
+#include <algorithm>
+
 #include "io/json_file.hpp"
 
 namespace kingmaker {
@@ -12,6 +14,14 @@ constexpr JsonFormat kTrialFormat{"kingmaker-trial", 1};
 std::string ExperimentFolder::name_of(TrialId id) {
   if (id.arm == TrialId::kHalved) return fmt::format("halved-seed-{}", id.seed + 1);
   return fmt::format("arm-{}-seed-{}", id.arm + 1, id.seed + 1);
+}
+
+bool ExperimentFolder::is_worked_on() const {
+  std::error_code missing;
+  return std::ranges::any_of(
+      std::filesystem::directory_iterator(root_ / "trials", missing), [](const auto& entry) {
+        return entry.path().extension() == ".lock" && is_locked(entry.path());
+      });
 }
 
 std::optional<Design> ExperimentFolder::load_design() const {

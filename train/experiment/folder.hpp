@@ -57,6 +57,9 @@ class ExperimentFolder {
     return root_ / "trials" / (name_of(id) + std::string(extension));
   }
 
+  /// Whether any process has one of its trials in hand.
+  bool is_worked_on() const;
+
   /// Nothing if the folder holds no experiment.
   std::optional<Design> load_design() const;
   /// Throws if the folder holds another experiment, or anything else.
