@@ -10,11 +10,12 @@
 namespace kingmaker::web {
 namespace {
 
-Json last_route(const Board& board) {
-  if (board.plies() == 0) return Json::array();
+Json last_move_json(const Board& board) {
+  if (board.plies() == 0) return {{"last_route", Json::array()}, {"earlier_fen", nullptr}};
   const auto earlier = board.clone();
   earlier->undo();
-  return places_of(*earlier, board.history().back());
+  return {{"last_route", places_of(*earlier, board.history().back())},
+          {"earlier_fen", earlier->fen()}};
 }
 
 /// Null for a game without a grid.
@@ -66,8 +67,8 @@ Json game_state(const Request& request) {
                 {"touched", table.touched()},
                 {"clocks", clocks},
                 {"allowance", allowance ? Json(*allowance) : Json()},
-                {"last_route", last_route(board)},
                 {"history", game.history()}});
+  state.update(last_move_json(board));
   if (!board.info().own_look)
     state.update({{"grid", grid_json(board)}, {"diagram", board.diagram(0)}});
   state.update({{"has_referee", board.referee().has_value()},

@@ -1,6 +1,7 @@
 #include "web/library.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "io/text.hpp"
 #include "web/request.hpp"
@@ -8,6 +9,20 @@
 namespace kingmaker::web {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+void add_source(const std::string& prefix, const Path& path, std::vector<Source>& sources) {
+  // As JSON will carry it, so that a name that is not UTF-8 comes back the same.
+  const std::string base = Json::parse(
+      json_line((fs::absolute(path) / "").lexically_normal().parent_path().filename().string()));
+  std::string name = base;
+  for (int copy = 2; std::ranges::count(sources, prefix + name, &Source::id) > 0; ++copy)
+    name = fmt::format("{} ({})", base, copy);
+  sources.push_back({prefix + name, name, path});
+}
+
+}  // namespace
 
 const std::vector<std::string>& built_in_players() {
   static const std::vector<std::string> kinds{"shipped", "baseline", "rollout", "greedy", "random"};
@@ -20,24 +35,37 @@ std::string checkpoint_id(const std::string& run_id, const Path& checkpoint) {
 
 std::vector<Source> Library::sources() const {
   std::vector<Source> sources;
-  const auto add = [&](const std::string& prefix, const Path& path) {
-    // As JSON will carry it, so that a name that is not UTF-8 comes back the same.
-    const std::string base = Json::parse(
-        json_line((fs::absolute(path) / "").lexically_normal().parent_path().filename().string()));
-    std::string name = base;
-    for (int copy = 2; std::ranges::count(sources, prefix + name, &Source::id) > 0; ++copy)
-      name = fmt::format("{} ({})", base, copy);
-    sources.push_back({prefix + name, name, path});
-  };
   for (const Path& path : paths_) {
     if (fs::is_regular_file(path)) {
-      add("model:", path);
+      add_source("model:", path, sources);
     } else {
       for (const Path& run : RunFolder(path).holds_run() ? std::vector{path} : runs_in(path))
-        add("run:", run);
+        add_source("run:", run, sources);
     }
   }
   return sources;
+}
+
+std::vector<Source> Library::experiments() const {
+  std::vector<Source> found;
+  std::error_code unreadable;
+  for (const Path& path : paths_) {
+    std::set<Path> folders{path};
+    folders.insert(fs::directory_iterator(path, unreadable), {});
+    for (const Path& folder : folders) {
+      if (fs::exists(ExperimentFolder(folder).design(), unreadable) &&
+          fs::is_directory(folder / "trials", unreadable))
+        add_source("experiment:", folder, found);
+    }
+  }
+  return found;
+}
+
+ExperimentFolder Library::experiment(const std::string& id) const {
+  for (const Source& source : experiments()) {
+    if (source.id == id) return ExperimentFolder(source.path);
+  }
+  throw Refusal(kUnknown, "there is no experiment '{}'", excerpt(id));
 }
 
 RunFolder Library::run(const std::string& id) const {

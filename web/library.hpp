@@ -5,6 +5,7 @@
 
 #include "players/spec.hpp"
 #include "storage/run_folder.hpp"
+#include "train/experiment/folder.hpp"
 
 namespace kingmaker::web {
 
@@ -20,7 +21,8 @@ struct Source {
 /// those of the listing and never becomes a path.
 class Library {
  public:
-  /// Each path is a model file, a run folder, or a folder of runs, which may appear later.
+  /// Each path is a model file, a run or an experiment, or a folder of those, which may appear
+  /// later.
   Library(std::vector<Path> paths, std::string first_game, Notices notices)
       : paths_(std::move(paths)),
         first_game_(std::move(first_game)),
@@ -31,8 +33,11 @@ class Library {
   const Notices& notices() const { return notices_; }
 
   std::vector<Source> sources() const;
+  /// Each id is "experiment:NAME".
+  std::vector<Source> experiments() const;
   /// These throw a Refusal for an id that is not listed.
   RunFolder run(const std::string& id) const;
+  ExperimentFolder experiment(const std::string& id) const;
   PlayerSpec player(const std::string& id) const;
 
  private:

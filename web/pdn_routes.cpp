@@ -3,6 +3,7 @@
 
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
+#include "records/collection.hpp"
 #include "records/pdn/game_type.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/writer.hpp"
@@ -13,11 +14,7 @@
 namespace kingmaker::web {
 namespace {
 
-constexpr size_t kMaxListedGames = 100'000;
-
-std::string encoding_of(const Request& request) {
-  return request.query.contains("encoding") ? request.parameter("encoding") : "";
-}
+constexpr size_t kMaxListedGames = Collection::kMaxEntries;
 
 /// Those of every game, in the order of play.
 std::vector<std::string> seat_names() {
@@ -42,11 +39,7 @@ std::string players_of(const GameRecord& record, std::vector<std::string> seats)
   } catch (const Error&) {
     // Reading the game will say what is wrong with it.
   }
-  std::vector<std::string> names;
-  for (const std::string& seat : seats) {
-    if (!record.tag(seat).empty()) names.push_back(excerpt(record.tag(seat)));
-  }
-  return join(names, " – ");
+  return players_text(record, seats);
 }
 
 /// Sets a tag of the client's, unless the moves themselves decide it.
@@ -65,7 +58,7 @@ void add_tag(GameRecord& record, const std::string& name, const std::string& val
 
 Json list_pdn(const Request& request) {
   std::istringstream text{std::string(request.body)};
-  PdnReader reader(text, encoding_of(request));
+  PdnReader reader(text, request.parameter_or("encoding"));
   const std::vector<std::string> seats = seat_names();
   Json games = Json::array();
   while (const std::optional<GameRecord> record = reader.next()) {
@@ -86,9 +79,9 @@ Json list_pdn(const Request& request) {
 }
 
 Json read_pdn(const Request& request) {
-  return record_json(
-      request.body, integer_between("number", request.parameter("number"), 1, kMaxListedGames),
-      encoding_of(request), request.query.contains("game") ? request.parameter("game") : "");
+  return record_json(request.body,
+                     integer_between("number", request.parameter("number"), 1, kMaxListedGames),
+                     request.parameter_or("encoding"), request.parameter_or("game"));
 }
 
 Json write_pdn(const Request& request) {

@@ -135,11 +135,10 @@ void PostedGame::take_turn(const Fields& action) {
 }
 
 GameRecord PostedGame::record(const std::vector<std::string>& players) const {
-  using Kind = RecordItem::Kind;
   GameRecord record = table_.record(players);
   auto turn = history_.begin();
   for (RecordItem& item : record.items) {
-    if (item.kind == Kind::kMove || item.kind == Kind::kSetUp) item.mark = (turn++)->at("mark");
+    if (item.is_turn()) item.mark = (turn++)->at("mark");
   }
   return record;
 }

@@ -50,6 +50,9 @@ struct Request {
   /// The body. Throws UsageError if it is no JSON, or nested too deep.
   Json json() const;
   std::string parameter(const std::string& name) const;
+  std::string parameter_or(const std::string& name, const std::string& fallback = "") const {
+    return query.contains(name) ? query.at(name) : fallback;
+  }
 };
 
 /// Reads a JSON object. Whatever does not fit throws a UsageError that names the key.

@@ -15,9 +15,14 @@ Json list_pdn(const Request& request);
 Json read_pdn(const Request& request);
 Json write_pdn(const Request& request);
 
+// study.cpp
+Json edit_study(const Request& request);
+
 // run_routes.cpp
 Json catalog(const Library& library);
 Json run_progress(const Library& library, const Request& request);
+Json run_ratings(const Library& library, const Request& request);
+Json experiment_progress(const Library& library, const Request& request);
 
 // search_routes.cpp. These check the request at once, and leave the thinking to the job.
 Job choose_move(const Library& library, const Request& request);

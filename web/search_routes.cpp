@@ -4,6 +4,7 @@
 #include "arena/annotate.hpp"
 #include "io/stopwatch.hpp"
 #include "players/levels.hpp"
+#include "players/pace.hpp"
 #include "players/tables.hpp"
 #include "web/posted_game.hpp"
 #include "web/routes.hpp"
@@ -22,13 +23,18 @@ struct Question {
   double seconds;
   uint64_t seed;
 
+  /// Without a level it is for study, where a network has the largest tables that there are.
   Question(const Library& library, const Fields& request, double default_seconds,
-           const Level& level = levels().back())
+           const Level* level = nullptr)
       : game(std::make_shared<const PostedGame>(request)),
-        spec(
-            level.seated(library.player(request.text("player", "shipped")), game->rules()->info())),
+        spec(library.player(request.text("player", "shipped"))),
         seconds(request.number("seconds", default_seconds, kLeastSeconds, kMaxThinkSeconds)),
         seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
+    if (level != nullptr) {
+      spec = level->seated(spec, game->rules()->info());
+    } else if (const int pieces = spec.is_network() ? largest_table_pieces(*game->rules()) : 0) {
+      spec.options["tablebase"] = std::to_string(pieces);
+    }
     entrant = make_entrant(spec, game->rules(), {}, library.notices());
   }
 
@@ -53,7 +59,8 @@ Json thought_json(const Board& board, const Thought& thought) {
   json.update({{"line", board.line_texts(thought.line)},
                {"value", thought.value ? value_json(*thought.value, board.info()) : Json()},
                {"depth", thought.depth},
-               {"nodes", thought.nodes}});
+               {"nodes", thought.nodes},
+               {"proven", thought.proven}});
   return json;
 }
 
@@ -67,7 +74,8 @@ Json priors_json(const PlayerSpec& spec, const Board& board) {
 }
 
 Json tablebase_json(const PostedGame& game) {
-  const SharedRules informed = rules_with_tables(*game.rules());
+  const SharedRules informed =
+      rules_with_tables(*game.rules(), largest_table_pieces(*game.rules()));
   const Verdict known = informed ? informed->adopt(game.board())->verdict() : Verdict{};
   if (!known.outcome.finished()) return nullptr;
   return {{"winner", known.outcome.decisive() ? Json(known.outcome.winner()) : Json()},
@@ -80,7 +88,7 @@ Job choose_move(const Library& library, const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", Question::keys({"level"}));
   const Level level = level_named(fields.text("level", "full"));
-  const Question question(library, fields, 1, level);
+  const Question question(library, fields, 1, &level);
   question.require_open();
   return [=](const Report& report, const std::atomic<bool>& stop) {
     const Table& table = question.game->table();
@@ -102,7 +110,7 @@ Job choose_move(const Library& library, const Request& request) {
 Job answer_draw_offer(const Library& library, const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", Question::keys({"seat"}));
-  const Question question(library, fields, 0.3);
+  const Question question(library, fields, 0.3, &levels().back());
   question.require_open();
   const Board& board = question.game->board();
   if (board.info().seats() > 2) throw Error("agreeing a draw needs two seats");
@@ -148,14 +156,15 @@ Job review_game(const Library& library, const Request& request) {
     const GameInfo& info = game.rules()->info();
     GameRecord record = game.record(info.seat_names);
     const auto positions = static_cast<double>(game.history().size() + 1);
-    annotate(record, *game.rules(), *question.player(),
-             {.seconds = question.seconds / positions, .stop = &stop}, [&](const Remark& remark) {
-               report({{"turn", remark.turn},
-                       {"before", value_json(remark.before, info)},
-                       {"after", value_json(remark.after, info)},
-                       {"mark", remark.mark},
-                       {"best", remark.best}});
-             });
+    Limits limits = steady_limits(question.spec, info, question.seconds / positions);
+    limits.stop = &stop;
+    annotate(record, *game.rules(), *question.player(), limits, [&](const Remark& remark) {
+      report({{"turn", remark.turn},
+              {"before", value_json(remark.before, info)},
+              {"after", value_json(remark.after, info)},
+              {"mark", remark.mark},
+              {"best", remark.best}});
+    });
   };
 }
 

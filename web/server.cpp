@@ -6,6 +6,7 @@
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
 #include "web/bounded_server.hpp"
+#include "web/collections.hpp"
 #include "web/routes.hpp"
 #include "web/workload.hpp"
 
@@ -118,7 +119,7 @@ class Server {
     const auto quick = [](const std::function<Json(const Request&)>& route) -> Answer {
       return [route](auto& request, auto& response) { send(response, route(request)); };
     };
-    const auto heavy = [this](Json (*route)(const Request&)) -> Answer {
+    const auto heavy = [this](const std::function<Json(const Request&)>& route) -> Answer {
       return [this, route](auto& request, auto& response) {
         const Workload::Slot slot = workload_.admit();
         send(response, route(request));
@@ -131,18 +132,29 @@ class Server {
                std::make_shared<RunningJob>(route(options_.library, request), std::move(slot)));
       };
     };
-    const auto progress = [this](auto& request) { return run_progress(options_.library, request); };
-    routes_.insert({{"/api/catalog", {"GET", 0, quick([this](auto&) { return offer(); })}},
-                    {"/api/run", {"GET", 0, quick(progress)}},
-                    {"/api/game", {"POST", kMaxJsonBytes, quick(game_state)}},
-                    {"/api/opening", {"POST", kMaxJsonBytes, heavy(random_opening)}},
-                    {"/api/move", {"POST", kMaxJsonBytes, search(choose_move)}},
-                    {"/api/draw", {"POST", kMaxJsonBytes, search(answer_draw_offer)}},
-                    {"/api/analyse", {"POST", kMaxJsonBytes, search(analyse_position)}},
-                    {"/api/review", {"POST", kMaxJsonBytes, search(review_game)}},
-                    {"/api/pdn/list", {"POST", kMaxPdnBytes, heavy(list_pdn)}},
-                    {"/api/pdn/read", {"POST", kMaxPdnBytes, heavy(read_pdn)}},
-                    {"/api/pdn/write", {"POST", kMaxJsonBytes, quick(write_pdn)}}});
+    const auto of_library = [this](auto route) {
+      return std::bind_front(route, std::cref(options_.library));
+    };
+    const auto of_files = [this](auto route) { return std::bind_front(route, &collections_); };
+    routes_.insert(
+        {{"/api/catalog", {"GET", 0, quick([this](auto&) { return offer(); })}},
+         {"/api/run", {"GET", 0, quick(of_library(run_progress))}},
+         {"/api/ratings", {"GET", 0, heavy(of_library(run_ratings))}},
+         {"/api/experiment", {"GET", 0, quick(of_library(experiment_progress))}},
+         {"/api/study", {"POST", kMaxPdnBytes, quick(edit_study)}},
+         {"/api/collection", {"POST", kMaxPdnBytes, heavy(of_files(&Collections::open))}},
+         {"/api/collection/entry", {"POST", kMaxJsonBytes, quick(of_files(&Collections::entry))}},
+         {"/api/collection/moves", {"POST", kMaxJsonBytes, quick(of_files(&Collections::survey))}},
+         {"/api/collection/save", {"POST", kMaxPdnBytes, heavy(of_files(&Collections::save))}},
+         {"/api/game", {"POST", kMaxJsonBytes, quick(game_state)}},
+         {"/api/opening", {"POST", kMaxJsonBytes, heavy(random_opening)}},
+         {"/api/move", {"POST", kMaxJsonBytes, search(choose_move)}},
+         {"/api/draw", {"POST", kMaxJsonBytes, search(answer_draw_offer)}},
+         {"/api/analyse", {"POST", kMaxJsonBytes, search(analyse_position)}},
+         {"/api/review", {"POST", kMaxJsonBytes, search(review_game)}},
+         {"/api/pdn/list", {"POST", kMaxPdnBytes, heavy(list_pdn)}},
+         {"/api/pdn/read", {"POST", kMaxPdnBytes, heavy(read_pdn)}},
+         {"/api/pdn/write", {"POST", kMaxJsonBytes, quick(write_pdn)}}});
   }
 
   Json offer() const {
@@ -221,6 +233,7 @@ class Server {
 
   const ServerOptions& options_;
   Workload workload_;
+  Collections collections_;
   std::map<std::string, Route> routes_;
   int socket_ = -1;
   BoundedServer http_;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { pageTest } from './browser.js';
+import { pageTest, Tab } from './browser.js';
 
 const view = 'analyse';
 
@@ -18,7 +18,8 @@ pageTest('names in PDN stay text, the keys step through the game, and its blunde
   await tab.view.locator('.review circle').waitFor();
   assert.deepEqual(await tab.moves(), ['9-14', '23-18??', '14x23']);
   await tab.page.keyboard.press('ArrowRight');
-  await tab.shows(tab.remark, '<i>z</i>');
+  await tab.reaches(1);
+  await tab.shows(tab.view.locator('.comment'), '<i>z</i>');
   await tab.page.keyboard.press('ArrowRight');
   await tab.shows(tab.remark, 'blunder; better is 23-19');
   await tab.page.keyboard.press('End');
@@ -28,16 +29,41 @@ pageTest('names in PDN stay text, the keys step through the game, and its blunde
   assert.match(await tab.saved(), /\[Black "<b>x<\/b>"\]/);
 }, { view });
 
-pageTest('a side line leaves the game as it was', async (tab) => {
-  await tab.load('1. 11-15 23-19 2. 8-11 *');
-  await tab.press('Next move');
-  await tab.reaches(1);
-  await tab.pick('22', '18');
-  await tab.shows(tab.remark, 'A side line');
-  assert.match(await tab.saved(), /1\. 11-15 22-18 \*/);
-  await tab.press('Back to the game');
-  await tab.view.locator('[data-turns="3"]').waitFor();
-  assert.match((await tab.moves()).join(' '), /^11-15 23-19 8-11$/);
+pageTest('a game gets the same marks and graph every time that it is loaded', async (tab, context) => {
+  const game = '1. 9-13 22-18 2. 12-16 24-20 3. 8-12 25-22 4. 10-15 28-24 5. 4-8 32-28 6. 6-10 29-25 7. 10-14 18x9 8. 5x14 22-17 *';
+  const reviewed = async (each) => {
+    await each.load(game);
+    await each.view.locator('.review[data-done="true"]').waitFor();
+    return [await each.moves(), await each.view.locator('.review polyline').getAttribute('points')];
+  };
+  const first = await reviewed(tab);
+  assert.match(first[0].join(), /\?/);
+  await tab.load('1. 11-15 *');
+  assert.deepEqual(await reviewed(await Tab.open(context)), first);
+}, { view });
+
+pageTest('a typo in what is pasted is named, with its cause', async (tab) => {
+  await tab.ready();
+  await tab.press('Load');
+  for (const [text, cause] of [
+    ['B:W21,2z:B1,2', "'2z' is not a square from 1 to 32"], ['B:W21,e2:B1,2', "'e2' is not a square from 1 to 32"],
+    ['B:W21,33:B1,2', "'33' is not a square from 1 to 32"], ['B;W21,22:B1,2', "'b;w21,22' is not the side to move"],
+    ['X:W21:B1', "not 'x'"], ['W21,22:B1,2', "'w21,22' is not the side to move"], ['B:W21,22,B1,2', "'b1' needs a colon"],
+    ['1. 11-15 23-l9 2. 8-11', '23-l9'], ['ll-15 23-19 8-11', 'll-15'], ['1. 11-15 23-19 2. 1-1 22-17 3. 4-8', '1-1'],
+    ['1. 11-15 23-19 2. 8-11 22-17 1. 4-8 17-13 3. 9-41', '9-41'], ['1. 11 15 23-19 2. 8-11', "Ply 1: '11'"],
+    ['[GameType "25"] 1. c3-d4 f6-e5 2. d4:f6 gl:e5', "'gl:e5'"], ['S:4,4,4,x,4,4,0:4,4,4,4,4,4,0', "'x'"],
+  ]) {
+    await tab.paste(text);
+    await tab.dialog.locator('.problem:not(:empty)').first().waitFor();
+    assert.ok((await tab.dialog.getByRole('alert').textContent()).includes(cause), `${text}: ${await tab.dialog.textContent()}`);
+  }
+}, { view, allowed: /status of 4/ });
+
+pageTest('a person plays on with the side to move', async (tab) => {
+  await tab.playFrom('W:WK19,K23:B12,K28', {});
+  await tab.shows(tab.view.locator('.seats li[aria-current]'), /You.*White/);
+  await tab.pick('23', '27');
+  await tab.reaches(2);
 }, { view });
 
 pageTest('a position is set up piece by piece, and one that is none is refused', async (tab) => {
@@ -61,6 +87,8 @@ pageTest('a position is set up piece by piece, and one that is none is refused',
 pageTest('a pasted position picks its game', async (tab) => {
   await tab.load('N:3,3,3,3,3,3,0:3,3,3,3,3,3,0');
   await tab.shows(tab.status, 'North to move');
+  await tab.load('S4 S6 N2');
+  await tab.shows(tab.view.locator('button.move'), 'N2');
   await tab.load('G:a1,b1,b2,c1,c2,c3,d1,d2,d3,d4:n1,n2,n3,n4,o1,o2,o3,p1,p2,q1:0');
   await tab.shows(tab.status, 'Green to move');
   await tab.load(' [FEN "w:bk1,2:wk30."]\r\n');

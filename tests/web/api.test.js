@@ -210,3 +210,29 @@ test('only the runs that are listed can be read, as soon as they exist', async (
 test('twenty games at once all finish', async () => {
   assert.equal((await playManyGames(server, 0.002)).results.filter((result) => result !== '*').length, 20);
 });
+
+test('random edits of a study land where they are meant to, and lose nothing else', async () => {
+  let seed = 7;
+  const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
+  const pathTo = ({ nodes }, id) => (id === 0 ? [] : [...pathTo({ nodes }, nodes[id].parent), nodes[id].move]);
+  const places = (study) => study.nodes.map((_, id) => pathTo(study, id).join(' ')).sort();
+  const said = ({ nodes }) => nodes.flatMap(({ preface, comment }) => `${preface} ${comment}`.match(/note\d+/g) ?? []).sort();
+  for (const first of ['1. 11-15 ({note0} 1. 9-13) *', '[Game "kalah"] 1. S3 S4 *', '[GameType "23,W,8,8,A0,0"] 1. c3-d4 *']) {
+    let study = (await server.request('study', { pdn: first })).json;
+    for (let step = 1; step <= 150; ++step) {
+      const at = below(study.nodes.length);
+      const [path, kind] = [pathTo(study, at), below(at === 0 ? 6 : 9)];
+      const { legal } = (await server.request('game', { game: study.game, actions: path })).json;
+      const edit = kind < 5 ? { play: legal[below(legal.length)].move }
+        : [{ comment: `${study.nodes[at].comment} (1-0 } [Event "x"] % note${step}` }, { promote: true }, { make_main: true }, { remove: true }][kind - 5];
+      const { json } = await server.request('study', { pdn: study.pdn, edits: [{ at, ...edit }] });
+      const where = `${JSON.stringify(edit)} at ${path} in ${study.pdn}: ${json.error}`;
+      const reached = pathTo(json, json.at);
+      assert.deepEqual(edit.play ? reached.slice(0, -1) : reached, edit.remove ? path.slice(0, -1) : path, where);
+      const kept = places(study).filter((place) => !edit.remove || !`${place} `.startsWith(`${path.join(' ')} `));
+      assert.deepEqual(places(json), [...new Set([...kept, reached.join(' ')])].sort(), where);
+      if (!edit.remove) assert.deepEqual(said(json), [...said(study), ...(edit.comment ? [`note${step}`] : [])].sort(), where);
+      study = json;
+    }
+  }
+});

@@ -1,14 +1,26 @@
-// A server, a headless Chromium, and the things a person does on the page.
+// A server, a headless browser, and the things a person does on the page.
 import assert from 'node:assert/strict';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { chromium } from 'playwright-core';
-import { startServer } from './server.js';
+import { chromium, firefox } from 'playwright-core';
+import { eventually, startServer } from './server.js';
 
 export const server = await startServer(...['reversi', 'pile'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
   '--game', 'checkers');
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(() => Promise.all([browser.close(), server.stop()]));
+const { CHROMIUM, FIREFOX } = process.env;
+const browsers = {};
+const downloadsPath = mkdtempSync(join(server.folder, 'downloads'));
+after(() => Promise.all([...Object.values(browsers).map((browser) => browser.close()), server.stop()]));
+
+// A stock Firefox is driven by WebDriver BiDi, over which it emulates neither touch nor reduced motion,
+// and reports no downloads of a page's own making.
+// Playwright after 1.64 needs a newer one than Debian's.
+async function browserFor(reducedMotion) {
+  if (!FIREFOX) return (browsers.chromium ??= await chromium.launch({ executablePath: CHROMIUM }));
+  const firefoxUserPrefs = { 'ui.prefersReducedMotion': Number(reducedMotion === 'reduce') };
+  return (browsers[reducedMotion] ??= await firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX, firefoxUserPrefs, downloadsPath }));
+}
 
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
@@ -30,6 +42,7 @@ export class Tab {
 
   cell(name) { return this.board.locator(`[data-cell="${name}"]`); }
   press(name) { return this.page.getByRole('button', { name, exact: true }).click(); }
+  tap(locator) { return FIREFOX ? locator.click() : locator.tap(); }
   marked(kind) { return this.board.locator(`.${kind}`).evaluateAll((cells) => cells.map((cell) => cell.dataset.cell).sort()); }
   moves() { return this.view.locator('button.move').allTextContents(); }
   shows(locator, text) { return locator.filter({ hasText: text }).first().waitFor(); }
@@ -66,12 +79,32 @@ export class Tab {
     await this.agree(fields);
   }
 
+  async paste(text) {
+    await this.dialog.getByLabel('Paste FEN or PDN').fill(text);
+    await this.press('Load text');
+  }
+
   async load(text) {
     await this.page.getByRole('link', { name: 'Analyse' }).click();
     await this.press('Load');
-    await this.dialog.getByLabel('Paste FEN or PDN').fill(text);
-    await this.press('Load text');
+    await this.paste(text);
     await this.dialog.waitFor({ state: 'detached' });
+  }
+
+  /** Opens a file of several entries, and picks one. */
+  async loadFile(file, number) {
+    await this.press('Load');
+    await this.dialog.getByLabel('Or open a file').setInputFiles(file);
+    await this.dialog.getByLabel('Find a game').fill(`${number}`);
+    await this.dialog.locator('.games button').first().click();
+    await this.dialog.waitFor({ state: 'detached' });
+  }
+
+  /** Goes to a move of the list. */
+  async visit(move) {
+    const button = this.view.locator('button.move', { hasText: move }).first();
+    await button.click();
+    await button.and(this.page.locator('[aria-current]')).waitFor();
   }
 
   async playFrom(fen, fields) {
@@ -81,16 +114,24 @@ export class Tab {
     await this.page.getByRole('button', { name: 'New game' }).waitFor();
   }
 
-  async saved() {
-    const [download] = await Promise.all([this.page.waitForEvent('download'), this.press('Save PDN')]);
-    return (await (await download.createReadStream()).toArray()).join('');
+  async saved(button = 'Save PDN') {
+    if (FIREFOX) {
+      for (const name of readdirSync(downloadsPath)) rmSync(join(downloadsPath, name));
+      await this.press(button);
+      return eventually(() => {
+        const [name, ...partial] = readdirSync(downloadsPath);
+        return name?.endsWith('.pdn') && partial.length === 0 && readFileSync(join(downloadsPath, name), 'utf8');
+      });
+    }
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
+    return Buffer.concat(await (await download.createReadStream()).toArray()).toString();
   }
 }
 
 /** A test on a fresh tab. It fails if the page logs an error, shows one, or asks another server. */
-export function pageTest(name, act, { view, allowed = /$^/, ...options } = {}) {
+export function pageTest(name, act, { view, allowed = /$^/, reducedMotion = 'reduce', ...options } = {}) {
   test(name, async () => {
-    const context = await browser.newContext({ reducedMotion: 'reduce', viewport: { width: 1280, height: 800 }, ...options });
+    const context = await (await browserFor(reducedMotion)).newContext({ reducedMotion, viewport: { width: 1280, height: 800 }, ...options });
     const errors = [];
     context.setDefaultTimeout(60_000);
     context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));

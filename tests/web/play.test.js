@@ -28,6 +28,7 @@ for (const [game, opponent, picks] of [
     await tab.newGame({ Game: game, [`${opponent}’s level`]: 'child' });
     const end = await playOut(tab, game, async (route) => {
       for (const cell of picks(route)) await tab.cell(cell).click({ force: true });
+      if ((await tab.marked('selected')).length > 1) await tab.cell(route.at(-1)).click({ force: true });
     });
     assert.notEqual(end.result, '*');
     assert.match(await tab.status.textContent(), end.winner === null ? /^Drawn/ : new RegExp(`^${end.seats[end.winner]} wins`));
@@ -63,6 +64,37 @@ pageTest('a king may jump round to where it began', async (tab) => {
   assert.deepEqual(await tab.moves(), ['2x9x18x11x2']);
 });
 
+pageTest('a chain of hops goes on until its last hole is picked again', async (tab) => {
+  await tab.playFrom('R:a1,b1,b2,c1,c2,c3,d1,e6,f6,h5:n1,n2,n3,n4,o1,o2,o3,p1,p2,q1:0', { Green: 'human' });
+  await tab.pick('e6', 'g6');
+  await tab.shows(tab.remark, 'Hop on');
+  assert.deepEqual([await tab.marked('target'), await tab.moves()], [['i4'], []]);
+  await tab.pick('g6');
+  await tab.reaches(1);
+  await tab.press('Undo');
+  await eventually(async () => (await tab.moves()).length === 0);
+  await tab.drag('e6', 'g6');
+  await tab.drag('g6', 'i4');
+  await tab.reaches(1);
+  assert.match((await tab.moves())[0], /^e6-.*i4$/);
+});
+
+pageTest('in Kalah the stones are sown one by one, and an extra turn, a capture and the end are named', async (tab) => {
+  await tab.playFrom('S:0,2,0,0,0,1,17:0,0,5,0,0,0,23', { North: 'human' });
+  await tab.pick('S6');
+  await tab.shows(tab.remark, 'South has an extra turn');
+  await tab.ready();
+  await tab.page.evaluate(() => {
+    window.seen = new Set();
+    const counts = (cells) => cells.map((name) => document.querySelector(`[data-cell="${name}"]`).ariaLabel.match(/(\d+) stones/)[1]).join();
+    new MutationObserver(() => window.seen.add(counts(['S2', 'S3', 'S4', 'N3', 'S']))).observe(document.querySelector('.pieces'), { childList: true });
+  });
+  await tab.pick('S2');
+  await tab.shows(tab.remark, 'South captures it and the 5 stones opposite. North’s pits are empty, so the game ends, and South banks the 1 stone left');
+  await tab.view.getByLabel('South store, 25 stones').waitFor();
+  assert.deepEqual(await tab.page.evaluate(() => [...window.seen]), ['0,0,0,5,18', '0,1,0,5,18', '0,1,1,5,18', '0,1,0,0,24', '0,0,0,0,25']);
+}, { reducedMotion: 'no-preference' });
+
 pageTest('running out of time loses the game, or by option the turn', async (tab) => {
   await tab.page.clock.install();
   await tab.newGame({ ...PEOPLE, 'Seconds a move': '300' });
@@ -91,7 +123,10 @@ pageTest('under touch-move another piece is refused, even after a reload, or los
   await tab.reaches(1);
   assert.deepEqual(await tab.moves(), ['11-16']);
   await tab.newGame({ 'Touch-move': 'lose' });
-  await tab.pick('11', '9', '13');
+  await tab.pick('11');
+  await tab.board.locator('.forced').waitFor();
+  assert.deepEqual([await tab.marked('movable'), await tab.marked('forced')], [['11'], ['11']]);
+  await tab.pick('9', '13');
   await tab.shows(tab.status, 'White wins: touch-move');
 });
 
@@ -162,14 +197,23 @@ pageTest('the keyboard alone makes moves, on labelled squares', async (tab) => {
   await tab.view.locator('[data-turns="3"]').waitFor();
 });
 
-pageTest('a phone plays by touch, and no view is wider than it', async (tab) => {
+pageTest('a phone plays by touch with the board and its steps in view, and no view is wider than it', async (tab) => {
+  const inView = (locator) => locator.evaluateAll((nodes) => nodes.length > 0 && nodes.map((node) => node.getBoundingClientRect())
+    .every(({ top, right, bottom }) => top >= 0 && right <= innerWidth && bottom <= innerHeight));
+  await tab.newGame({ 'Minutes a game': '600', 'Seconds a move': '7200', 'Black’s name': 'A name that goes on and on and on' });
   await tab.ready();
-  await tab.cell('11').tap();
-  await tab.cell('15').tap();
+  assert.ok(await inView(tab.view.getByRole('timer')));
+  await tab.tap(tab.cell('11'));
+  await tab.tap(tab.cell('15'));
   await tab.reaches(2);
   for (const name of ['Play', 'Analyse', 'Training']) {
-    await tab.page.getByRole('link', { name }).tap();
+    await tab.tap(tab.page.getByRole('link', { name }));
     await tab.page.getByRole('region', { name }).waitFor();
-    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, name);
+    assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth) <= PHONE.viewport.width, name);
+    for (const top of name === 'Training' ? [] : [10_000, 0]) {
+      await tab.ready();
+      await tab.page.evaluate((y) => scrollTo(0, y), top);
+      assert.ok(await inView(tab.view.locator('.board, .steps')), `${name} at ${top}`);
+    }
   }
 }, { ...PHONE, colorScheme: 'dark' });

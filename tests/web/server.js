@@ -45,11 +45,12 @@ export async function startServer(...args) {
   };
 }
 
-/** Asks until the answer is truthy. The test's own time limit ends a wait in vain. */
+/** Asks until the answer is truthy. */
 export async function eventually(ask) {
-  for (;;) {
+  for (const end = Date.now() + 120_000; Date.now() < end;) {
     const answer = await ask();
     if (answer) return answer;
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
+  throw new Error(`it never came: ${ask}`);
 }

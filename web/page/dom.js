@@ -37,14 +37,29 @@ export function shape(tag, attributes = {}, ...children) {
   return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
+/** @type {Element | undefined} */
+let lastPressed;
+
 /**
+ * The second click of a double click is dropped if the first is still at work, or has put another
+ * button under the pointer.
  * @param {string} label
  * @param {() => unknown} act
  * @param {Attributes} attributes
  */
 export function button(label, act, attributes = {}) {
   const node = element('button', { type: 'button', ...attributes }, label);
-  node.addEventListener('click', () => act());
+  let working = 0;
+  node.addEventListener('click', async ({ detail }) => {
+    if (detail > 1 && (working > 0 || lastPressed !== node)) return;
+    lastPressed = node;
+    ++working;
+    try {
+      await act();
+    } finally {
+      --working;
+    }
+  });
   return node;
 }
 
@@ -68,6 +83,25 @@ export function menu(options, wanted, node = element('select')) {
   node.replaceChildren(...options.map(([value, label]) => element('option', { value }, label ?? value)));
   if (wanted !== undefined && options.some(([value]) => value === wanted)) node.value = wanted;
   return node;
+}
+
+/** @type {WeakMap<Element, string>} */
+const shownFacts = new WeakMap();
+
+/**
+ * Replaces a node's children only when what they show has changed, and keeps the focus.
+ * @param {HTMLElement} node
+ * @param {unknown} facts
+ * @param {() => Child[]} make
+ */
+export function refill(node, facts, make) {
+  if (shownFacts.get(node) === JSON.stringify(facts)) return;
+  shownFacts.set(node, JSON.stringify(facts));
+  const focused = node.contains(document.activeElement) && document.activeElement?.getAttribute('aria-label');
+  node.replaceChildren(...make());
+  for (const control of node.querySelectorAll('button, input')) {
+    if (control instanceof HTMLElement && focused && control.getAttribute('aria-label') === focused) control.focus();
+  }
 }
 
 /**

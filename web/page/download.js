@@ -2,12 +2,20 @@ import { ask, posted } from './api.js';
 import { element } from './dom.js';
 
 /**
- * Hands the browser a game as a PDN file.
  * @param {GameRecord} record
+ * @returns {Promise<string>}
  */
-export async function savePdn(record) {
-  const pdn = record.pdn ?? (await ask('pdn/write', { ...posted(record), tags: record.tags })).pdn;
-  const href = URL.createObjectURL(new Blob([pdn], { type: 'text/plain' }));
-  element('a', { href, download: `${record.game}.pdn` }).click();
+export async function pdnOf(record) {
+  return record.pdn ?? (await ask('pdn/write', { ...posted(record), tags: record.tags })).pdn;
+}
+
+/**
+ * Hands the browser a file.
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  element('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -7,11 +7,24 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 export const compact = (count) =>
   count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
+/**
+ * "1 game" or "1,200 games"
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {unknown} error */
 export const causeOf = (error) => capitalised(error instanceof Error ? error.message : `${error}`);
+
+/**
+ * Why a move was refused, without its place in the request.
+ * @param {unknown} error
+ */
+export const objectionOf = (error) => capitalised(causeOf(error).replace(/^Action \d+: /, ''));
 
 /**
  * "4:05" or "1:02:03"

@@ -4,7 +4,7 @@ import { catalog } from './api.js';
 import { element, field, menu } from './dom.js';
 import { causeOf } from './format.js';
 import { recall, remember } from './memory.js';
-import { noticeBar, notify } from './notice.js';
+import { noticeBar, notify, retryBar } from './notice.js';
 import { PlayView, termsAgainst } from './play/view.js';
 import { TrainingView } from './training/view.js';
 import { offerGames } from './variant_fields.js';
@@ -31,17 +31,17 @@ function go(view) {
 
 addEventListener('unhandledrejection', ({ reason }) => notify(causeOf(reason)));
 document.querySelector('header')?.append(preferences());
-document.body.append(noticeBar);
+document.body.append(noticeBar, retryBar);
 
 const offered = await catalog();
 offerGames(offered.games);
 /** @type {PlayView} */
 const play = new PlayView(offered, (record, below) =>
   analyse.load(record, below, record.actions.length).then(() => go('analyse')));
-const analyse = new AnalyseView(offered, (position) => play.ask(position, () => go('play')));
+const analyse = new AnalyseView(offered, (state) => play.askToPlayOn(state, () => go('play')));
 const training = new TrainingView(
   (run, player) => play.start(termsAgainst(run, player, 'full')).then(() => go('play')),
-  (record) => analyse.load(record).then(() => go('analyse')));
+  (record, turns) => analyse.load(record, 0, turns).then(() => go('analyse')));
 const views = { play, analyse, training };
 
 function route() {

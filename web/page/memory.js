@@ -1,4 +1,5 @@
-// What survives a reload. Session storage belongs to one tab, so two tabs are two games.
+// What survives a reload. Session storage belongs to one tab, so two tabs are two games. What is
+// lasting is shared by all tabs, and outlives them.
 import { notify } from './notice.js';
 
 const VERSION = 1;
@@ -25,5 +26,17 @@ export function remember(key, value, lasting = false) {
     (lasting ? localStorage : sessionStorage).setItem(key, JSON.stringify({ version: VERSION, value }));
   } catch {
     notify('The browser refuses to store this page’s state, so a reload would lose it.');
+  }
+}
+
+/**
+ * The lasting keys that begin so.
+ * @param {string} prefix
+ */
+export function keysFrom(prefix) {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  } catch {
+    return [];
   }
 }

@@ -1,36 +1,34 @@
-import { button, element } from './dom.js';
+import { element } from './dom.js';
+import { stepButtons, turnsAfter } from './steps.js';
 
-/** A game's moves, to step through by pointer or by the arrow keys, Home and End. */
+/**
+ * Scrolls a list of moves to the current one, and moves the focus there if it was in the list.
+ * @param {HTMLElement} list
+ * @param {boolean} focused
+ */
+export function followCurrent(list, focused) {
+  const current = list.querySelector('[aria-current]');
+  if (!(current instanceof HTMLElement)) return list.scrollTo(0, 0);
+  list.scrollTop = current.offsetTop - list.clientHeight / 2;
+  if (focused) current.focus({ preventScroll: true });
+}
+
+/** A game's moves, to step through. */
 export class MoveList {
-  #list = element('div', { class: 'moves', role: 'group', 'aria-label': 'Moves' });
+  node = element('div', { class: 'moves', role: 'group', 'aria-label': 'Moves' });
   #length = 0;
   #shown = 0;
-  #visit;
 
   /** @param {(turns: number) => unknown} visit Shows the position after that many turns. */
   constructor(visit) {
-    this.#visit = visit;
-    const steps = [
-      ['«', 'First position', 'Home'], ['‹', 'Previous move', 'ArrowLeft'],
-      ['›', 'Next move', 'ArrowRight'], ['»', 'Last position', 'End'],
-    ].map(([sign, name, key]) => button(sign, () => this.#step(key), { 'aria-label': name, title: name }));
-    this.node = element('div', { class: 'move-list' }, this.#list, element('div', { class: 'steps' }, ...steps));
-    this.#list.addEventListener('click', ({ target }) => {
-      if (target instanceof HTMLElement && target.dataset.turns) this.#visit(Number(target.dataset.turns));
+    this.steps = stepButtons((step) => {
+      const wanted = turnsAfter(step, this.#shown, this.#length);
+      if (wanted !== undefined && wanted !== this.#shown) visit((this.#shown = wanted));
+      return wanted !== undefined;
     });
-    document.addEventListener('keydown', (event) => {
-      const typing = event.target instanceof Element && event.target.closest('input, select, textarea, dialog');
-      if (typing || event.defaultPrevented || event.altKey || !this.node.offsetParent) return;
-      if (this.#step(event.key)) event.preventDefault();
+    this.node.addEventListener('click', ({ target }) => {
+      if (target instanceof HTMLElement && target.dataset.turns) visit(Number(target.dataset.turns));
     });
-  }
-
-  /** @param {string} key */
-  #step(key) {
-    const wanted = { Home: 0, ArrowLeft: this.#shown - 1, ArrowRight: this.#shown + 1, End: this.#length }[key];
-    if (wanted === undefined) return false;
-    if (wanted >= 0 && wanted <= this.#length && wanted !== this.#shown) this.#visit((this.#shown = wanted));
-    return true;
   }
 
   /**
@@ -40,7 +38,7 @@ export class MoveList {
   show(history, shown) {
     this.#length = history.length;
     this.#shown = shown;
-    const focused = this.#list.contains(document.activeElement);
+    const focused = this.node.contains(document.activeElement);
     /** @type {HTMLElement[]} */
     const rows = [];
     history.forEach((turn, index) => {
@@ -50,14 +48,11 @@ export class MoveList {
       }
       const current = index + 1 === shown;
       rows[rows.length - 1].append(element('button', {
-        type: 'button', class: 'move', 'data-turns': index + 1, 'data-mark': turn.mark,
+        type: 'button', class: 'move', 'data-turns': index + 1,
         'aria-current': current && 'true', tabindex: current ? 0 : -1,
-      }, (turn.move ?? 'set-up') + turn.mark));
+      }, turn.move ?? 'set-up'));
     });
-    this.#list.replaceChildren(...rows);
-    const current = this.#list.querySelector('[aria-current]');
-    if (!(current instanceof HTMLElement)) return this.#list.scrollTo(0, 0);
-    this.#list.scrollTop = current.offsetTop - this.#list.clientHeight / 2;
-    if (focused) current.focus({ preventScroll: true });
+    this.node.replaceChildren(...rows);
+    followCurrent(this.node, focused);
   }
 }

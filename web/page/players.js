@@ -1,5 +1,5 @@
 // Who can take a seat.
-import { ask } from './api.js';
+import { askAbout } from './api.js';
 import { capitalised, compact } from './format.js';
 
 export const HUMAN = 'human';
@@ -13,9 +13,9 @@ export async function enginesFor(catalog, label) {
   const fits = (/** @type {Source} */ source) => source.label === label;
   const builtIn = catalog.built_in.filter((id) => id !== 'shipped' || catalog.shipped.includes(label));
   const runs = await Promise.all(catalog.runs.filter(fits).map(async (run) => {
-    /** @type {Progress} */
-    const { checkpoints } = await ask(`run?id=${encodeURIComponent(run.id)}`);
-    return [run.id, ...checkpoints.map(({ id }) => id).reverse()];
+    /** @type {Progress | undefined} The run may have gone since it was listed. */
+    const progress = await askAbout('run', run.id).catch(() => undefined);
+    return progress ? [run.id, ...progress.checkpoints.map(({ id }) => id).reverse()] : [];
   }));
   const models = catalog.models.filter(fits).map(({ id }) => id);
   return [...builtIn, ...models, ...runs.flat()].map((id) => [id, engineName(id)]);

@@ -1,7 +1,7 @@
 // The JSON of docs/api.md, and what the page keeps. For the type checker only.
 
 interface Variant { game: string; rules: Record<string, string>; label: string; seat_count?: number }
-interface Source extends Partial<Variant> { id: string; name: string; error?: string }
+interface Source extends Partial<Variant> { id: string; name: string; error?: string; state?: string; idle_seconds?: number | null }
 interface Catalog {
   game: string;
   games: Variant[];
@@ -10,6 +10,7 @@ interface Catalog {
   shipped: string[];
   runs: Source[];
   models: Source[];
+  experiments: Source[];
   opponent: string;
   limits: { pdn_bytes: number };
 }
@@ -43,7 +44,49 @@ interface Game {
   play_on?: boolean;
 }
 interface GameRecord extends Game { tags: Record<string, string>; pdn?: string; warnings?: string[] }
-interface ListedGame { number: number; players: string; event: string; date: string; result: string }
+interface ListedGame { number: number; players: string; event: string; date: string; result: string; fault?: string }
+
+interface TreeNode {
+  parent: number | null;
+  next: number | null;
+  alternatives: number[];
+  move?: string;
+  set_up?: string;
+  seat: number;
+  mark: string;
+  glyphs: string;
+  preface: string;
+  comment: string;
+}
+interface StudyJson extends Variant {
+  pdn: string;
+  fen: string;
+  players: string;
+  event: string;
+  date: string;
+  result: string;
+  winner: number | null;
+  drawn: boolean;
+  prose: string;
+  at: number;
+  nodes: TreeNode[];
+  warnings?: string[];
+}
+interface Edit {
+  at?: number;
+  play?: string;
+  comment?: string;
+  preface?: string;
+  mark?: string;
+  promote?: boolean;
+  make_main?: boolean;
+  remove?: boolean;
+}
+interface Survey {
+  games: number;
+  moves: (Move & { games: number; wins: number[]; draws: number })[];
+  entries: { number: number; turns: number }[];
+}
 
 interface Move { move: string; route: string[] }
 interface Turn { move: string | null; seat: number; action: number; mark: string; fen: string }
@@ -71,6 +114,7 @@ interface State extends Variant {
   clocks: number[];
   allowance: number | null;
   last_route: string[];
+  earlier_fen: string | null;
   history: Turn[];
 }
 
@@ -80,6 +124,7 @@ interface Thought extends Move {
   value: Chances | null;
   depth: number;
   nodes: number;
+  proven: boolean;
   seconds: number;
 }
 interface Analysis {
@@ -95,7 +140,23 @@ interface Progress {
   checkpoints: { id: string; steps: number }[];
   recent_game: GameRecord | null;
   metrics: Record<string, number>[];
+  state: string;
+  share_done: number;
+  seconds_left: number | null;
+  settings: Record<string, string>;
+  rated: string | null;
 }
+interface Elo { elo: number; elo_low: number; elo_high: number; games: number }
+interface Ratings { checkpoints: (Elo & { id: string; seconds: number })[]; rungs: (Elo & { name: string })[]; best: string | null }
+interface Arm extends Elo {
+  name: string;
+  seeds: number;
+  verdict: string | null;
+  failure: string | null;
+  stopped_early: boolean;
+  curve: Record<string, number>[];
+}
+interface Experiment { state: string; seeds: number; arms: Arm[] }
 
 /** `player` is "human" or an id of the catalog. */
 interface Participant { player: string; level: string; name: string }
@@ -115,7 +176,10 @@ interface Piece { seat: number; king?: boolean; stones?: number }
 type Pieces = Map<string, Piece>;
 interface Arrow { route: string[]; kind: 'prior' | 'search' | 'hint'; weight: number }
 
-/** How a game is drawn, and how its positions are spelled. It knows no rules. */
+/** Something that a move does after its sowing, with the holes whose stones it carries off. */
+interface Incident { from: string[]; to: string; text: string }
+
+/** How a game is drawn, and how its positions are spelled. Only the server says what is legal. */
 interface Look {
   width: number;
   height: number;
@@ -128,4 +192,8 @@ interface Look {
   describe(cell: string, piece: Piece | undefined, seats: string[]): string;
   /** The places that a person picks, in order, to make a move. */
   picks(route: string[]): string[];
+  /** For a game in which a chain of hops may stop anywhere: the places that it can go on to. */
+  hops?(path: string[], pieces: Pieces): string[];
+  /** For a game of sowing: what the last move did besides. */
+  incidents?(state: State): Incident[];
 }

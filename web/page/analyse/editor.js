@@ -32,7 +32,7 @@ function toolsFor({ game, seats, grid }) {
 
 /** Sets up a position on the board. The server says whether it is one. */
 export class Editor {
-  node = element('div', { class: 'panel', hidden: true });
+  node = element('div', { class: 'panel editor', hidden: true });
   #tools = element('fieldset', { class: 'tools' });
   #mover = element('select');
   #fen = element('textarea', { rows: 2, readonly: true });

@@ -1,24 +1,25 @@
 import { reports } from '../api.js';
 import { element, field, menu, styled } from '../dom.js';
 import { causeOf, compact, percent, shareOf } from '../format.js';
+import { notify } from '../notice.js';
+import { engineName } from '../players.js';
+import { outcomeParts } from './outcomes.js';
 
 const SECONDS = 8;
 const LINE_PLIES = 10;
 const PRIORS_DRAWN = 4;
 
 /**
- * Each seat's chance of a win, with the draw between two seats and after more.
  * @param {Chances} chances
  * @param {string[]} seats
  */
 function chancesBar(chances, seats) {
-  const parts = seats.map((name, seat) => ({ name, share: chances.win[seat], kind: `seat-${seat}` }));
-  parts.splice(seats.length === 2 ? 1 : seats.length, 0, { name: 'Draw', share: chances.draw, kind: 'drawn' });
+  const parts = outcomeParts(seats, chances.win, chances.draw);
   return [
     element('div', { class: 'bar', 'aria-hidden': 'true' },
-      ...parts.map(({ share, kind }) => styled(element('span', { class: kind }), { share }))),
+      ...parts.map(({ amount: share, kind }) => styled(element('span', { class: kind }), { share }))),
     element('div', { class: 'legend' }, ...parts.filter(({ kind }) => seats.length === 2 || kind !== 'drawn')
-      .map(({ name, share }) => element('span', {}, `${name} `, element('b', {}, percent(share))))),
+      .map(({ name, amount: share }) => element('span', {}, `${name} `, element('b', {}, percent(share))))),
   ];
 }
 
@@ -31,6 +32,16 @@ function verdictText({ winner, plies }, seats) {
   return `Tablebase: ${seats[winner]} wins. The next capture or move of a man is ${plies} ${plies === 1 ? 'ply' : 'plies'} away.`;
 }
 
+/**
+ * @param {Chances} value
+ * @param {number} mover
+ * @param {boolean} proven
+ */
+function scoreText(value, mover, proven) {
+  if (!proven) return percent(shareOf(value, mover));
+  return value.draw > 0 ? 'Draw' : value.win[mover] > 0 ? 'Win' : 'Loss';
+}
+
 /** What an engine makes of the position on the board. */
 export class EnginePanel {
   engine = element('select');
@@ -39,6 +50,7 @@ export class EnginePanel {
   #lines = element('ol', { class: 'lines', 'aria-label': 'Best lines' });
   #detail = element('p', { class: 'aside' });
   #search = new AbortController();
+  #label = '';
   #board;
 
   /**
@@ -61,10 +73,14 @@ export class EnginePanel {
   /**
    * @param {string[][]} engines
    * @param {string} usual
+   * @param {string} label Of the game.
    */
-  offer(engines, usual) {
-    const kept = engines.some(([id]) => id === this.engine.value && id.includes(':'));
-    menu(engines.filter(([id]) => id !== 'random' && id !== 'greedy'), kept ? this.engine.value : usual, this.engine);
+  offer(engines, usual, label) {
+    const chosen = this.engine.value;
+    const kept = engines.some(([id]) => id === chosen && id.includes(':'));
+    if (!kept && chosen.includes(':') && label === this.#label) notify(`${engineName(chosen)} is no longer available, so ${engineName(usual)} analyses.`);
+    menu(engines.filter(([id]) => id !== 'random' && id !== 'greedy'), kept || (label === this.#label && !chosen.includes(':')) ? chosen : usual, this.engine);
+    this.#label = label;
   }
 
   stop() {
@@ -78,7 +94,6 @@ export class EnginePanel {
   async examine(game, state) {
     this.stop();
     const { signal } = (this.#search = new AbortController());
-    this.node.dataset.game = state.game;
     this.#board.arrows([]);
     this.#lines.inert = true;
     if (!this.#on.checked || state.legal.length === 0) {
@@ -101,9 +116,9 @@ export class EnginePanel {
     const focused = [...this.#lines.children].findIndex((row) => row.contains(document.activeElement));
     this.#chances.replaceChildren(...(best.value ? chancesBar(best.value, seats) : []));
     this.#lines.inert = false;
-    this.#lines.replaceChildren(...lines.map(({ move, line, value }) => element('li', {},
+    this.#lines.replaceChildren(...lines.map(({ move, line, value, proven }) => element('li', {},
       element('button', { type: 'button', value: move, title: `Play ${move}. The figure is ${seats[mover]}’s expected score.` },
-        element('b', {}, value ? percent(shareOf(value, mover)) : ''), line.slice(0, LINE_PLIES).join(' ')))));
+        element('b', {}, value ? scoreText(value, mover, proven) : ''), line.slice(0, LINE_PLIES).join(' ')))));
     this.#lines.children[focused]?.querySelector('button')?.focus();
     const likeliest = priors.toSorted((a, b) => b.prior - a.prior).slice(0, PRIORS_DRAWN)
       .filter(({ prior }, rank) => rank === 0 || prior >= 0.05);

@@ -1,201 +1,252 @@
-import { catalog, posted, stateOf } from '../api.js';
+import { catalog, stateOf } from '../api.js';
 import { Board } from '../board/board.js';
 import { MoveEntry } from '../board/entry.js';
 import { listen } from '../board/input.js';
+import { incidentsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
-import { savePdn } from '../download.js';
-import { capitalised, causeOf, standingText } from '../format.js';
-import { recall, remember } from '../memory.js';
-import { MoveList } from '../move_list.js';
+import { download } from '../download.js';
+import { causeOf, standingText } from '../format.js';
+import { notify } from '../notice.js';
 import { adviserFor, enginesFor } from '../players.js';
+import { stepButtons } from '../steps.js';
+import { CollectionPanel } from './collection_panel.js';
 import { Editor } from './editor.js';
 import { EnginePanel } from './engine_panel.js';
 import { askToLoad } from './load_dialog.js';
+import { Notes } from './notes.js';
 import { Review } from './review.js';
-
-/**
- * @typedef {object} Study
- * @property {GameRecord} record
- * @property {Action[]} [line] A line that leaves the record, from the start of the game.
- * @property {number} fork The turns that it shares with the record.
- * @property {number} shown
- * @property {number} below
- */
+import { studies, Study } from './study.js';
+import { TreeList } from './tree_list.js';
+import { Trial } from './trial.js';
 
 export class AnalyseView {
   #board = new Board();
+  /** @type {MoveEntry} */
   #entry = new MoveEntry(this.#board, {
-    play: (move, slide) => this.#play(move, slide), explain: (text) => this.#remark.replaceChildren(text),
+    play: (move, slide) => (this.#trying ? this.#trial.play(move, slide) : this.#play(move, slide)),
+    explain: (text) => (this.#trying ? this.#trial.explain(text) : this.#remark.replaceChildren(text)),
   });
-  #engine = new EnginePanel(this.#board, (move) => this.#play(move, true), () => this.enter());
-  #review = new Review((turns) => this.#show({ line: undefined, shown: turns }));
-  #moves = new MoveList((turns) => this.#show({ shown: turns }));
+  /** @type {EnginePanel} */
+  #engine = new EnginePanel(this.#board, (move) => this.#play(move), () => this.#show(false));
+  #review = new Review((turns) => this.#visit(this.#study.tree.after(turns)));
+  #moves = new TreeList((id) => this.#visit(id));
+  #notes = new Notes({
+    edit: (edit) => this.#change(() => this.#study.edit([edit])),
+    undo: () => this.#change(() => this.#study.undo()),
+    write: (place, text) => {
+      this.#study.write(place, text);
+      this.#moves.show(this.#study.tree, this.#study.kept.at, true);
+      this.#describe();
+    },
+  });
+  #collection = new CollectionPanel({ open: (study, turns) => this.#open(study, turns), play: (move) => this.#play(move) });
   #editor = new Editor(this.#board);
+  /** @type {Trial} */
+  #trial = new Trial(this.#board, this.#entry, (moves) => {
+    this.#trial.stop();
+    this.#trial.node.hidden = true;
+    return this.#change(() => this.#study.edit(moves.map((play) => ({ play }))));
+  });
   #title = element('p', { class: 'title' });
   #status = element('p', { class: 'status', role: 'status' });
   #remark = element('p', { class: 'remark', 'aria-live': 'polite' });
   #fen = element('input', { readonly: true, 'aria-label': 'FEN of this position', class: 'fen' });
-  /** @type {Study} */
-  #study;
-  /** @type {{here: State, line: State, record: State} | undefined} */
-  #states;
+  /** @type {Study | undefined} */
+  #opened;
+  /** @type {State | undefined} */
+  #here;
   #visits = 0;
-  #panel;
+  #restored;
 
   /**
    * @param {Catalog} offered
-   * @param {(position: Partial<Terms>) => unknown} playFrom
+   * @param {(state: State) => unknown} playFrom
    */
-  constructor({ game, games, limits: { pdn_bytes: mostBytes } }, playFrom) {
-    /** @type {Study | undefined} */
-    const kept = recall('analyse');
-    // The server may have been started again without the game's plugin.
-    this.#study = kept && games.some((each) => each.game === kept.record.game) ? kept
-      : { record: { game, rules: {}, fen: '', actions: [], tags: {} }, fork: 0, shown: 0, below: 0 };
+  constructor({ game, limits: { pdn_bytes: mostBytes } }, playFrom) {
+    this.#restored = this.#restore(game);
     listen(this.#board, () => (this.#editor.node.hidden ? this.#entry : this.#editor));
-    const load = (/** @type {GameRecord} */ record) => this.load(record).then(() => this.enter());
-    this.#panel = element('div', { class: 'panel' },
-      element('div', { class: 'standing' }, this.#title, this.#status, this.#remark), this.#engine.node,
-      this.#moves.node, this.#review.node, element('div', { class: 'row' }, this.#entry.node, this.#fen),
-      element('div', { class: 'buttons' },
-        button('Load', () => askToLoad(this.#study.record, mostBytes, load)), button('Set up', () => this.#edit()),
-        button('Flip', () => this.#show({ below: (this.#study.below + 1) % (this.#states?.here.seats.length ?? 2) })),
-        button('Save PDN', () => this.#save()),
-        button('Play on', () => playFrom({
-          game: this.#study.record.game, rules: this.#study.record.rules, fen: this.#fen.value,
-        }), { title: 'Start a game from this position' })));
-    this.node = element('section', { class: 'table', 'aria-label': 'Analyse' },
-      element('div', { class: 'stage' }, this.#board.node), this.#panel, this.#editor.node);
+    const load = () => askToLoad(this.#study.tree.json, mostBytes, {
+      open: (study) => this.#open(study),
+      rest: () => this.#engine.stop(),
+      collect: (collection) => this.#collection.take(collection),
+    }).addEventListener('close', () => this.#trying || this.#show(false));
+    const steps = stepButtons((step) => {
+      const to = this.#opened?.tree.stepFrom(this.#opened.kept.at, step);
+      if (to !== undefined) this.#visit(to);
+      return to !== undefined || (step !== 'up' && step !== 'down');
+    });
+    const actions = element('div', { class: 'buttons actions' },
+      button('Load', load), button('Set up', () => this.#edit()), button('Save PDN', () => this.#save()),
+      button('Studies', () => studies.browse('Studies', async (item) => this.#open(await Study.fromShelf(item))),
+        { title: 'The games that you have pasted, analysed or changed' }),
+      button('Flip', () => this.#flip(), { class: 'open-book' }),
+      button('Try it', () => this.#try(), { class: 'open-book', title: 'Play this position out against the engine' }),
+      button('Play on', () => this.#here && playFrom(this.#here), { class: 'open-book', title: 'Start a game from this position' }));
+    this.node = element('section', { class: 'table study', 'aria-label': 'Analyse' },
+      element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), steps),
+      element('div', { class: 'panel' }, this.#trial.node,
+        element('div', { class: 'standing' }, this.#status, this.#remark), this.#engine.node, this.#moves.node, this.#notes.node,
+        element('div', { class: 'row entry' }, this.#entry.node, this.#fen)),
+      this.#editor.node,
+      element('div', { class: 'panel side' }, this.#title, actions, this.#review.node, this.#collection.node));
   }
 
   /**
    * Takes another game, which enter() shows. Throws, with nothing changed, if the server refuses it.
    * @param {GameRecord} record
    */
-  async load(record, below = 0, shown = 0) {
-    await stateOf({ ...record, play_on: true });
-    this.#review.stop();
-    this.#review.remarks = [];
-    this.#study = { record, fork: 0, shown, below };
+  async load(record, below = 0, turns = 0) {
+    const [study] = await Promise.all([Study.of(record), this.#restored]);
+    Object.assign(study.kept, { below, at: study.tree.after(turns) });
+    this.#opened = study.tree.main.length > 0 ? study.adopt() : study;
+    this.#trial.node.hidden = true;
   }
 
   async enter() {
     this.leave();
     const visit = this.#visits;
-    this.#entry.offer(undefined);
     this.#editor.node.hidden = true;
-    this.#panel.hidden = false;
-    const [offered, { label }] = await Promise.all([catalog(), stateOf(this.#game([]))]);
+    const [offered] = await Promise.all([catalog(), this.#restored]);
+    const { tree: { json: { label } }, kept } = this.#study;
     const engines = await enginesFor(offered, label);
     if (visit !== this.#visits) return;
-    this.#engine.offer(engines, adviserFor(offered, label));
-    await this.#show({}, false);
-    if (!this.node.hidden) this.#reviewRecord();
+    this.#engine.offer(engines, adviserFor(offered, label), label);
+    this.#collection.follow(kept.origin);
+    await this.#show(false);
   }
 
   leave() {
     ++this.#visits;
-    this.#engine.stop();
-    this.#review.stop();
+    this.#entry.offer(undefined);
+    for (const part of [this.#engine, this.#review, this.#trial]) part.stop();
   }
 
-  #game(actions = this.#study.line ?? this.#study.record.actions) {
-    return posted({ ...this.#study.record, play_on: true }, actions);
+  get #study() {
+    if (!this.#opened) throw new Error('there is no game yet');
+    return this.#opened;
   }
 
-  #reviewRecord() {
-    const { actions } = this.#study.record;
-    if (actions.length > 1) this.#review.run(this.#game(actions), this.#engine.engine.value, () => this.#describe());
+  get #trying() {
+    return !this.#trial.node.hidden;
   }
 
-  /** @param {Partial<Study>} changes */
-  async #show(changes, slide = true) {
-    const study = Object.assign(this.#study, changes);
+  /** @param {string} game Of the first study, if there was none before. */
+  async #restore(game) {
+    // The server may have been started again without the game's plugin. The shelf still has it.
+    const [last] = await Promise.allSettled([Study.last(), this.#collection.restore()]);
+    this.#opened = (last.status === 'fulfilled' && last.value) || await Study.of({ game, rules: {}, fen: '', actions: [], tags: {} });
+  }
+
+  /**
+   * @param {Study} study
+   * @param {number} [turns]
+   */
+  async #open(study, turns) {
+    const { json } = study.tree;
+    if (turns !== undefined) study.kept.at = study.tree.after(turns);
+    if (!study.kept.ticket && json.label === this.#study.tree.json.label) study.kept.below = this.#study.kept.below;
+    if (json.warnings?.length) notify(json.warnings.join('. '));
+    this.#opened = study;
+    await this.enter();
+  }
+
+  /** @param {number} id */
+  #visit(id) {
+    if (this.#notes.node.disabled || this.#trying || !this.#editor.node.hidden) return;
+    this.#study.kept.at = id;
+    this.#show();
+  }
+
+  async #show(slide = true) {
     const visit = ++this.#visits;
+    const study = this.#study;
+    const { tree, kept: { at, below } } = study;
+    const game = tree.gameAt(at);
+    study.keep();
     this.#engine.stop();
     this.#entry.offer(undefined);
-    const game = this.#game(this.#game().actions.slice(0, study.shown));
-    const [here, record, line] = await Promise.all(
-      [stateOf(game), stateOf(this.#game(study.record.actions)), study.line && stateOf(this.#game())]);
+    this.#title.textContent = study.title;
+    if (this.#trying) return this.#try();
+    const state = stateOf(game);
+    this.#collection.explore(game, state);
+    this.#notes.show(study);
+    const here = await state;
     if (visit !== this.#visits) return;
-    remember('analyse', study);
-    this.#states = { here, record, line: line ?? record };
+    this.#here = here;
+    this.#moves.show(tree, at);
+    this.#review.run(tree.gameAt(tree.main.at(-1) ?? 0), this.#engine.engine.value, () => this.#describe());
     this.#describe();
-    await this.#board.show(here, study.below, slide);
-    if (visit !== this.#visits || this.node.hidden) return;
+    await this.#board.show(here, below, slide);
+    if (visit !== this.#visits) return;
     this.#entry.offer(here);
     this.#engine.examine(game, here);
   }
 
-  /** The review's remarks, as far as the line shown follows the record. */
-  get #remarks() {
-    return this.#review.remarks.slice(0, this.#study.line ? this.#study.fork : undefined);
-  }
-
   #describe() {
-    if (!this.#states) return;
-    const { here, line: { history }, record: end } = this.#states;
-    const { record: { tags }, line, fork } = this.#study;
-    const shown = here.history.length;
-    const remarks = this.#remarks;
-    const players = here.seats.map((seat) => tags[seat]).filter(Boolean).join(' – ');
-    this.#title.textContent = [players, tags.Result !== '*' && tags.Result, tags.Event].filter(Boolean).join(' · ');
-    this.#status.textContent = standingText(here);
-    this.#fen.value = here.fen;
-    this.#moves.show(history.map((turn, index) => ({ ...turn, mark: turn.mark || (remarks[index]?.mark ?? '') })), shown);
-    this.#review.draw(end, line ? Math.min(shown, fork) : shown);
-    const { mark, best } = remarks[shown - 1] ?? {};
-    const verdict = mark ? `${history[shown - 1].move} is a ${mark === '??' ? 'blunder' : 'mistake'}; better is ${best}. ` : '';
-    const text = verdict + (this.#game().actions[shown - 1]?.comment ?? '') + (line ? ' A side line.' : '');
-    if (this.#remark.firstChild?.textContent === text) return;
-    this.#remark.replaceChildren(text,
-      line ? button('Back to the game', () => this.#show({ line: undefined, shown: this.#study.fork })) : '');
+    if (!this.#here) return;
+    const { tree, kept: { at } } = this.#study;
+    const { remarks } = this.#review;
+    const fork = tree.forkOf(at);
+    const { mark, best } = (tree.after(fork) === at && remarks[fork - 1]) || {};
+    this.#status.textContent = standingText(this.#here);
+    this.#fen.value = this.#here.fen;
+    this.#moves.addMarks(remarks);
+    this.#review.draw(this.#here.seats, fork);
+    const verdict = mark ? `${tree.nodes[at].move} is a ${mark === '??' ? 'blunder' : 'mistake'}; better is ${best}.` : '';
+    const text = `${incidentsText(this.#here)} ${verdict}`.trim();
+    // The review must not wipe out what the person was last told of this position.
+    const told = `${this.#visits} ${text}`;
+    if (told !== this.#remark.dataset.told) this.#remark.replaceChildren(text);
+    this.#remark.dataset.told = told;
   }
 
   /**
-   * A move at the end of the record extends it, and any other new move begins a side line.
-   * @param {string} text
-   * @param {boolean} slide
+   * A change renumbers the nodes, so nothing else is taken until it is done.
+   * @param {() => Promise<unknown>} change
    */
-  async #play(text, slide) {
-    const study = this.#study;
-    const { record, line, fork, shown } = study;
-    const { actions } = this.#game();
-    const before = actions.slice(0, shown);
-    let move;
-    try {
-      move = (await stateOf(this.#game([...before, { move: text }]))).history[shown].move ?? text;
-    } catch (error) {
-      await this.#show({}, false);
-      return this.#remark.replaceChildren(capitalised(causeOf(error).replace(/^Action \d+: /, '')));
-    }
-    if (study !== this.#study || shown !== study.shown) return;
-    if (move === actions[shown]?.move) return this.#show({ shown: shown + 1 }, slide);
-    if (line || shown < actions.length || record.pdn) {
-      return this.#show({ line: [...before, { move }], fork: Math.min(shown, line ? fork : shown), shown: shown + 1 }, slide);
-    }
-    await this.#show({ record: { ...record, actions: [...before, { move }] }, shown: shown + 1 }, slide);
-    this.#reviewRecord();
+  async #change(change, slide = false) {
+    if (this.#notes.node.disabled) return;
+    const focused = document.activeElement;
+    this.#notes.node.disabled = true;
+    const refusal = await change().then(() => '', causeOf);
+    this.#notes.node.disabled = false;
+    if (focused instanceof HTMLElement && this.#notes.node.contains(focused)) focused.focus();
+    await this.#show(slide);
+    if (refusal) this.#remark.replaceChildren(refusal);
+  }
+
+  /** @param {string} move */
+  #play(move, slide = true) {
+    return this.#change(() => this.#study.edit([{ play: move }]), slide);
+  }
+
+  #flip() {
+    const { kept } = this.#study;
+    kept.below = (kept.below + 1) % (this.#here?.seats.length ?? 2);
+    this.#show(false);
+  }
+
+  /** A record's result is that of its first position only where it was set up as a problem. */
+  #try() {
+    const { tree, kept: { at } } = this.#study;
+    this.leave();
+    this.#collection.hideMoves();
+    return this.#trial.open(tree.gameAt(at), this.#engine.engine.value, at === 0 && tree.json.fen ? tree.json : undefined);
   }
 
   #edit() {
-    if (!this.#states) return;
+    if (!this.#here) return;
     this.leave();
-    this.#entry.offer(undefined);
-    this.#panel.hidden = true;
-    this.#editor.open(this.#states.here, this.#study.below, async (game) => {
-      if (game) await this.load({ ...game, tags: {} });
-      await this.enter();
+    this.#trial.node.hidden = true;
+    this.#editor.open(this.#here, this.#study.kept.below, async (game) => {
+      if (!game) return this.enter();
+      const study = await Study.of({ ...game, tags: {} });
+      if (study.tree.json.fen) study.adopt();
+      await this.#open(study);
     });
   }
 
-  /** A game from a file is saved whole, with its variations. Any other gets the review's marks. */
-  #save() {
-    const { record, line } = this.#study;
-    if (record.pdn && !line) return savePdn(record);
-    const remarks = this.#remarks;
-    const actions = this.#game().actions.map((action, turn) => ({ mark: remarks[turn]?.mark, ...action }));
-    const tags = Object.entries(record.tags).filter(([name]) => !line || !['Result', 'Termination'].includes(name));
-    return savePdn({ ...this.#game(actions), tags: Object.fromEntries(tags) });
+  async #save() {
+    download(`${this.#study.tree.json.game}.pdn`, await this.#study.pdn(this.#review.remarks));
   }
 }

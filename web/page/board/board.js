@@ -2,9 +2,9 @@ import { animates, element, pause, shape, styled } from '../dom.js';
 import { drawArrow } from './arrows.js';
 import { coloursOf } from './grid.js';
 import { Layout } from './layout.js';
+import { sow } from './sowing.js';
 
 const HOP_MILLISECONDS = 170;
-const SOWING_MILLISECONDS = 70;
 
 /**
  * @param {Piece} piece
@@ -56,14 +56,18 @@ export class Board {
     // A terminal's colours are no use here.
     // eslint-disable-next-line no-control-regex
     this.#diagram.textContent = state.grid === null ? state.diagram?.replace(/\x1b\[[\d;]*m/g, '') ?? '' : '';
-    this.mark('last', state.game === 'kalah' ? state.last_route.slice(0, 1) : state.last_route);
+    const sows = layout.look.incidents !== undefined;
+    this.mark('last', sows ? state.last_route.slice(0, 1) : state.last_route);
+    this.mark('sown', []);
     this.arrows([]);
     const drawing = ++this.#drawing;
     if (slide && next && !rebuilt && animates() && !document.hidden) {
       const superseded = () => drawing !== this.#drawing;
-      await (state.game === 'kalah' ? this.#sow(state.last_route, superseded) : this.#slide(state.last_route));
+      await (sows ? sow(this, state, superseded) : this.#slide(state.last_route));
     }
-    if (drawing === this.#drawing) this.place(layout.look.read(state.fen, state));
+    if (drawing !== this.#drawing) return;
+    this.place(layout.look.read(state.fen, state));
+    if (sows) this.mark('sown', state.last_route.slice(1));
   }
 
   /** @param {Pieces} pieces */
@@ -79,7 +83,7 @@ export class Board {
 
   /**
    * Gives a mark to exactly these cells.
-   * @param {'last' | 'movable' | 'forced' | 'selected' | 'target'} kind
+   * @param {'last' | 'sown' | 'movable' | 'forced' | 'selected' | 'target'} kind
    * @param {string[]} names
    */
   mark(kind, names) {
@@ -89,6 +93,11 @@ export class Board {
       cell.classList.toggle(kind, marked);
       this.#label(name);
     }
+  }
+
+  /** @param {string} name */
+  stonesIn(name) {
+    return [...this.#pieceNodes.get(name)?.querySelectorAll('i') ?? []];
   }
 
   /** @param {Arrow[]} arrows */
@@ -163,19 +172,5 @@ export class Board {
         { opacity: 0 }, { delay: (hop + 0.5) * HOP_MILLISECONDS, duration: HOP_MILLISECONDS, fill: 'forwards' })));
     }
     await pause(duration);
-  }
-
-  /**
-   * @param {string[]} route
-   * @param {() => boolean} superseded
-   */
-  async #sow(route, superseded) {
-    const pieces = new Map(this.pieces);
-    for (const [step, name] of route.entries()) {
-      if (superseded()) return;
-      const { seat = 0, stones = 0 } = pieces.get(name) ?? {};
-      this.place(pieces.set(name, { seat, stones: step === 0 ? 0 : stones + 1 }));
-      await pause(SOWING_MILLISECONDS);
-    }
   }
 }

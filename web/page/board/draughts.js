@@ -54,7 +54,8 @@ export const DRAUGHTS = {
  */
 export function draughtsGameOf(fen, current) {
   const squares = fen.split(':').slice(1, 3).map((side) => side.trim().slice(1)).join();
-  if (/[a-h]\d/i.test(squares)) return ['brazilian', 'pool'].includes(current) ? current : 'russian';
+  const count = (/** @type {RegExp} */ pattern) => squares.match(pattern)?.length ?? 0;
+  if (2 * count(/[a-h]\d/gi) > count(/\d+/g)) return ['brazilian', 'pool'].includes(current) ? current : 'russian';
   if (Object.hasOwn(DRAUGHTS, current) && current !== 'checkers') return current;
   // One such number is more likely a slip of the finger.
   const large = (squares.match(/\d+/g) ?? []).map(Number).filter((square) => square > 32 && square <= 50);

@@ -61,6 +61,7 @@ export class MoveEntry {
     if (!this.#state) return;
     const cell = this.#landing(clicked);
     const picked = this.#picked;
+    if (cell !== undefined && picked.length > 0 && this.#hopTo(cell)) return;
     const ending = this.#candidates(picked).filter(({ picks }) => picks.at(-1) === cell);
     if (cell === undefined) {
       this.#advance([]);
@@ -101,7 +102,40 @@ export class MoveEntry {
     if (this.#picked.length === 0) return;
     this.#board.hold(this.#picked);
     if (moved && cell !== undefined && cell !== this.#picked.at(-1)) this.pick(cell, true);
-    if (!moved && this.#wasSelected && this.#picked.length === 1) this.#advance([]);
+    if (moved || !this.#wasSelected) return;
+    if (this.#picked.length === 1) this.#advance([]);
+    else if (cell !== undefined) this.#hopTo(cell);
+  }
+
+  /**
+   * Where a chain of hops may stop anywhere, it goes on until its last hole is picked again, or no
+   * hop is left. Returns false for a pick that is no part of one.
+   * @param {string} cell
+   */
+  #hopTo(cell) {
+    const path = this.#picked;
+    const hops = this.#hopsAfter(path);
+    if (!this.#board.layout.look.hops || (path.length === 1 && !hops.includes(cell))) return false;
+    const [origin] = path;
+    const longer = hops.includes(cell) ? [...path, cell] : path.slice(0, path.indexOf(cell) + 1);
+    if (longer.length === 1) {
+      this.#hands.explain('');
+      this.#advance(longer);
+    } else if (longer.length > 1 && cell !== path.at(-1) && this.#hopsAfter(longer).length > 0) {
+      this.#picked = longer;
+      this.#board.hold(longer);
+      this.#markCells();
+      this.#hands.explain(`Hop on, or pick ${cell} again to end the move there.`);
+    } else if (this.#candidates([origin, cell]).length > 0) {
+      this.#advance([origin, cell], true);
+    }
+    return true;
+  }
+
+  /** @param {string[]} path */
+  #hopsAfter(path) {
+    const canMove = this.#candidates([path[0]]).length > 0;
+    return canMove ? this.#board.layout.look.hops?.(path, this.#board.pieces) ?? [] : [];
   }
 
   /** The moves that no picks on the board can make, or tell from another. */
@@ -148,13 +182,15 @@ export class MoveEntry {
   }
 
   #targets() {
+    if (this.#picked.length > 1 && this.#board.layout.look.hops) return this.#hopsAfter(this.#picked);
     return [...new Set(this.#candidates(this.#picked).map(({ picks }) => picks[this.#picked.length]))];
   }
 
   #markCells() {
-    const origins = this.#candidates([]).map(({ picks }) => picks[0]);
+    const touched = this.#state?.touched;
+    const origins = this.#candidates(touched ? [touched] : []).map(({ picks }) => picks[0]);
     this.#board.mark('movable', origins);
-    this.#board.mark('forced', this.#state?.must_capture || this.#state?.touched ? origins : []);
+    this.#board.mark('forced', this.#state?.must_capture || touched ? origins : []);
     this.#board.mark('selected', this.#picked);
     this.#board.mark('target', this.#picked.length > 0 ? this.#targets() : []);
   }

@@ -72,3 +72,12 @@ export class Layout {
     return cost(nearest) < Infinity ? nearest.name : name;
   }
 }
+
+/**
+ * What the last move did besides, in words. Empty in most games.
+ * @param {State} state
+ */
+export function incidentsText(state) {
+  const incidents = Object.hasOwn(LOOKS, state.game) ? LOOKS[state.game].incidents?.(state) : undefined;
+  return (incidents ?? []).map(({ text }) => text).join(' ');
+}

@@ -33,4 +33,16 @@ export const star = {
 
   describe: (cell, piece, seats) => `Hole ${cell}, ${piece ? `${seats[piece.seat]} peg` : 'empty'}`,
   picks: (route) => route.filter((_, index) => index === 0 || index === route.length - 1),
+
+  hops(path, pieces) {
+    const at = HOLES.get(path[path.length - 1]) ?? { x: 0, y: 0 };
+    const along = (/** @type {number} */ angle, /** @type {number} */ steps) => [...HOLES.values()]
+      .find(({ x, y }) => Math.hypot(at.x + steps * Math.cos(angle) - x, at.y + steps * Math.sin(angle) - y) < 0.1)?.name;
+    return [0, 1, 2, 3, 4, 5].flatMap((sixth) => {
+      const [over, to] = [1, 2].map((steps) => along((sixth * Math.PI) / 3, steps));
+      return over && to && over !== path[0] && pieces.has(over) && !pieces.has(to) && !path.includes(to) ? [to] : [];
+    });
+  },
 };
+
+const HOLES = new Map(star.cells(2).map((hole) => [hole.name, hole]));

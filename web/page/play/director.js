@@ -1,8 +1,9 @@
 import { conclusion, Refusal, stateOf } from '../api.js';
 import { animates, pause } from '../dom.js';
-import { causeOf } from '../format.js';
+import { causeOf, counted, objectionOf } from '../format.js';
 import { remember } from '../memory.js';
-import { HUMAN } from '../players.js';
+import { engineName, HUMAN } from '../players.js';
+import { Shelf } from '../shelf.js';
 
 /** An instant answer is hard to follow. */
 const ENGINE_MILLISECONDS = 350;
@@ -11,9 +12,12 @@ const ENGINE_MILLISECONDS = 350;
  * @typedef {object} Stage
  * @property {(state: State, slide: boolean) => Promise<void>} show
  * @property {(state: State) => void} touched
- * @property {(text: string) => void} explain
- * @property {(cause: string) => void} stall An engine could not move.
+ * @property {(cause: string) => void} stall A move could not be made.
+ * @property {(participant: Participant, cause: string) => unknown} vacancy An engine’s model is gone.
  */
+
+/** @type {Shelf<import('./series.js').Kept>} */
+export const unfinishedGames = new Shelf('game');
 
 /** Runs a game: puts each action to the server, keeps it if it stands, and starts the next turn. */
 export class Director {
@@ -42,8 +46,18 @@ export class Director {
     this.#turn.abort();
   }
 
+  /** A game that a person has moved in stays on the shelf until it ends. */
   keep() {
-    remember('play', this.series.kept);
+    const { series: { kept }, state } = this;
+    if (state.result === '*' && this.series.undone(state)) {
+      const names = state.seats.map((_, seat) => this.series.at(seat))
+        .map(({ player, name }) => (player === HUMAN ? name || 'Person' : engineName(player)));
+      const title = `${names.join(' – ')} · ${state.game} · ${counted(state.history.length, 'ply', 'plies')}`;
+      kept.ticket = unfinishedGames.put(kept.ticket, title, kept);
+    } else {
+      unfinishedGames.remove(kept.ticket);
+    }
+    remember('play', kept);
   }
 
   /** Shows the state, and sets off the clock or the engine. */
@@ -89,7 +103,7 @@ export class Director {
         this.state = state;
       } catch (error) {
         this.#stage.show(this.state, false);
-        return this.#stage.stall(causeOf(error).replace(/^Action \d+: /, ''));
+        return this.#stage.stall(objectionOf(error));
       }
       this.series.kept.actions = actions;
       if (sameTurn) {
@@ -118,12 +132,8 @@ export class Director {
       if (!signal.aborted) await this.act({ move, seconds, engine: true });
     } catch (error) {
       if (signal.aborted) return;
-      if (!(error instanceof Refusal && error.status === 404 && player.includes('/'))) {
-        return this.#stage.stall(causeOf(error));
-      }
-      participant.player = player.slice(0, player.lastIndexOf('/'));
-      this.proceed();
-      this.#stage.explain('The run has thinned out that checkpoint, so its latest model plays on.');
+      if (error instanceof Refusal && [404, 422].includes(error.status)) this.#stage.vacancy(participant, causeOf(error));
+      else this.#stage.stall(causeOf(error));
     }
   }
 }

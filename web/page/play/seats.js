@@ -40,7 +40,6 @@ export class SeatList {
           `${Number(series.pointsOf(seat, state).toFixed(2))}`) : '',
         gameClock || moveClock ? clocks[seat] : '');
     });
-    this.node.dataset.game = state.game;
     this.node.replaceChildren(...rows.slice(series.below + 1), ...rows.slice(0, series.below + 1));
     this.#tick = () => clocks.forEach((clock, seat) => {
       const spent = moving(seat) && !series.kept.paused ? series.elapsed : 0;

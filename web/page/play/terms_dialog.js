@@ -1,7 +1,7 @@
 import { catalog, stateOf } from '../api.js';
 import { element, field, menu, openDialog } from '../dom.js';
 import { causeOf } from '../format.js';
-import { enginesFor, HUMAN } from '../players.js';
+import { engineName, enginesFor, HUMAN } from '../players.js';
 import { VariantFields } from '../variant_fields.js';
 
 /** @param {boolean | undefined} checked */
@@ -110,6 +110,9 @@ export async function askTerms(earlier, start) {
     const before = seats.length > 0 ? seats.map(({ value }) => value) : earlier.participants;
     seats = state.seats.map((name, seat) => new SeatFields(name, before[seat] ?? before[1], engines, offered.levels));
     seatRows.replaceChildren(...seats.map(({ node }) => node));
+    const gone = earlier.participants.find(({ player }) => player !== HUMAN && !engines.some(([id]) => id === player));
+    problem.replaceChildren(gone && gone.player.includes(':') && state.game === earlier.game
+      ? `${engineName(gone.player)} is not available for this game. Check who takes its seat.` : '');
     table.fit(state);
     submit.disabled = false;
   }

@@ -1,17 +1,20 @@
-import { conclusion, stateOf } from '../api.js';
+import { conclusion, posted, stateOf } from '../api.js';
 import { Board } from '../board/board.js';
 import { MoveEntry } from '../board/entry.js';
 import { listen } from '../board/input.js';
+import { incidentsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
-import { savePdn } from '../download.js';
-import { capitalised, causeOf, standingText } from '../format.js';
-import { recall, remember } from '../memory.js';
+import { download, pdnOf } from '../download.js';
+import { causeOf, standingText } from '../format.js';
+import { recall } from '../memory.js';
 import { MoveList } from '../move_list.js';
 import { notify } from '../notice.js';
 import { adviserFor, HUMAN } from '../players.js';
-import { Director } from './director.js';
+import { Director, unfinishedGames } from './director.js';
+import { Narrator } from './narrator.js';
 import { SeatList } from './seats.js';
 import { Series } from './series.js';
+import { substitution } from './substitute.js';
 import { askTerms } from './terms_dialog.js';
 
 /**
@@ -52,6 +55,9 @@ export class PlayView {
   /** @type {Director | undefined} */
   #director;
   #visits = 0;
+  /** @type {Game | undefined} The game up to an earlier position, while that is on the board. */
+  #earlier;
+  #narrator = new Narrator();
   #catalog;
   #seats;
 
@@ -64,14 +70,15 @@ export class PlayView {
     this.#seats = new SeatList(catalog.levels);
     listen(this.#board, () => this.#entry);
     this.node = element('section', { class: 'table', 'aria-label': 'Play' },
-      element('div', { class: 'stage' }, this.#board.node),
+      element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), this.#moves.steps),
       element('div', { class: 'panel' },
         element('div', { class: 'standing' }, this.#status, this.#remark), this.#seats.node,
         element('div', { class: 'buttons' }, ...Object.values(this.#buttons), button('Flip', () => this.#flip())),
         this.#moves.node, this.#entry.node,
-        element('div', { class: 'buttons' }, button('New game', () => this.ask({ fen: '' }), { class: 'primary' }),
+        element('div', { class: 'buttons' }, button('New game', () => this.#ask({ fen: '' }), { class: 'primary' }),
           button('Analyse game', () => analyse(this.#record, this.#game.series.below)),
-          button('Save PDN', () => savePdn(this.#record)))));
+          button('Save PDN', async () => download(`${this.#game.state.game}.pdn`, await pdnOf(this.#record))),
+          button('Unfinished games', () => this.#browse()))));
   }
 
   /** Takes up this tab's game, or starts one against the server's opponent. */
@@ -80,23 +87,50 @@ export class PlayView {
     const { opponent, runs, models, games } = this.#catalog;
     if (kept && games.some(({ game }) => game === kept.terms.game)) return this.#open(new Series(kept));
     const source = [...runs, ...models].find(({ id }) => id === opponent);
-    return this.start(source ? termsAgainst(source, opponent, 'casual') : this.#firstTerms);
+    await this.start(source ? termsAgainst(source, opponent, 'casual') : this.#firstTerms);
+    this.#offerLatest();
   }
 
   /** @param {Terms} terms */
   async start(terms) {
     const left = this.#director;
     await this.#open(await Series.begin(terms));
-    if (!left || left.state.result !== '*' || !left.series.undone(left.state)) return;
-    remember('left', left.series.kept);
-    this.#say('', button('Back to the unfinished game', () =>
-      this.#open(new Series({ ...recall('left'), turnStarted: Date.now() }))));
+    if (left?.state.result === '*' && left.series.undone(left.state)) this.#offerLatest();
+  }
+
+  /**
+   * Asks for the terms of a game from a position, in which the person has the move.
+   * @param {State} state
+   * @param {() => void} started
+   */
+  askToPlayOn({ game, rules, fen, mover, seats }, started) {
+    const { participants: earlier } = this.#terms;
+    const person = earlier.find(({ player }) => player === HUMAN) ?? { ...earlier[0], player: HUMAN };
+    const rival = earlier.find((each) => each !== person) ?? person;
+    return this.#ask({ game, rules, fen, byLot: false, participants: seats.map((_, seat) => (seat === mover ? person : rival)) }, started);
   }
 
   /** @param {Partial<Terms>} changes To the last terms, as the dialog first shows them. */
-  ask(changes, started = () => {}) {
-    const earlier = this.#director?.series.kept.terms ?? this.#firstTerms;
-    return askTerms({ ...earlier, ...changes }, (terms) => this.start(terms).then(started));
+  #ask(changes, started = () => {}) {
+    return askTerms({ ...this.#terms, ...changes }, (terms) => this.start(terms).then(started));
+  }
+
+  #offerLatest() {
+    const [latest] = unfinishedGames.items;
+    if (latest) this.#say('', button('Back to the unfinished game', () => this.#takeUp(latest), { title: latest.title }));
+  }
+
+  #browse() {
+    unfinishedGames.browse('Unfinished games', (item) => this.#takeUp(item));
+  }
+
+  /** @param {import('../shelf.js').Ticket & {value: import('./series.js').Kept}} item */
+  #takeUp({ id, revision, value }) {
+    return this.#open(new Series({ ...value, ticket: { id, revision }, turnStarted: Date.now() }));
+  }
+
+  get #terms() {
+    return this.#director?.series.kept.terms ?? this.#firstTerms;
   }
 
   get #firstTerms() {
@@ -129,11 +163,12 @@ export class PlayView {
   async #open(series) {
     const state = await stateOf(series.game);
     this.#director?.stop();
+    this.#narrator = new Narrator();
     this.#director = new Director(series, state, {
       show: (shown, slide) => this.#show(shown, slide),
       touched: (shown) => this.#entry.offer(shown, true),
-      explain: (text) => this.#say(text),
-      stall: (cause) => this.#say(capitalised(cause), this.#person === this.#game.state.mover
+      vacancy: async (participant, cause) => this.#say(await substitution(participant, cause, state.label, () => this.#game.proceed())),
+      stall: (cause) => this.#say(cause, this.#person === this.#game.state.mover
         ? '' : button('Try again', () => this.#game.proceed())),
     });
     this.#director.proceed();
@@ -146,6 +181,7 @@ export class PlayView {
   async #show(state, slide) {
     const { series } = this.#game;
     const visit = ++this.#visits;
+    this.#earlier = undefined;
     const [over, { people }] = [state.result !== '*', series];
     const { undo, hint, draw, resign, pause, rematch } = this.#buttons;
     undo.hidden = people.length === 0;
@@ -160,18 +196,10 @@ export class PlayView {
     this.#status.textContent = standingText(state);
     this.#seats.show(series, state);
     this.#moves.show(state.history, state.history.length);
-    this.#say(this.#lastTurnText(state));
+    this.#say(this.#narrator.tell(series, state));
     this.#entry.offer(undefined);
     await this.#board.show(state, series.below, slide);
     if (visit === this.#visits && people.includes(state.mover)) this.#entry.offer(state);
-  }
-
-  /** @param {State} state */
-  #lastTurnText({ history, seats }) {
-    const last = history.at(-1);
-    if (!last) return '';
-    const late = this.#game.series.kept.actions[last.action].timeout ? ' ran out of time and' : '';
-    return `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}.`;
   }
 
   /** @param {(Node | string)[]} parts */
@@ -185,11 +213,19 @@ export class PlayView {
     if (turns === state.history.length) return this.#show(state, true);
     const visit = ++this.#visits;
     this.#entry.offer(undefined);
-    const earlier = await stateOf(series.game, series.kept.actions.slice(0, state.history[turns].action));
+    const game = posted(series.game, series.kept.actions.slice(0, state.history[turns].action));
+    const earlier = await stateOf(game);
     if (visit !== this.#visits) return;
+    this.#earlier = game;
+    Object.assign(this.#buttons.hint, { hidden: series.people.length === 0, disabled: false });
     this.#moves.show(state.history, turns);
-    this.#say('An earlier position.', button('Back to the game', () => this.#show(this.#game.state, false)));
+    this.#sayOfEarlier(`An earlier position. ${incidentsText(earlier)}`);
     this.#board.show(earlier, series.below);
+  }
+
+  /** @param {string} text */
+  #sayOfEarlier(text) {
+    this.#say(text, button('Back to the game', () => this.#show(this.#game.state, false)));
   }
 
   #flip() {
@@ -206,24 +242,28 @@ export class PlayView {
   }
 
   /**
-   * A search for this turn. Undefined if the turn ends first, or it fails.
+   * A search for the position on the board. Undefined if another is shown first, or it fails.
    * @param {string} route
    * @param {object} question
    */
   async #consult(route, question) {
     const { series, signal } = this.#game;
+    const visit = this.#visits;
     this.#say('Thinking…');
-    return conclusion(route, { ...series.game, ...question }, signal).catch((error) => {
+    const answer = await conclusion(route, { ...series.game, ...question }, signal).catch((error) => {
       if (!signal.aborted) notify(causeOf(error));
     });
+    return visit === this.#visits ? answer : undefined;
   }
 
   async #hint() {
+    const player = adviserFor(this.#catalog, this.#game.state.label);
     /** @type {Thought | undefined} */
-    const best = await this.#consult('move', { player: adviserFor(this.#catalog, this.#game.state.label), seconds: 0.4 });
+    const best = await this.#consult('move', { ...this.#earlier, player, seconds: 0.4 });
     if (!best) return;
     this.#board.arrows([{ route: best.route, kind: 'hint', weight: 1 }]);
-    this.#say(`Hint: ${best.move}`);
+    if (this.#earlier) this.#sayOfEarlier(`Hint for this earlier position: ${best.move}`);
+    else this.#say(`Hint: ${best.move}`);
   }
 
   async #offerDraw() {

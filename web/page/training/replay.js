@@ -1,6 +1,7 @@
 import { stateOf } from '../api.js';
 import { Board } from '../board/board.js';
 import { animates, button, element } from '../dom.js';
+import { stepButtons, turnsAfter } from '../steps.js';
 
 const MOVE_MILLISECONDS = 700;
 /** How many of those the last position stays for. */
@@ -16,19 +17,18 @@ export class Replay {
   #playing = animates();
   #board = new Board();
   #caption = element('p', { class: 'aside' });
-  #toggle = button(this.#playing ? 'Pause' : 'Replay', () => {
-    this.#playing = !this.#playing;
-    this.#toggle.textContent = this.#playing ? 'Pause' : 'Replay';
-  });
+  #toggle = button('', () => this.#setPlaying(!this.#playing));
+  #busy = false;
 
-  /** @param {(record: GameRecord) => unknown} analyse */
+  /** @param {(record: GameRecord, turns: number) => unknown} analyse */
   constructor(analyse) {
     this.#board.node.inert = true;
+    this.#setPlaying(this.#playing);
     this.node = element('div', { class: 'card replay', hidden: true }, element('h2', {}, 'A recent self-play game'),
-      element('div', { class: 'stage' }, this.#board.node), this.#caption,
-      element('div', { class: 'buttons' }, this.#toggle, button('Analyse game', () => this.#game && analyse(this.#game))));
+      element('div', { class: 'stage' }, this.#board.node), stepButtons((step) => this.#take(step)), this.#caption,
+      element('div', { class: 'buttons' }, this.#toggle, button('Analyse game', () => this.#game && analyse(this.#game, this.#shown))));
     // A failure here shows anyway, when the curves are next fetched.
-    setInterval(() => this.#playing && this.node.offsetParent && this.#step().catch(() => {}), MOVE_MILLISECONDS);
+    setInterval(() => this.#playing && !this.#busy && this.node.offsetParent && this.#step().catch(() => {}), MOVE_MILLISECONDS);
   }
 
   /**
@@ -43,13 +43,35 @@ export class Replay {
     await this.#step();
   }
 
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    this.#playing = playing;
+    this.#toggle.textContent = playing ? 'Pause' : 'Replay';
+  }
+
+  /** @param {import('../steps.js').Step} step */
+  #take(step) {
+    const length = this.#game?.actions.length ?? 0;
+    const wanted = turnsAfter(step, Math.min(this.#shown, length), length);
+    if (wanted === undefined) return false;
+    this.#setPlaying(false);
+    this.#shown = wanted;
+    this.#show();
+    return true;
+  }
+
   async #step() {
     if (!this.#game || ++this.#shown > this.#game.actions.length + REST) [this.#game, this.#shown] = [this.latest, 0];
-    const game = this.#game;
-    if (!game || this.#shown > game.actions.length) return;
-    const state = await stateOf({ ...game, play_on: true }, game.actions.slice(0, this.#shown));
-    if (game !== this.#game) return;
-    this.#caption.textContent = `Ply ${state.history.length} of ${game.actions.length}. The first few are random.`;
+    this.#busy = true;
+    await this.#show().finally(() => (this.#busy = false));
+  }
+
+  async #show() {
+    const [game, shown] = [this.#game, this.#shown];
+    if (!game || shown > game.actions.length) return;
+    const state = await stateOf({ ...game, play_on: true }, game.actions.slice(0, shown));
+    if (game !== this.#game || shown !== this.#shown) return;
+    this.#caption.textContent = `Ply ${shown} of ${game.actions.length}. The first few are random.`;
     await this.#board.show(state, 0);
   }
 }

@@ -1,14 +1,14 @@
-import { ask, catalog } from '../api.js';
-import { button, element, field, menu } from '../dom.js';
+import { askAbout, catalog } from '../api.js';
+import { button, element, field, menu, refill } from '../dom.js';
 import { causeOf, clockText, compact, percent } from '../format.js';
-import { recall, remember } from '../memory.js';
-import { chart } from './chart.js';
+import { Chart } from './chart.js';
+import { Choices } from './choices.js';
+import { ExperimentCard } from './experiment.js';
 import { Replay } from './replay.js';
+import { RunList } from './run_list.js';
+import { SettingsTable } from './settings_table.js';
 
 const POLL_MILLISECONDS = 1500;
-/** A trainer writes its metrics at least every ten seconds or so. */
-const LIVE_SECONDS = 20;
-const STYLES = 5;
 
 /** @type {import('./chart.js').Measure[]} */
 const MEASURES = [
@@ -20,38 +20,27 @@ const MEASURES = [
   { key: 'game_plies', title: 'Game length in plies', text: compact, including: [0] },
 ];
 
-/**
- * Replaces a node's children only when what they show has changed, so that focus stays.
- * @param {HTMLElement} node
- * @param {unknown} facts
- * @param {() => Node[]} make
- */
-function refill(node, facts, make) {
-  if (node.dataset.facts === JSON.stringify(facts)) return;
-  node.dataset.facts = JSON.stringify(facts);
-  const focused = node.contains(document.activeElement) && document.activeElement?.getAttribute('aria-label');
-  node.replaceChildren(...make());
-  for (const control of node.querySelectorAll('button, input')) {
-    if (control instanceof HTMLElement && control.getAttribute('aria-label') === focused) control.focus();
-  }
-}
-
-/** @param {Progress} progress */
-function summaryOf({ metrics, idle_seconds: idle, probe_depth: depth }) {
-  const { seconds = 0, games = 0 } = metrics.at(-1) ?? {};
-  const live = idle !== null && idle < LIVE_SECONDS ? 'Live · ' : '';
-  return `${live}${clockText(seconds)} · ${compact(games)} games · baseline depth ${depth}`;
-}
+/** @typedef {{source: Source, style: number, progress: Progress, ratings?: Ratings}} Drawn */
 
 export class TrainingView {
-  /** @type {Record<string, boolean>} Which runs are drawn. */
-  #drawn = recall('training') ?? {};
-  #runs = element('ul', { class: 'runs' });
+  #choices = new Choices();
+  #runs = new RunList((source, drawn) => {
+    this.#choices.tick(source, drawn);
+    this.enter();
+  });
   #problem = element('p', { class: 'aside', role: 'status' });
-  #charts = element('div', { class: 'charts' });
+  #elo = new Chart({ key: 'elo', title: 'Rating, with the best checkpoint starred', text: (elo) => `${Math.round(elo)}` });
+  #charts = MEASURES.map((measure) => new Chart(measure));
+  #unrated = element('p', { class: 'aside' });
+  #settings = new SettingsTable();
+  #experiments = element('div', { class: 'stack' });
+  /** @type {Map<string, ExperimentCard>} */
+  #cards = new Map();
+  /** @type {Map<string, {stamp: string, ratings: Promise<Ratings | undefined>}>} */
+  #rated = new Map();
   #followed = element('select');
   #checkpoints = element('ul', { class: 'checkpoints' });
-  #details = element('div', { class: 'card stack', hidden: true }, field('Checkpoints of', this.#followed), this.#checkpoints);
+  #details = element('div', { class: 'card stack', hidden: true }, field('Checkpoints of', this.#followed), this.#checkpoints, this.#unrated);
   #replayed = '';
   #timer = 0;
   #polls = 0;
@@ -60,7 +49,7 @@ export class TrainingView {
 
   /**
    * @param {(run: Source, player: string) => unknown} play
-   * @param {(record: GameRecord) => unknown} analyse
+   * @param {(record: GameRecord, turns: number) => unknown} analyse
    */
   constructor(play, analyse) {
     this.#play = play;
@@ -68,7 +57,8 @@ export class TrainingView {
     this.#followed.addEventListener('change', () => this.enter());
     this.node = element('section', { class: 'training', 'aria-label': 'Training' },
       element('div', { class: 'stack' },
-        element('div', { class: 'card' }, element('h2', {}, 'Runs'), this.#runs, this.#problem), this.#charts),
+        element('div', { class: 'card' }, element('h2', {}, 'Runs'), this.#runs.node, this.#problem), this.#settings.node, this.#experiments,
+        element('div', { class: 'charts' }, this.#elo.node, ...this.#charts.map(({ node }) => node))),
       element('div', { class: 'stack' }, this.#replay.node, this.#details));
   }
 
@@ -76,12 +66,17 @@ export class TrainingView {
     this.leave();
     const poll = this.#polls;
     try {
-      const { runs } = await catalog();
-      const sound = runs.filter(({ error }) => !error);
-      sound.forEach(({ id }, index) => (this.#drawn[id] ??= index < STYLES));
-      const progress = await Promise.all(sound.filter(({ id }) => this.#drawn[id])
-        .map(({ id }) => ask(`run?id=${encodeURIComponent(id)}`)));
-      if (poll === this.#polls) await this.#show(runs, progress);
+      const { runs, experiments } = await catalog();
+      this.#choices.meet(runs, experiments);
+      const [ofRuns, ofExperiments] = await Promise.all([
+        Promise.all(runs.map((source) => this.#askAboutRun(source))),
+        Promise.all(experiments.map((source) => this.#askAboutExperiment(source)))]);
+      if (poll !== this.#polls) return;
+      const all = [...ofRuns, ...ofExperiments];
+      this.#runs.show(all);
+      this.#problem.textContent = all.length > 0 ? '' : 'No runs yet. Start “./run train” in a terminal, and it appears here.';
+      this.#showExperiments(ofExperiments);
+      await this.#showRuns(ofRuns.flatMap(({ progress, ...rest }) => (progress ? [{ ...rest, progress }] : [])));
     } catch (error) {
       this.#problem.textContent = causeOf(error);
     }
@@ -94,62 +89,90 @@ export class TrainingView {
   }
 
   /**
-   * @param {Source[]} runs
-   * @param {Progress[]} progress Of those that are drawn.
+   * A run that cannot be read says why, and leaves the others drawn.
+   * @param {Source} source
+   * @returns {Promise<import('./run_list.js').Listed & {style: number, ratings?: Ratings}>}
    */
-  async #show(runs, progress) {
-    const all = runs.map((run, index) => ({ run, style: index % STYLES, of: progress.find(({ id }) => id === run.id) }));
-    const drawn = all.flatMap(({ run, style, of }) => (of ? [{ run, style, of }] : []));
-    this.#problem.textContent = runs.length > 0 ? '' : 'No runs yet. Start “./run train” in a terminal, and it appears here.';
-    refill(this.#runs, runs, () => all.map(({ run, style }) => this.#runRow(run, style)));
-    this.#runs.querySelectorAll('small').forEach((note, index) => {
-      const { run, of } = all[index];
-      note.textContent = run.error ?? (of ? `${run.label} · ${summaryOf(of)}` : `${run.label}`);
-    });
-    const curves = drawn.map(({ run, style, of }) => ({ name: run.name, style, rows: of.metrics }));
-    refill(this.#charts, curves.map(({ name, style, rows }) => [name, style, rows.at(-1)]),
-      () => (curves.length > 0 ? MEASURES.map((measure) => chart(measure, curves)) : []));
+  async #askAboutRun(source) {
+    const listed = { source, drawn: this.#choices.isDrawn(source), style: this.#choices.styleOf(source), state: source.state };
+    if (!listed.drawn) return listed;
+    try {
+      /** @type {Progress} */
+      const progress = await askAbout('run', source.id);
+      const { rated: stamp } = progress;
+      if (stamp && stamp !== this.#rated.get(source.id)?.stamp) {
+        this.#rated.set(source.id, { stamp, ratings: askAbout('ratings', source.id).catch(() => undefined) });
+      }
+      return { ...listed, state: progress.state, progress, ratings: stamp ? await this.#rated.get(source.id)?.ratings : undefined };
+    } catch (error) {
+      return { ...listed, problem: causeOf(error) };
+    }
+  }
 
-    const newest = drawn.toSorted((a, b) => (a.of.idle_seconds ?? 0) - (b.of.idle_seconds ?? 0))[0];
-    const followed = drawn.find(({ run }) => run.id === this.#followed.value) ?? newest;
-    const options = drawn.map(({ run }) => [run.id, run.name]);
+  /**
+   * @param {Source} source
+   * @returns {Promise<import('./run_list.js').Listed & {experiment?: Experiment}>}
+   */
+  #askAboutExperiment(source) {
+    const listed = { source, drawn: this.#choices.isDrawn(source) };
+    return askAbout('experiment', source.id)
+      .then((experiment) => ({ ...listed, state: experiment.state, experiment }), (error) => ({ ...listed, problem: causeOf(error) }));
+  }
+
+  /** @param {{source: Source, drawn: boolean, experiment?: Experiment}[]} all */
+  #showExperiments(all) {
+    const cards = all.flatMap(({ source: { id, name }, drawn, experiment }) => {
+      if (!drawn || !experiment) return [];
+      const card = this.#cards.get(id) ?? new ExperimentCard(name);
+      this.#cards.set(id, card);
+      card.show(experiment);
+      return [{ id, card }];
+    });
+    this.#experiments.hidden = cards.length === 0;
+    refill(this.#experiments, cards.map(({ id }) => id), () => cards.map(({ card }) => card.node));
+  }
+
+  /** @param {Drawn[]} drawn */
+  async #showRuns(drawn) {
+    const named = drawn.map(({ source: { name }, style }) => ({ name, style }));
+    const curves = drawn.map(({ progress }, index) => ({ ...named[index], rows: progress.metrics }));
+    for (const chart of this.#charts) chart.show(curves);
+    const rated = drawn.filter(({ ratings }) => ratings);
+    const oneGame = rated.every(({ source }) => source.label === rated[0].source.label);
+    this.#elo.show(
+      drawn.map(({ ratings }, index) => ({
+        ...named[index],
+        rows: ratings?.checkpoints.map(({ id, ...row }) => ({ ...row, best: Number(id === ratings.best) })) ?? [],
+      })),
+      (oneGame && rated[0]?.ratings?.rungs.map(({ name, elo }) => ({ name, value: elo }))) || []);
+    this.#settings.show(drawn.map(({ progress: { settings } }, index) => ({ ...named[index], settings })));
+
+    const newest = drawn.toSorted((a, b) => (a.progress.idle_seconds ?? 0) - (b.progress.idle_seconds ?? 0))[0];
+    const followed = drawn.find(({ source }) => source.id === this.#followed.value) ?? newest;
+    const options = drawn.map(({ source }) => [source.id, source.name]);
     refill(this.#followed, options, () => [...menu(options).options]);
-    this.#followed.value = followed?.run.id ?? '';
+    this.#followed.value = followed?.source.id ?? '';
     this.#details.hidden = !followed;
     if (followed) {
-      refill(this.#checkpoints, [followed.run.id, followed.of.checkpoints],
-        () => this.#checkpointRows(followed.run, followed.of));
+      refill(this.#checkpoints, [followed.progress.checkpoints, followed.ratings], () => this.#checkpointRows(followed));
+      this.#unrated.textContent = followed.ratings ? '' : 'Run “./run eval” on its folder, and their ratings appear here.';
     }
     const switched = this.#replayed !== this.#followed.value;
     this.#replayed = this.#followed.value;
-    await this.#replay.offer(followed?.of.recent_game ?? null, switched);
+    await this.#replay.offer(followed?.progress.recent_game ?? null, switched);
   }
 
-  /**
-   * @param {Source} run
-   * @param {number} style
-   */
-  #runRow({ id, name, error }, style) {
-    const box = element('input', { type: 'checkbox', checked: this.#drawn[id], disabled: Boolean(error), 'aria-label': name });
-    box.addEventListener('change', () => {
-      this.#drawn[id] = box.checked;
-      remember('training', this.#drawn);
-      this.enter();
-    });
-    return element('li', {}, element('label', { class: 'check' }, box, element('b', { class: `key run-${style}` }, name)),
-      element('small'));
-  }
-
-  /**
-   * @param {Source} run
-   * @param {Progress} progress
-   */
-  #checkpointRows(run, { checkpoints, metrics }) {
+  /** @param {Drawn} run */
+  #checkpointRows({ source, progress: { checkpoints, metrics }, ratings }) {
     return checkpoints.toReversed().map(({ id, steps }) => {
       const { seconds = 0 } = metrics.find((row) => row.steps >= steps) ?? metrics.at(-1) ?? {};
+      const rating = ratings?.checkpoints.find((each) => each.id === id);
       return element('li', {}, element('span', {}, `Step ${steps.toLocaleString('en')}`),
-        element('small', {}, clockText(seconds)),
-        button('Play', () => this.#play(run, id), { 'aria-label': `Play step ${steps}` }));
+        id === ratings?.best ? element('b', {}, '★ best') : '',
+        rating ? element('small', { title: `${rating.games} games` },
+          `${Math.round(rating.elo)} ±${Math.round(rating.elo_high - rating.elo)}`) : '',
+        element('small', {}, clockText(Math.round(seconds))),
+        button('Play', () => this.#play(source, id), { 'aria-label': `Play step ${steps}` }));
     });
   }
 }

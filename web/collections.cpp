@@ -1,0 +1,112 @@
+#include "web/collections.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "engine/catalog.hpp"
+#include "io/text.hpp"
+#include "io/unicode.hpp"
+#include "records/typed_game.hpp"
+#include "web/posted_game.hpp"
+#include "web/study.hpp"
+
+namespace kingmaker::web {
+namespace {
+
+constexpr size_t kMostHeld = 64;
+constexpr size_t kMostHeldBytes = 2 * kMaxPdnBytes;
+constexpr size_t kMaxTypedBytes = 1 << 16;
+constexpr size_t kSightingsListed = 20;
+
+}  // namespace
+
+std::string Collections::hold(Shared collection) {
+  std::random_device random;
+  const std::scoped_lock lock(mutex_);
+  held_.emplace_front(fmt::format("{:08x}{:08x}{:08x}", random(), random(), random()),
+                      std::move(collection));
+  size_t kept = 1;
+  for (size_t bytes = held_[0].second->bytes(); kept < std::min(held_.size(), kMostHeld); ++kept) {
+    bytes += held_[kept].second->bytes();
+    if (bytes > kMostHeldBytes) break;
+  }
+  held_.resize(kept);
+  return held_[0].first;
+}
+
+Collections::Shared Collections::find(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(held_, id, [](const auto& each) { return each.first; });
+  if (found == held_.end()) throw Refusal(kUnknown, "there is no collection '{}'", excerpt(id));
+  std::rotate(held_.begin(), found, found + 1);
+  return held_[0].second;
+}
+
+Json Collections::open(const Request& request) {
+  const SharedRules likeliest = make_rules(request.parameter_or("game", default_game()),
+                                           parse_options(request.parameter_or("rules")));
+  const std::string encoding = request.parameter_or("encoding");
+  if (request.query.contains("typed") && request.body.size() > kMaxTypedBytes)
+    throw Refusal(kTooLarge, "a typed list of moves may have {} bytes", kMaxTypedBytes);
+  const auto collection =
+      request.query.contains("typed")
+          ? std::make_shared<const Collection>(
+                typed_game_pdn(to_utf8(request.body, encoding), likeliest), "UTF-8", likeliest)
+          : std::make_shared<const Collection>(request.body, encoding, likeliest);
+  Json json{
+      {"id", hold(collection)}, {"checksum", checksum(request.body)}, {"games", Json::array()}};
+  Json& games = json["games"];
+  for (const Collection::Entry& each : collection->entries()) {
+    games.push_back({{"number", games.size() + 1},
+                     {"players", each.players},
+                     {"event", each.event},
+                     {"date", each.date},
+                     {"result", each.result}});
+    if (!each.fault.empty()) games.back()["fault"] = each.fault;
+  }
+  return json;
+}
+
+Json Collections::entry(const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", {"id", "number"});
+  const Shared collection = find(fields.text("id"));
+  const int64_t number = fields.integer("number", 1, 1, Collection::kMaxEntries);
+  Json json = study_json(collection->game(number));
+  json["warnings"] = collection->entry(number).warnings;
+  return json;
+}
+
+Json Collections::survey(const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", PostedGame::keys({"id"}));
+  const PostedGame game(fields);
+  const auto [moves, entries] = find(fields.text("id"))->survey(game.board());
+  Json json{{"games", entries.size()}, {"moves", Json::array()}, {"entries", Json::array()}};
+  for (const Collection::Tally& tally : moves) {
+    json["moves"].push_back(move_json(game.board(), tally.move));
+    json["moves"].back().update(
+        {{"games", tally.games},
+         {"wins",
+          std::vector(tally.wins.begin(), tally.wins.begin() + game.board().info().seats())},
+         {"draws", tally.draws}});
+  }
+  for (size_t index = 0; index < std::min(entries.size(), kSightingsListed); ++index)
+    json["entries"].push_back({{"number", entries[index].number}, {"turns", entries[index].turns}});
+  return json;
+}
+
+Json Collections::save(const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", {"id", "changed"});
+  const Shared collection = find(fields.text("id"));
+  std::map<int64_t, GameRecord> changed;
+  for (const Json& each : fields.list("changed")) {
+    const Fields entry(each, "a changed entry", {"number", "pdn"});
+    changed[entry.integer("number", 1, 1, Collection::kMaxEntries)] =
+        first_game(entry.text("pdn")).record;
+  }
+  return {{"pdn", collection->text_with(changed)}};
+}
+
+}  // namespace kingmaker::web

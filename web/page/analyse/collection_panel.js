@@ -1,0 +1,147 @@
+import { button, element, openDialog, styled } from '../dom.js';
+import { download } from '../download.js';
+import { causeOf, counted, percent } from '../format.js';
+import { Collection } from './collection.js';
+import { gamePicker, gameRow } from './game_picker.js';
+import { outcomeParts } from './outcomes.js';
+
+/**
+ * @typedef {object} Reader
+ * @property {(study: import('./study.js').Study, turns?: number) => Promise<unknown>} open
+ * @property {(move: string) => unknown} play
+ */
+
+/**
+ * @param {Survey['moves'][number]} tally
+ * @param {string[]} seats
+ * @param {() => unknown} play
+ */
+function tallyRow({ move, games, wins, draws }, seats, play) {
+  const parts = outcomeParts(seats, wins, draws);
+  const summary = parts.map(({ name, amount, kind }) => (kind === 'drawn' ? `${amount} drawn` : `${name} won ${amount}`)).join(', ');
+  const ended = parts.reduce((sum, { amount }) => sum + amount, 0);
+  const row = button('', play, { title: summary, 'aria-label': `${move} in ${counted(games, 'game')}: ${summary}` });
+  row.append(element('b', {}, move), element('span', {}, games.toLocaleString('en')),
+    element('span', { class: 'bar' }, ...parts.filter(({ amount }) => amount > 0).map(({ amount: count, kind }) =>
+      styled(element('span', { class: kind }, count / ended >= 0.2 ? percent(count / ended) : ''), { share: count / ended }))));
+  return element('li', {}, row);
+}
+
+/** The loaded file: the way through its entries, and what was played in them from the position on the board. */
+export class CollectionPanel {
+  /** @type {Collection | undefined} */
+  #collection;
+  #name = element('h2');
+  #number = element('input', { type: 'number', min: 1, 'aria-label': 'Entry' });
+  #count = element('span');
+  #problem = element('p', { class: 'problem', role: 'alert' });
+  #summary = element('p', { class: 'aside' });
+  #moves = element('ol', { class: 'tallies', 'aria-label': 'Moves played here' });
+  #entries = element('ol', { class: 'games', 'aria-label': 'Games with this position' });
+  #explorer = element('div', { class: 'explorer' }, this.#summary, this.#moves, this.#entries);
+  #back = button('‹', () => void this.#visit(this.#current - 1), { 'aria-label': 'Previous entry', title: 'Previous entry' });
+  #on = button('›', () => void this.#visit(this.#current + 1), { 'aria-label': 'Next entry', title: 'Next entry' });
+  #current = 0;
+  #surveys = 0;
+  #reader;
+
+  /** @param {Reader} reader */
+  constructor(reader) {
+    this.#reader = reader;
+    const jump = () => this.#visit(Math.round(Number(this.#number.value)));
+    this.#number.addEventListener('focus', () => this.#number.select());
+    this.#number.addEventListener('change', jump);
+    this.#number.addEventListener('keydown', ({ key }) => key === 'Enter' && jump());
+    this.node = element('div', { class: 'collection', role: 'group', 'aria-label': 'Collection', hidden: true }, this.#name,
+      element('div', { class: 'row' }, this.#back, this.#number, this.#count, this.#on), this.#problem,
+      element('div', { class: 'buttons' }, button('Browse', () => this.#browse()), button('Save all', () => this.#save()),
+        button('Close file', () => this.take(undefined))),
+      this.#explorer);
+  }
+
+  async restore() {
+    this.#show(await Collection.last());
+  }
+
+  /** @param {Collection | undefined} collection */
+  take(collection) {
+    Collection.keep(collection);
+    this.#show(collection);
+  }
+
+  /** @param {import('./study.js').Kept['origin']} origin Of the study on the board. */
+  follow(origin) {
+    if (origin && origin.file === this.#collection?.held.key) this.#point(origin.number);
+    this.#problem.replaceChildren();
+  }
+
+  hideMoves() {
+    ++this.#surveys;
+    this.#explorer.hidden = true;
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Promise<State>} state
+   */
+  async explore(game, state) {
+    const [collection, survey] = [this.#collection, ++this.#surveys];
+    if (!collection) return;
+    this.#explorer.inert = true;
+    const [{ games, moves, entries }, { seats, fen }] = await Promise.all([collection.survey(game), state]);
+    if (survey !== this.#surveys) return;
+    Object.assign(this.#explorer, { hidden: false, inert: false }).dataset.fen = fen;
+    this.#summary.textContent = games > 0 ? `This position is in ${counted(games, 'entry', 'entries')}.` : 'No entry has this position.';
+    this.#moves.replaceChildren(...moves.map((tally) => tallyRow(tally, seats, () => this.#reader.play(tally.move))));
+    this.#entries.replaceChildren(...entries.map(({ number, turns }) =>
+      gameRow(collection.held.games[number - 1], () => this.#visit(number, turns))));
+  }
+
+  /** @param {Collection | undefined} collection */
+  #show(collection) {
+    this.#collection = collection;
+    this.node.hidden = !collection;
+    this.#name.textContent = collection?.held.name ?? '';
+    this.#count.textContent = `of ${this.#length.toLocaleString('en')}`;
+    this.#point(0);
+    this.hideMoves();
+  }
+
+  get #length() {
+    return this.#collection?.held.games.length ?? 0;
+  }
+
+  /** @param {number} number 0 for none. */
+  #point(number) {
+    this.#current = number;
+    this.#number.value = `${number || ''}`;
+    this.#back.disabled = number <= 1;
+    this.#on.disabled = number >= this.#length;
+  }
+
+  /**
+   * An entry that cannot be read says why, and can be passed.
+   * @param {number} wanted
+   * @param {number} [turns]
+   */
+  async #visit(wanted, turns) {
+    const number = Math.min(Math.max(wanted, 1), this.#length);
+    this.#point(number);
+    try {
+      const study = await this.#collection?.entry(number);
+      if (study && number === this.#current) await this.#reader.open(study, turns);
+    } catch (error) {
+      if (number === this.#current) this.#problem.replaceChildren(causeOf(error));
+    }
+  }
+
+  #browse() {
+    const choose = (/** @type {number} */ number) => this.#visit(number).then(() => dialog.close());
+    const dialog = openDialog(this.#name.textContent ?? '', element('div', { class: 'stack' },
+      ...gamePicker(this.#collection?.held.games ?? [], choose, this.#current || 1)));
+  }
+
+  async #save() {
+    if (this.#collection) download(this.#collection.held.name.replace(/(\.\w+)?$/, '.pdn'), await this.#collection.pdn());
+  }
+}

@@ -1,0 +1,41 @@
+import { draughtsGameOf } from '../board/draughts.js';
+import { LOOKS } from '../board/layout.js';
+
+const MOST_LIST_LETTERS = 20_000;
+
+/**
+ * The position in `text` if that is all it holds, with the game that its shape suggests.
+ * @param {string} text
+ * @param {Pick<Game, 'game' | 'rules'>} current
+ * @returns {GameRecord | undefined}
+ */
+export function positionIn(text, current) {
+  const fen = text.trim().replace(/^\[?FEN\s*"(.*)"\]?$/i, '$1');
+  const record = { fen, actions: [], tags: {} };
+  // Any one word may be a position of a game whose spelling the page does not know.
+  if (!Object.hasOwn(LOOKS, current.game) && /^[^\s[{]+$/.test(fen) && !/^[a-z]:[a-z]{0,2}\d+,/i.test(fen)) {
+    return { ...record, game: current.game, rules: current.rules };
+  }
+  // A position is known by its start or by its lists of squares, so that one typo does not hide it.
+  const listsSides = /^\S{0,3}[wb]k?\d+\W.*[wb]k?\d/i.test(fen) && !/^\d*\W*[a-h][1-8][-:x][a-h]/.test(fen);
+  if (/[\n[{]/.test(fen) || !(/^[a-z]\s*:/i.test(fen) || listsSides)) return undefined;
+  if (/^.:\w*\//.test(fen)) return { ...record, game: 'connect-four', rules: {} };
+  if (/^[sn]|^.\s*:\s*\d+,[^wb]*$/i.test(fen)) {
+    const total = (fen.match(/\d+/g) ?? []).reduce((sum, count) => sum + Number(count), 0);
+    const stones = `${Math.min(6, Math.max(3, Math.round(total / 12)))}`;
+    return { ...record, game: 'kalah', rules: { ...(current.game === 'kalah' ? current.rules : {}), stones } };
+  }
+  // Chinese checkers has lettered holes, and no list for White.
+  const seats = /,\s*[a-jl-q]\d/i.test(fen) && !/:\s*w/i.test(fen) ? fen.split(':').filter((part) => part.includes(',')).length : 0;
+  return seats > 1
+    ? { ...record, game: 'chinese-checkers', rules: { players: `${seats}` } }
+    : { ...record, game: draughtsGameOf(fen, current.game), rules: {} };
+}
+
+/**
+ * Whether the text is the moves of one game and nothing else: no tags, comments, variations or words.
+ * @param {string} text
+ */
+export function isMoveList(text) {
+  return text.length < MOST_LIST_LETTERS && /\d/.test(text) && !/[[{$]|\(.*\)|\p{L}{4}|\S\s*\n\s*1\s*\.[^.]|\*\s+1\./su.test(text);
+}

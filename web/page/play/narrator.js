@@ -1,0 +1,24 @@
+import { incidentsText } from '../board/layout.js';
+
+/** Says what has just happened in one game. */
+export class Narrator {
+  /** @type {Map<number, string>} The turns that did more than move, by the count of turns up to each. */
+  #told = new Map();
+
+  /**
+   * The last turn, and before it any since a person's own that did more than move.
+   * @param {import('./series.js').Series} series
+   * @param {State} state
+   */
+  tell({ kept, people }, state) {
+    const { history, seats } = state;
+    const last = history.at(-1);
+    if (!last) return '';
+    const late = kept.actions[last.action].timeout ? ' ran out of time and' : '';
+    const incidents = incidentsText(state);
+    const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}. ${incidents}`.trim();
+    this.#told.set(history.length, incidents && text);
+    const first = people.length > 0 ? history.findLastIndex(({ seat }) => people.includes(seat)) + 1 : history.length;
+    return [...history.map((_, turns) => (turns >= first && this.#told.get(turns)) || ''), text].filter(Boolean).join(' ');
+  }
+}

@@ -1,0 +1,39 @@
+import { element, refill } from '../dom.js';
+import { counted } from '../format.js';
+import { Chart } from './chart.js';
+import { STYLES } from './choices.js';
+
+/** @param {number} elo */
+const signed = (elo) => Math.round(elo).toLocaleString('en', { signDisplay: 'exceptZero' });
+
+/**
+ * @param {Arm} arm
+ * @param {number} planned
+ */
+function findingOf({ seeds, elo, elo_low: low, elo_high: high, verdict, failure, stopped_early: dropped }, planned) {
+  const rated = `${seeds} of ${counted(planned, 'seed')}${dropped ? ', stopped early' : ''}`;
+  if (failure) return `Failed: ${failure}`;
+  if (verdict === null) return `The others are compared with this one · ${rated}`;
+  return seeds < 2 ? rated : `${signed(elo)} Elo (${signed(low)} to ${signed(high)}): ${verdict} · ${rated}`;
+}
+
+/** An experiment's arms, each as a band over its seeds. */
+export class ExperimentCard {
+  #arms = element('ul', { class: 'arms' });
+  #chart = new Chart({ key: 'elo', title: 'Elo against the first arm’s finished run', text: signed, including: [0] });
+
+  /** @param {string} name */
+  constructor(name) {
+    this.node = element('div', { class: 'card experiment' }, element('h2', {}, name), this.#arms, this.#chart.node);
+  }
+
+  /** @param {Experiment} experiment */
+  show({ arms, seeds }) {
+    refill(this.#arms, arms, () => (arms.length === 0 ? [element('li', { class: 'aside' }, 'No run has been rated yet.')]
+      : arms.map((arm, index) => element('li', {},
+        element('b', { class: `key run-${index % STYLES}` }, arm.name), element('small', {}, findingOf(arm, seeds))))));
+    // One seed has no interval to speak of.
+    const rowsOf = (/** @type {Arm} */ arm) => (arm.seeds > 1 ? arm.curve : arm.curve.map(({ seconds, elo }) => ({ seconds, elo })));
+    this.#chart.show(arms.map((arm, index) => ({ name: arm.name, style: index % STYLES, rows: rowsOf(arm) })));
+  }
+}
