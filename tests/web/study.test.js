@@ -167,3 +167,27 @@ pageTest('a problem is tried against the engine, which says when the win has sli
   await tab.reaches(1);
   await tab.view.locator('.lines li', { hasText: 'Win' }).first().waitFor();
 }, { view });
+
+pageTest('a trial outlives a reload, another view and its tab, until it is stopped', async (tab, context) => {
+  const played = (at) => at.view.locator('.trial .aside');
+  await tab.load('[Result "1-0"]\n[FEN "B:W13:B20,K5"]\n*\n');
+  await tab.press('Try it');
+  await tab.shows(tab.view.locator('.trial'), 'Find the win.');
+  await tab.pick('20', '24');
+  await tab.shows(played(tab), '20-24 13-9');
+  await tab.page.reload();
+  await tab.shows(played(tab), '20-24 13-9');
+  await tab.page.getByRole('link', { name: 'Training' }).click();
+  await tab.page.getByRole('link', { name: 'Analyse' }).click();
+  await tab.ready();
+  assert.equal(await played(tab).textContent(), '20-24 13-9');
+  const next = await Tab.open(context, view);
+  await next.shows(next.view.locator('.trial'), 'You have Black. Find the win.');
+  await next.pick('5', '14');
+  await next.shows(next.view.locator('.trial'), 'Solved.');
+  await next.press('Stop and keep the moves');
+  await next.reaches(3);
+  await next.page.reload();
+  await next.reaches(3);
+  assert.equal(await next.view.locator('.trial').isVisible(), false);
+}, { view });

@@ -14,6 +14,7 @@ import { Tree } from './tree.js';
  * @property {boolean} [own] It is from no file, so it is saved with the review's marks.
  * @property {boolean} [changed] Since it was loaded.
  * @property {{file: string, number: number}} [origin] Its place in a collection.
+ * @property {import('./trial.js').Progress} [trial] From the node on the board, until it is stopped.
  * @property {import('../shelf.js').Ticket} [ticket]
  */
 

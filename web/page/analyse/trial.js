@@ -10,6 +10,7 @@ const NEEDED = { win: 0.75, draw: 0.3 };
 
 /** @typedef {'win' | 'draw'} Goal */
 /** @typedef {{share: number, proven: boolean, move?: string, route?: string[]}} Verdict For the person, with the mover's best move. */
+/** @typedef {{seat: number, stated?: Goal, moves: {move: string, own: boolean}[]}} Progress Enough to take a trial up again. */
 
 /**
  * What a move has thrown away, if anything.
@@ -34,8 +35,11 @@ export class Trial {
   #turn = new AbortController();
   /** @type {Game} */
   #start = { game: '', rules: {}, fen: '', actions: [] };
-  /** @type {{move: string, own: boolean}[]} */
+  /** @type {Progress['moves']} */
   #moves = [];
+  #keep = () => {};
+  /** @type {Goal | undefined} */
+  #stated;
   /** @type {Goal} */
   #goal = 'win';
   /** @type {Promise<Verdict> | undefined} Of the position in which the person is to move. */
@@ -62,15 +66,22 @@ export class Trial {
 
   /**
    * The person has the side that the record says wins, and else the side to move.
-   * @param {Game} game
+   * @param {import('./study.js').Study} study It keeps the progress.
    * @param {string} player
-   * @param {Pick<StudyJson, 'winner' | 'drawn'>} [stated]
    */
-  async open(game, player, stated) {
-    [this.#start, this.#player] = [game, player];
+  async open(study, player) {
+    const { tree, kept } = study;
+    [this.#start, this.#player] = [tree.gameAt(kept.at), player];
     this.node.hidden = false;
-    const winner = stated?.winner ?? undefined;
-    await this.#begin(winner ?? (await stateOf(game)).mover, winner !== undefined ? 'win' : stated?.drawn ? 'draw' : undefined);
+    // A record's result is that of its first position only where it was set up as a problem.
+    const { winner = null, drawn = false } = kept.at === 0 && tree.json.fen ? tree.json : {};
+    const { seat, stated, moves } = kept.trial ??
+      { seat: winner ?? (await stateOf(this.#start)).mover, stated: winner !== null ? 'win' : drawn ? 'draw' : undefined };
+    this.#keep = () => {
+      kept.trial = { seat: this.#seat, stated: this.#stated, moves: this.#moves };
+      study.keep();
+    };
+    await this.#begin(seat, stated, moves);
   }
 
   stop() {
@@ -127,11 +138,12 @@ export class Trial {
   /**
    * @param {number} seat
    * @param {Goal} [stated]
+   * @param {Progress['moves']} moves Those already made.
    */
-  #begin(seat, stated) {
-    [this.#seat, this.#moves] = [seat, []];
+  #begin(seat, stated, moves = []) {
+    [this.#seat, this.#stated, this.#moves] = [seat, stated, moves];
     return this.#attempt(async (signal) => {
-      const state = await stateOf(this.#start);
+      const state = await stateOf(this.#game);
       signal.throwIfAborted();
       this.#task.textContent = 'Thinking…';
       await this.#show(state, false);
@@ -140,7 +152,7 @@ export class Trial {
       this.#goal = verdict.proven ? seen : stated ?? seen;
       const lost = verdict.proven && verdict.share === 0;
       this.#task.textContent = `You have ${state.seats[seat]}. ${lost ? 'It is lost: hold out.' : this.#goal === 'win' ? 'Find the win.' : 'Hold the draw.'}`;
-      await this.#proceed(false, verdict);
+      await this.#proceed(false, moves.length === 0 ? verdict : undefined);
       if (stated && stated !== this.#goal) this.explain(`The record has it as a ${stated}, which is not what the engine proves.`);
     });
   }
@@ -178,6 +190,7 @@ export class Trial {
    * @param {boolean} slide
    */
   #show(state, slide) {
+    if (!this.node.hidden) this.#keep();
     this.#status.textContent = standingText(state);
     this.#played.textContent = this.#moves.map(({ move }) => move).join(' ');
     this.#back.disabled = !this.#moves.some(({ own }) => own);

@@ -45,6 +45,7 @@ export class AnalyseView {
   #trial = new Trial(this.#board, this.#entry, (moves) => {
     this.#trial.stop();
     this.#trial.node.hidden = true;
+    delete this.#study.kept.trial;
     return this.#change(() => this.#study.edit(moves.map((play) => ({ play }))));
   });
   #title = element('p', { class: 'title' });
@@ -166,7 +167,7 @@ export class AnalyseView {
     this.#engine.stop();
     this.#entry.offer(undefined);
     this.#title.textContent = study.title;
-    if (this.#trying) return this.#try();
+    if (this.#trying || study.kept.trial) return this.#try();
     const state = stateOf(game);
     this.#collection.explore(game, state);
     this.#notes.show(study);
@@ -226,19 +227,18 @@ export class AnalyseView {
     this.#show(false);
   }
 
-  /** A record's result is that of its first position only where it was set up as a problem. */
   #try() {
-    const { tree, kept: { at } } = this.#study;
     this.leave();
     this.#collection.hideMoves();
-    return this.#trial.open(tree.gameAt(at), this.#engine.engine.value, at === 0 && tree.json.fen ? tree.json : undefined);
+    return this.#trial.open(this.#study, this.#engine.engine.value);
   }
 
-  #edit() {
-    if (!this.#here) return;
+  async #edit() {
+    if (!this.#opened) return;
+    const here = await stateOf(this.#opened.tree.gameAt(this.#opened.kept.at));
     this.leave();
     this.#trial.node.hidden = true;
-    this.#editor.open(this.#here, this.#study.kept.below, async (game) => {
+    this.#editor.open(here, this.#study.kept.below, async (game) => {
       if (!game) return this.enter();
       const study = await Study.of({ ...game, tags: {} });
       if (study.tree.json.fen) study.adopt();
