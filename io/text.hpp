@@ -25,6 +25,8 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
 /// Foreign text made safe for a one-line message: shortened, with control characters replaced.
 std::string excerpt(std::string_view text);
 
+/// The fewest bytes to add, drop or replace.
+size_t edit_distance(std::string_view from, std::string_view to);
 /// The candidate with the least edit distance from `word`.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 

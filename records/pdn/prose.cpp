@@ -36,6 +36,16 @@ std::string stem_of(std::string_view word) {
   return plain.substr(0, plain.find_last_not_of("!?*,.") + 1);
 }
 
+/// "gl:e5" and "g :e5" are more than half of "g7:e5", and "Rd2" is not.
+bool is_mistyped_move(std::string_view prose, const Board& board) {
+  constexpr size_t kMostBytes = 40;
+  if (prose.size() > kMostBytes || std::ranges::none_of(prose, is_digit)) return false;
+  const std::string typed = lowercase(stem_of(prose));
+  return std::ranges::any_of(board.move_texts(), [&](const std::string& move) {
+    return 2 * edit_distance(typed, lowercase(move)) < move.size();
+  });
+}
+
 }  // namespace
 
 std::string Lookalike::description() const {
@@ -94,12 +104,11 @@ std::optional<std::string> check_prose(std::string_view prose, const Board& boar
   const auto has_figure = [&](size_t at) {
     return std::ranges::any_of(without_dates(plainly_typed(all[at])), is_digit);
   };
-  // A short word that stands alone with a figure in it, such as "gl:e5", is a mistyped move.
-  const bool garbled = all.size() == 1 && std::ranges::count_if(all[0], is_letter) <= 4;
   if (!all.empty() && has_figure(0) &&
-      (found || garbled || (!is_letter(all[0][0]) && (all.size() == 1 || has_figure(1))))) {
+      (found || (!is_letter(all[0][0]) && (all.size() == 1 || has_figure(1))))) {
     refuse(all[0]);
   }
+  if (all.size() <= 2 && is_mistyped_move(prose, board)) refuse(prose);
   for (const std::string_view word : all) {
     if (!board.matching(stem_of(word)).empty()) refuse(word);
   }

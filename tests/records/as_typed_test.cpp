@@ -188,6 +188,17 @@ TEST(AsTyped, OrdinaryProseIsKeptWholeAndQuietly) {
   EXPECT_TRUE(game.doubts.empty());
 }
 
+TEST(AsTyped, AWordIsAFaultOnlyIfItIsNearlyALegalMove) {
+  const std::string opening = "1. c3-d4 f6-e5 2. d4:f6 ";
+  for (const char* typo : {"gl:e5", "g :e5", "G7:eS"})
+    EXPECT_TRUE(read(opening + typo, "russian").at(0).fault) << typo;
+  for (const char* prose : {"Rd2", "Var 2", "No7"}) {
+    const GameRecord game = read(opening + prose + " *", "russian").at(0);
+    EXPECT_FALSE(game.fault) << prose;
+    EXPECT_EQ(game.items.back().text, prose);
+  }
+}
+
 TEST(AsTyped, TheMovesOfAnyGameNeedNoTag) {
   EXPECT_THAT(moves_of(read("1. S3 S6 N2 *", "kalah").at(0)), ElementsAre("S3", "S6", "N2"));
   EXPECT_THAT(cleaned("1. S3 S7 *", "kalah"), HasSubstr("'S7' is not a legal move"));
