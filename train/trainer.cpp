@@ -49,6 +49,18 @@ std::optional<ReplayWindow> saved_samples(const Settings& settings, const GameIn
   return window;
 }
 
+[[noreturn]] void refuse_empty_run(int64_t games, double seconds) {
+  if (games > 0) {
+    throw Error(
+        "every game that ended did so within its random opening, so nothing was learned; play "
+        "more games, or lower selfplay.opening_plies");
+  }
+  throw Error(
+      "no game ended in {:.3g} s, so nothing was learned; give the run more time, or lower "
+      "search.simulations",
+      seconds);
+}
+
 Model first_model(const GameInfo& game, const Settings& settings, const Model* initial) {
   Model model = untrained_model(game, settings.network, settings.seed);
   if (initial == nullptr) return model;
@@ -187,12 +199,7 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
     const double round_began = now();
     if (!run_round(supply, learner, stop)) return;
     state_.totals.seconds = earlier_seconds + elapsed();
-    if (finished() && totals().steps == 0) {
-      throw Error(
-          "no game ended in {:.3g} s, so nothing was learned; give the run more time, or "
-          "lower search.simulations",
-          elapsed());
-    }
+    if (finished() && totals().steps == 0) refuse_empty_run(totals().games, elapsed());
     if (finished()) {
       final_probe_ = probe.measure_finally(network(state_.learner.weights), elapsed(), stop);
       return report(final_probe_);

@@ -133,6 +133,14 @@ TEST(Trainer, ItsTimeEndsALongRoundAndALongProbe) {
   EXPECT_ERROR(train(settings, folder / "other"), "no game ended");
 }
 
+TEST(Trainer, SaysWhenItsGamesEndedBeforeAnySearch) {
+  Settings settings = brief(2);
+  settings.episode.opening_plies = 200;
+  settings.episode.max_moves = 1;
+  const Scratch folder;
+  EXPECT_ERROR(train(settings, folder / "run"), "within its random opening");
+}
+
 TEST(Trainer, NeverOverwritesAnotherRunOrOtherFiles) {
   const Scratch folder;
   folder.write("config.toml", "# of some other program");
