@@ -24,6 +24,9 @@ async function browserFor(reducedMotion) {
 
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
+export const inView = (locator) => locator.evaluateAll((nodes) => nodes.length > 0 && nodes.map((node) => node.getBoundingClientRect())
+  .every(({ top, right, bottom }) => top >= 0 && right <= innerWidth && bottom <= innerHeight));
+
 export class Tab {
   constructor(page) {
     this.page = page;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { pageTest, PHONE, server, Tab } from './browser.js';
+import { inView, pageTest, PHONE, server, Tab } from './browser.js';
 import { eventually } from './server.js';
 
 const PEOPLE = { White: 'human' };
@@ -198,8 +198,6 @@ pageTest('the keyboard alone makes moves, on labelled squares', async (tab) => {
 });
 
 pageTest('a phone plays by touch with the board and its steps in view, and no view is wider than it', async (tab) => {
-  const inView = (locator) => locator.evaluateAll((nodes) => nodes.length > 0 && nodes.map((node) => node.getBoundingClientRect())
-    .every(({ top, right, bottom }) => top >= 0 && right <= innerWidth && bottom <= innerHeight));
   await tab.newGame({ 'Minutes a game': '600', 'Seconds a move': '7200', 'Black’s name': 'A name that goes on and on and on' });
   await tab.ready();
   assert.ok(await inView(tab.view.getByRole('timer')));

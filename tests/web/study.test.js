@@ -1,6 +1,6 @@
 // The move tree, collections and problems.
 import assert from 'node:assert/strict';
-import { pageTest, Tab } from './browser.js';
+import { inView, pageTest, Tab } from './browser.js';
 import { eventually } from './server.js';
 
 const view = 'analyse';
@@ -191,3 +191,10 @@ pageTest('a trial outlives a reload, another view and its tab, until it is stopp
   await next.reaches(3);
   assert.equal(await next.view.locator('.trial').isVisible(), false);
 }, { view });
+
+pageTest('a small window has the board, its steps and the file’s buttons in view', async (tab) => {
+  await tab.load(ANNOTATED);
+  await tab.ready();
+  await tab.page.evaluate(() => scrollTo(0, 0));
+  assert.ok(await inView(tab.view.locator('.board, .steps, .actions')));
+}, { view, viewport: { width: 1024, height: 768 } });
