@@ -6,12 +6,12 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "engine/typed_moves.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
+#include "records/typed_game.hpp"
 
 namespace kingmaker {
 namespace {
@@ -119,8 +119,7 @@ Opening parse_opening(const Rules& rules, std::string line) {
     items.erase(items.begin());
   }
   const auto board = rules.board(fen);
-  if (!items.empty() && parse_result(items.back())) items.pop_back();
-  play_typed_moves(fmt::format("{}", fmt::join(items, " ")), *board);
+  play_typed_game(fmt::format("{}", fmt::join(items, " ")), *board);
   if (fen.empty() && board->plies() == 0) throw Error("it has neither a position nor a move");
   return opening_of(*board);
 }

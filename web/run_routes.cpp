@@ -27,15 +27,7 @@ Settings settings_of(const RunFolder& run) {
   return settings;
 }
 
-SharedRules rules_of(const RunFolder& run) {
-  const Settings settings = settings_of(run);
-  return make_rules(settings.game, settings.rules);
-}
-
-SharedRules rules_of(const Source& source) {
-  if (!source.is_run()) return kingmaker::rules_of(load_model(source.path));
-  return rules_of(RunFolder(source.path));
-}
+SharedRules rules_in(const Settings& settings) { return make_rules(settings.game, settings.rules); }
 
 Json game_json(const GameInfo& game) {
   Json json = variant_json(game);
@@ -60,10 +52,14 @@ Json seconds_since_written(const Path& path) {
 Json source_json(const Source& source) {
   Json entry{{"id", source.id}, {"name", source.name}};
   try {
-    entry.update(game_json(rules_of(source)->info()));
-    if (!source.is_run()) return entry;
+    if (!source.is_run()) {
+      entry.update(game_json(rules_of(load_model(source.path))->info()));
+      return entry;
+    }
     const RunFolder run(source.path);
-    entry.update({{"state", status_of(run, settings_of(run)).state()},
+    const Settings settings = settings_of(run);
+    entry.update(game_json(rules_in(settings)->info()));
+    entry.update({{"state", status_of(run, settings).state()},
                   {"idle_seconds", seconds_since_written(run.metrics())}});
   } catch (const Error& error) {
     entry["error"] = error.what();
@@ -149,7 +145,7 @@ Json run_ratings(const Library& library, const Request& request) {
   const RunFolder run = library.run(id);
   Json json{{"checkpoints", Json::array()}, {"rungs", Json::array()}, {"best", nullptr}};
   double best = -INFINITY;
-  for (const Rating& rating : kept_ratings(run, rules_of(run))) {
+  for (const Rating& rating : kept_ratings(run, rules_in(settings_of(run)))) {
     const bool rung = rating.run.empty();
     Json row = rung ? Json{{"name", rating.name}}
                     : Json{{"id", checkpoint_id(id, rating.name)}, {"seconds", rating.seconds}};

@@ -22,6 +22,7 @@ struct Question {
   Entrant entrant;
   double seconds;
   uint64_t seed;
+  int table_pieces;
 
   /// Without a level it is for study, where a network has the largest tables that there are.
   Question(const Library& library, const Fields& request, double default_seconds,
@@ -29,11 +30,12 @@ struct Question {
       : game(std::make_shared<const PostedGame>(request)),
         spec(library.player(request.text("player", "shipped"))),
         seconds(request.number("seconds", default_seconds, kLeastSeconds, kMaxThinkSeconds)),
-        seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
+        seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)),
+        table_pieces(level == nullptr ? largest_table_pieces(*game->rules()) : 0) {
     if (level != nullptr) {
       spec = level->seated(spec, game->rules()->info());
-    } else if (const int pieces = spec.is_network() ? largest_table_pieces(*game->rules()) : 0) {
-      spec.options["tablebase"] = std::to_string(pieces);
+    } else if (spec.is_network() && table_pieces > 0) {
+      spec.options["tablebase"] = std::to_string(table_pieces);
     }
     entrant = make_entrant(spec, game->rules(), {}, library.notices());
   }
@@ -73,9 +75,8 @@ Json priors_json(const PlayerSpec& spec, const Board& board) {
   return priors;
 }
 
-Json tablebase_json(const PostedGame& game) {
-  const SharedRules informed =
-      rules_with_tables(*game.rules(), largest_table_pieces(*game.rules()));
+Json tablebase_json(const PostedGame& game, int pieces) {
+  const SharedRules informed = rules_with_tables(*game.rules(), pieces);
   const Verdict known = informed ? informed->adopt(game.board())->verdict() : Verdict{};
   if (!known.outcome.finished()) return nullptr;
   return {{"winner", known.outcome.decisive() ? Json(known.outcome.winner()) : Json()},
@@ -134,7 +135,7 @@ Job analyse_position(const Library& library, const Request& request) {
     const Board& board = question.game->board();
     const auto player = question.player();
     Json json{{"priors", priors_json(question.spec, board)},
-              {"tablebase", tablebase_json(*question.game)}};
+              {"tablebase", tablebase_json(*question.game, question.table_pieces)}};
     // Each round takes twice as long as the last, and together they take the time that was asked.
     double round = question.seconds / 2;
     while (round > kFirstRoundSeconds) round /= 2;

@@ -34,7 +34,7 @@ int run_tablebase(const Arguments& arguments) {
   int needed = plain->info().automatic_table_pieces;
   if (action == "probe" && !arguments.has("--pieces"))
     needed = std::max(needed, pieces_on(*plain->board(arguments.text("--fen"))));
-  const auto pieces = static_cast<int>(arguments.integer("--pieces", needed, 0, 1000));
+  const auto pieces = static_cast<int>(arguments.integer("--pieces", needed, 0, 100));
   const Stopwatch clock;
   const SharedRules rules = rules_with_tables(*plain, pieces, console(), action == "build");
   if (!rules) throw UsageError("endgame tables do not apply to {}", plain->info().name);
