@@ -64,6 +64,7 @@ SheetRow row_of(const std::vector<std::string>& cells, const std::vector<std::st
 
 void read_sheet(const std::string& text, const std::vector<std::string>& landmarks,
                 const std::function<void(const SheetRow&, int64_t)>& on_row) {
+  if (trim(text).empty()) throw Error("it is empty");
   std::vector<std::string> columns;
   char separator = '\t';
   int64_t number = 0;

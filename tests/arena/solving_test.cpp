@@ -39,6 +39,7 @@ TEST(Problems, AFaultInATableIsNamedWithItsLine) {
   EXPECT_ERROR(problems_in("moves,best\n2.25258E+36,6", "connect-four"), "line 2: ");
   EXPECT_ERROR(problems_in("W:W21:B1\t21-17"), "no header with a column named fen or moves");
   EXPECT_ERROR(problems_in("fen\tbest\n"), "no problems");
+  EXPECT_ERROR(problems_in("\r\n"), "it is empty");
 }
 
 TEST(Problems, ABooksAnswerIsItsFirstMoveOrElseItsResult) {
