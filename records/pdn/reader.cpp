@@ -7,6 +7,7 @@
 
 #include "io/text.hpp"
 #include "records/pdn/prose.hpp"
+#include "records/pdn/spelling.hpp"
 
 namespace kingmaker {
 namespace {
@@ -148,7 +149,7 @@ void PdnReader::read_tags() {
 void PdnReader::take_tag() {
   if (game_.tags.size() == kMaxTags)
     return fail(fmt::format("the game is over the limit of {} tags", kMaxTags));
-  game_.tags.emplace_back(standard_tag_name(token_.text), token_.value);
+  game_.tags.emplace_back(standard_tag_name(token_.text), without_controls(token_.value));
   game_.source.tags.push_back(token_.span);
 }
 

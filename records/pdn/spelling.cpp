@@ -173,6 +173,13 @@ size_t word_length(std::string_view text) {
   return skip(text, 1, [](char c) { return !is_space(c) && !is_among(c, "{}()[;"); });
 }
 
+std::string without_controls(std::string_view text) {
+  std::string plain(text);
+  std::ranges::replace_if(
+      plain, [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; }, ' ');
+  return plain;
+}
+
 size_t scan_tag(std::string_view line, Token& token) {
   const size_t name = skip(line, 1, is_blank);
   const size_t name_end = skip(line, name, is_tag_letter);

@@ -1,12 +1,16 @@
-// How single tokens are spelled. Each function fills in `token` and returns the bytes that it
+// How single tokens are spelled. Each scan fills in `token` and returns the bytes that it
 // takes up, or 0 if the text does not begin with one.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "records/pdn/token.hpp"
 
 namespace kingmaker {
+
+/// With spaces for control characters: zero bytes would have the file read back as UTF-16.
+std::string without_controls(std::string_view text);
 
 /// `[Name "value"]`, with any kind of quotes or none.
 size_t scan_tag(std::string_view line, Token& token);

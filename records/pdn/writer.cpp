@@ -15,14 +15,6 @@ namespace {
 
 using ItemKind = RecordItem::Kind;
 
-/// With spaces for control characters: zero bytes would have the file read back as UTF-16.
-std::string without_controls(std::string_view text) {
-  std::string plain(text);
-  std::ranges::replace_if(
-      plain, [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; }, ' ');
-  return plain;
-}
-
 std::string escaped(std::string_view value) {
   std::string text;
   for (const char c : without_controls(value)) {

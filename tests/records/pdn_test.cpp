@@ -201,6 +201,12 @@ TEST(Pdn, ZeroBytesInTextAreWrittenAsSpaces) {
   EXPECT_EQ(to_pdn(game), expected);
 }
 
+TEST(Pdn, ATagWithControlCharactersMeansTheSameOnceItIsSaved) {
+  const GameRecord game = read("[Event \"a\bb\"]\n1. 11-15 *").at(0);
+  EXPECT_EQ(game.tag("Event"), "a b");
+  EXPECT_EQ(read(to_pdn(game)).at(0).tags, game.tags);
+}
+
 TEST(Pdn, ATagsValueMayLookLikeTheEndOfOneTagAndTheStartOfAnother) {
   GameRecord game = read("[Event \"a\"]\n1. 11-15 *")[0];
   game.set_tag("Event", "a] [Site \"b");
