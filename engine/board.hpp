@@ -61,6 +61,8 @@ class Board {
   virtual std::string saved_fen() const { return fen(); }
 
   int plies() const { return static_cast<int>(history().size()); }
+  /// The result if the game is over, and else that of verdict().
+  Outcome known_outcome() const { return outcome().finished() ? outcome() : verdict().outcome; }
   std::vector<std::string> move_texts() const;
   /// The one move that `text` means. The error for anything else lists the candidates.
   int parse_move(std::string_view text) const;

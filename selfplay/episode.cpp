@@ -34,7 +34,7 @@ void Episode::start(uint64_t seed, double guidance) {
 }
 
 bool Episode::over() const {
-  return settled_ || board_->outcome().finished() || board_->verdict().outcome.finished() ||
+  return settled_ || board_->known_outcome().finished() ||
          board_->quiet_plies() >= settings_.quiet_plies ||
          board_->plies() >= settings_.max_moves * board_->info().seats();
 }
@@ -76,8 +76,7 @@ void Episode::play_searched_move(Query& scratch) {
 /// weights that fall by lambda at each decision, and the result taking what remains.
 FinishedGame Episode::finish() {
   const Encoding& encoding = board_->info().encoding;
-  const Outcome outcome =
-      board_->outcome().finished() ? board_->outcome() : board_->verdict().outcome;
+  const Outcome outcome = board_->known_outcome();
   Value future = outcome.finished() ? Value::of(outcome) : board_->standing();
   if (settled_ && !outcome.finished()) future = decisions_.back().value;
   const bool decisive = outcome.finished() ? outcome.decisive() : settled_ && future.draw < 0.5F;

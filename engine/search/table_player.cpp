@@ -5,10 +5,6 @@
 namespace kingmaker {
 namespace {
 
-Outcome known_outcome(const Board& board) {
-  return board.outcome().finished() ? board.outcome() : board.verdict().outcome;
-}
-
 class TablePlayer final : public Player {
  public:
   TablePlayer(SharedRules rules, std::unique_ptr<Player> searcher)
@@ -24,7 +20,7 @@ class TablePlayer final : public Player {
       Thought searched = searcher_->think(board, limits);
       if (!known.outcome.drawn()) return searched;
       informed->play(searched.move);
-      searched.value = Value::of(known_outcome(*informed));
+      searched.value = Value::of(informed->known_outcome());
       searched.proven = true;
       return searched;
     }
@@ -32,7 +28,7 @@ class TablePlayer final : public Player {
                     .nodes = static_cast<uint64_t>(board.move_count()),
                     .proven = true};
     informed->play(thought.move);
-    const Outcome outcome = known_outcome(*informed);
+    const Outcome outcome = informed->known_outcome();
     thought.value = Value::of(outcome);
     if (outcome.decisive())
       thought.score = (outcome.won_by(board.mover()) ? 1 : -1) * (kVerdictScore - known.plies);
