@@ -70,11 +70,13 @@ SolveReport solve_problems(const Rules& rules, const Entrant& entrant,
     const auto [place, is_new] = places.emplace(made->set, places.size());
     if (is_new) report.sets.push_back({made->set});
     const bool missed = std::ranges::count(made->right, made->answer) == 0;
-    for (ErrorCount* count : {&report.total, &report.sets[place->second], &report.proven}) {
-      if (count == &report.proven && !made->proven) continue;
-      ++count->positions;
-      count->errors += missed ? 1 : 0;
-    }
+    const auto add_to = [missed](ErrorCount& count) {
+      ++count.positions;
+      count.errors += missed ? 1 : 0;
+    };
+    add_to(report.total);
+    add_to(report.sets[place->second]);
+    if (made->proven) add_to(report.proven);
     if (missed) report.misses.push_back(*made);
   }
   return report;

@@ -23,11 +23,10 @@ class FenReader {
       throw Error("'{}' is not the side to move, which comes before a colon, as in {}",
                   excerpt(fields[0]), example());
     }
-    if (fields.size() == 2) {
+    if (fields.size() == 2 && !variant_->lettered) {
       for (const std::string_view item : split(fields[1], ',')) {
-        if (item.find_first_of("wb", item.data() == fields[1].data() ? 1 : 0) !=
-                std::string::npos &&
-            !variant_->lettered)
+        const size_t after_own_letter = item.data() == fields[1].data() ? 1 : 0;
+        if (item.find_first_of("wb", after_own_letter) != std::string::npos)
           throw Error("'{}' needs a colon before the second side's letter", excerpt(item));
       }
     }

@@ -1,6 +1,6 @@
 import { reports } from '../api.js';
 import { element, field, menu, styled } from '../dom.js';
-import { causeOf, compact, percent, shareOf } from '../format.js';
+import { causeOf, compact, counted, percent, shareOf } from '../format.js';
 import { notify } from '../notice.js';
 import { engineName } from '../players.js';
 import { outcomeParts } from './outcomes.js';
@@ -29,7 +29,7 @@ function chancesBar(chances, seats) {
  */
 function verdictText({ winner, plies }, seats) {
   if (winner === null) return 'Tablebase: a draw.';
-  return `Tablebase: ${seats[winner]} wins. The next capture or move of a man is ${plies} ${plies === 1 ? 'ply' : 'plies'} away.`;
+  return `Tablebase: ${seats[winner]} wins. The next capture or move of a man is ${counted(plies, 'ply', 'plies')} away.`;
 }
 
 /**
