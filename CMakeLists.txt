@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(kingmaker VERSION 0.2.0 LANGUAGES CXX
+project(kingmaker VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Self-play reinforcement learning for board games")
 
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"
@@ -17,6 +17,14 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+
+if(SKBUILD)
+  # pip would start a compiler on every core, whatever the memory. `./run` asks the same script.
+  execute_process(COMMAND bash ${PROJECT_SOURCE_DIR}/cmake/build-jobs OUTPUT_VARIABLE jobs
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set_property(GLOBAL APPEND PROPERTY JOB_POOLS compilers=${jobs})
+  set(CMAKE_JOB_POOL_COMPILE compilers)
+endif()
 
 include(GNUInstallDirs)
 include(Dependencies)

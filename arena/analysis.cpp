@@ -32,11 +32,14 @@ class Analyst {
       : request_(&request),
         spec_(&spec),
         rules_(std::move(rules)),
-        entrant_(make_entrant(spec, rules_, {}, notices)),
+        entrant_(make_entrant(for_analysis(spec, *rules_), rules_, {}, notices)),
         network_(network_of(spec, rules_->info())),
         players_(entrant_.make) {}
 
-  const std::string& name() const { return entrant_.name; }
+  int table_pieces() const { return entrant_.table_pieces; }
+  std::string annotator() const {
+    return "Kingmaker, " + entrant_.name + tables_text(table_pieces());
+  }
 
   Limits limits_or(const Limits& fallback) const {
     Limits limits = entrant_.limits.bounded() ? entrant_.limits : fallback;
@@ -55,7 +58,7 @@ class Analyst {
     const int others =
         spec_->kind == "hub" ? 0 : std::min(request_->lines, board->move_count()) - 1;
     if (others > 0) limits.seconds /= 2;
-    PositionAnalysis found{std::move(board)};
+    PositionAnalysis found{std::move(board), table_pieces()};
     found.lines = {player.think(*found.board, limits)};
     if (others > 0 && found.lines[0].value && !limits.stopped()) {
       limits.seconds /= others;
@@ -81,12 +84,14 @@ class Analyst {
   }
 
   Review review(AnalysedGame& game) {
+    game.table_pieces = table_pieces();
     return annotate(game.record, *rules_, *players_.local(), steady(kSecondsForMove),
                     [&](const Remark& remark) { game.remarks.push_back(remark); });
   }
 
   /// A game without moves gains none, since they would pass for its author's.
   void comment_on_position(AnalysedGame& game) {
+    game.table_pieces = table_pieces();
     auto board = rules_->board(game.record.tag("FEN"));
     std::string text = "The game is over: " + result_text(board->outcome(), rules_->info());
     if (!board->outcome().finished()) {
@@ -132,6 +137,10 @@ std::string line_text(const Thought& thought, const Board& board) {
   std::vector<std::string> moves = board.line_texts(thought.line);
   moves.resize(std::min(moves.size(), kMostPlies));
   return join(moves, " ");
+}
+
+std::string tables_text(int pieces) {
+  return pieces > 0 ? fmt::format(", with the {}-piece endgame tables", pieces) : "";
 }
 
 std::string verdict_text(const Thought& thought, const GameInfo& game) {
@@ -210,7 +219,7 @@ GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse
   const auto analyst_of = [&](const SharedRules& game) {
     return &by_game.try_emplace(game->info().label(), request, spec, game, notices).first->second;
   };
-  const std::string annotator = "Kingmaker, " + analyst_of(rules)->name();
+  analyst_of(rules);  // a player that is unfit is refused before any file is touched
   if (same_file(games.file, games.out)) throw UsageError("--out must not be the file that is read");
   PdnFile file(games.file, untagged, spec.model ? Replayer::kOnlyTheseRules : Replayer::kAnyGame,
                games.encoding);
@@ -226,6 +235,8 @@ GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse
     if (!game) flow.stop();
     Job job = game ? Job{{game->replay.rules, std::move(game->record)}} : Job{};
     try {
+      if (game && file.reader().decoder().lossy())
+        file.reader().decoder().require_whole(to_pdn(job.game.record));
       if (game && !job.game.record.fault) job.analyst = analyst_of(job.game.rules);
     } catch (const Error& error) {
       job.game.record.fault = Fault{job.game.record.line, error.what()};
@@ -251,7 +262,7 @@ GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse
     ++tally.games;
     tally.positions += has_turns(record) ? 0 : 1;
     tally.review += job.review;
-    if (record.tag("Annotator").empty()) record.set_tag("Annotator", annotator);
+    if (record.tag("Annotator").empty()) record.set_tag("Annotator", job.analyst->annotator());
     if (out) out->add(record);
     games.on_game(job.game);
   };

@@ -19,6 +19,7 @@ struct AnalysisRequest {
 
 struct PositionAnalysis {
   std::unique_ptr<Board> board;
+  int table_pieces = 0;  ///< Of the endgame tables that were used.
   /// The best first. A player that gives no scores has only one.
   std::vector<Thought> lines{};
   std::vector<float> priors{};  ///< By move, if the player has a network.
@@ -32,6 +33,7 @@ PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_vi
 struct AnalysedGame {
   SharedRules rules;
   GameRecord record;  ///< Annotated.
+  int table_pieces = 0;
   std::vector<Remark> remarks{};
   std::optional<PositionAnalysis> position{};  ///< The last, if it has been looked at by itself.
 };
@@ -43,6 +45,8 @@ AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
 
 /// The first moves of its line.
 std::string line_text(const Thought& thought, const Board& board);
+/// ", with the 5-piece endgame tables", or nothing for 0.
+std::string tables_text(int pieces);
 /// "Proven: White wins", or the chances. Empty for a player without an opinion.
 std::string verdict_text(const Thought& thought, const GameInfo& game);
 

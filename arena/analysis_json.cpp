@@ -29,7 +29,11 @@ Json line_json(const Thought& thought, const Board& board) {
 Json position_json(const PositionAnalysis& analysis) {
   const Board& board = *analysis.board;
   Json json = line_json(analysis.lines[0], board);
-  json.update({{"fen", board.fen()}, {"lines", Json::array()}, {"priors", Json::object()}});
+  json.update({{"fen", board.fen()},
+               {"saved_fen", board.saved_fen()},
+               {"table_pieces", analysis.table_pieces},
+               {"lines", Json::array()},
+               {"priors", Json::object()}});
   for (const Thought& thought : analysis.lines) json["lines"].push_back(line_json(thought, board));
   for (int move = 0; const float prior : analysis.priors)
     json["priors"][board.move_text(move++)] = prior;
@@ -53,7 +57,9 @@ Json analysed_game_json(const AnalysedGame& game) {
     ++remark;
   }
   Json json = game.position ? position_json(*game.position) : Json::object();
-  json.update({{"result", in_own_tokens(game.record.result(), game.record)}, {"moves", moves}});
+  json.update({{"result", in_own_tokens(game.record.result(), game.record)},
+               {"table_pieces", game.table_pieces},
+               {"moves", moves}});
   return json;
 }
 

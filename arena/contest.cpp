@@ -25,13 +25,18 @@ std::vector<Entrant> entrants_of(const std::vector<PlayerSpec>& specs, const Sha
   return entrants;
 }
 
-std::vector<Opening> choose_openings(const ContestRequest& request, const SharedRules& rules,
-                                     int usual_games, const Notices& notices) {
+/// The openings of each of so many matches. They have different ones as far as there are enough,
+/// since the luck of one that they shared would not cancel, and would show in no interval.
+std::vector<std::vector<Opening>> choose_openings(const ContestRequest& request,
+                                                  const SharedRules& rules, int usual_games,
+                                                  size_t matches, const Notices& notices) {
+  constexpr size_t kEnoughToShare = 1000;
   const int seats = rules->info().seats();
   const int wanted = (request.games.value_or(usual_games) + seats - 1) / seats;
   const bool sharp = means_sharp_openings(request.openings);
   const bool from_file = !request.openings.empty() && !sharp;
-  const int generated = request.random_openings ? std::max(wanted, kRandomOpenings) : wanted;
+  const int generated = std::max({wanted, request.random_openings ? kRandomOpenings : 0,
+                                  static_cast<int>(std::min(wanted * matches, kEnoughToShare))});
   if (wanted > 1000 && !from_file) notices.note(fmt::format("Generating {} openings.", wanted));
   std::vector<Opening> openings = from_file
                                       ? read_openings(rules, request.openings, request.encoding)
@@ -39,18 +44,27 @@ std::vector<Opening> choose_openings(const ContestRequest& request, const Shared
                                           : generate_openings(*rules, generated);
   if (request.random_openings)
     Random(request.seed.value_or(std::random_device()())).shuffle(openings);
-  if (from_file && !request.games) return openings;
+  if (from_file && !request.games) return {matches, openings};
   if (std::ssize(openings) < wanted) {
     notices.warn(fmt::format("{} different openings allow only {} games, since none is replayed",
                              openings.size(), openings.size() * seats));
-    return openings;
+    return {matches, openings};
   }
-  // Files of openings are sorted, so their beginning is no fair sample.
-  std::vector<Opening> spread;
-  spread.reserve(wanted);
-  for (size_t index = 0; index < static_cast<size_t>(wanted); ++index)
-    spread.push_back(openings[index * openings.size() / wanted]);
-  return spread;
+  // Files of openings are sorted, so their beginning is no fair sample. Each match takes one from
+  // every stretch of the list, and the places within a stretch are dealt out like cards.
+  std::vector<std::vector<Opening>> dealt(matches);
+  Random random;
+  for (size_t index = 0; index < static_cast<size_t>(wanted); ++index) {
+    const size_t first = index * openings.size() / wanted;
+    const size_t length = (index + 1) * openings.size() / wanted - first;
+    std::vector<size_t> places(matches);
+    for (size_t match = 0; match < matches; ++match)
+      places[match] = matches < length ? match * length / matches : match % length;
+    random.shuffle(places);
+    for (size_t match = 0; match < matches; ++match)
+      dealt[match].push_back(openings[first + places[match]]);
+  }
+  return dealt;
 }
 
 MatchOptions match_options(const ContestRequest& request, const Notices& notices,
@@ -125,7 +139,7 @@ MatchReport run_match(const ContestRequest& request, const Notices& notices,
     throw UsageError("--sprt needs two seats, so it does not apply to {}", rules->info().label());
   MatchReport report{.entrants = entrants_of(specs, rules, request, notices), .sprt = request.sprt};
   std::vector<Opening> openings =
-      choose_openings(request, rules, request.sprt ? kMostTestGames : kUsualGames, notices);
+      choose_openings(request, rules, request.sprt ? kMostTestGames : kUsualGames, 1, notices)[0];
   if (request.sprt) Random().shuffle(openings);  // the test may stop early
   report.planned_games = openings.size() * seats;
   MatchOptions options = match_options(request, notices, [&](const MatchResult& so_far) {
@@ -149,19 +163,20 @@ TournamentReport run_tournament(const ContestRequest& request, const Notices& no
   const SharedRules rules = choose_rules(request.game, specs);
   const int seats = rules->info().seats();
   const std::vector<Entrant> entrants = entrants_of(specs, rules, request, notices);
-  const std::vector<Opening> openings = choose_openings(request, rules, kUsualGames, notices);
-  const size_t total =
-      openings.size() * seats * entrants.size() * (entrants.size() - 1) / (seats == 2 ? 2 : 1);
+  const size_t pairings = entrants.size() * (entrants.size() - 1) / (seats == 2 ? 2 : 1);
+  const auto openings = choose_openings(request, rules, kUsualGames, pairings, notices);
+  const size_t total = openings[0].size() * seats * pairings;
   size_t played = 0;
-  const MatchOptions options = match_options(request, notices, [&](const MatchResult&) {
+  MatchOptions options = match_options(request, notices, [&](const MatchResult&) {
     notices.progress(fmt::format("{}/{} games", ++played, total));
   });
   std::map<Pairing, MatchResult> matches;
-  for (size_t one = 0; one < entrants.size(); ++one) {
+  for (size_t one = 0, number = 0; one < entrants.size(); ++one) {
     for (size_t other = seats == 2 ? one + 1 : 0; other < entrants.size(); ++other) {
       if (one == other) continue;
       MatchResult match = play_match(rules, one_against_all(*rules, entrants[one], entrants[other]),
-                                     openings, options);
+                                     openings[number++], options);
+      options.seed = substream(options.seed, number);  // no two pairings share their luck
       if (!match.sets.empty())
         matches[{entrants[one].name, entrants[other].name}] = std::move(match);
     }

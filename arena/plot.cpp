@@ -19,7 +19,7 @@ constexpr std::array kColours{"#b3261e", "#0b6bcb", "#1b7f4b", "#8a4fbf", "#b86e
 
 std::string xml_text(std::string_view text) {
   std::string safe;
-  for (const char c : to_utf8(text)) {
+  for (const char c : to_utf8(text, "UTF-8")) {
     if (c == '<' || c == '>' || c == '&') {
       safe += fmt::format("&#{};", static_cast<int>(c));
     } else {

@@ -67,6 +67,7 @@ Json solving_json(const SolveReport& report, bool interrupted) {
     json["missed"].push_back({{"set", miss.set},
                               {"line", miss.line},
                               {"fen", miss.fen},
+                              {"saved_fen", miss.saved_fen},
                               {"answer", miss.answer},
                               {"right", miss.right},
                               {"proven", miss.proven}});
@@ -79,7 +80,8 @@ Json ratings_json(const EvaluationReport& report) {
     return report.stem.empty() ? Json() : Json(report.stem + ending);
   };
   Json json{{"ratings", Json::array()},
-            {"best", report.best},
+            {"best", report.best ? Json(report.best->name) : Json()},
+            {"level_with_best", report.best ? report.best->level_with : std::vector<std::string>()},
             {"ladder", kLadderVersion},
             {"anchor", report.anchor},
             {"games_played", report.games_played},

@@ -26,6 +26,7 @@ Miss attempt(const Board& board, const Problem& problem, Player& player, Limits 
   limits.analyse = problem.best.empty();
   const Thought thought = player.think(board, limits);
   Miss attempt{problem.set, problem.line, board.fen(), board.move_text(thought.move), {}};
+  attempt.saved_fen = board.saved_fen();
   for (const int move : problem.best) attempt.right.push_back(board.move_text(move));
   if (!problem.best.empty()) return attempt;
   if (!thought.value) {

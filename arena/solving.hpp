@@ -26,6 +26,7 @@ struct Miss {
   std::string answer;  ///< The player's move, or "win", "draw" or "loss" for the mover.
   std::vector<std::string> right;
   bool proven = false;  ///< The player is certain of its result, so the file may be wrong.
+  std::string saved_fen{};
 };
 
 struct SolveReport {

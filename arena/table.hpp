@@ -36,11 +36,6 @@ struct TableRules {
   void require_fit(const Rules& rules) const;
 };
 
-/// For measuring: games stop once both engines agree on the result, if the game has two seats.
-inline TableRules brisk_rules(const GameInfo& game) {
-  return {.adjudicate = game.seats() == 2, .resign = game.seats() == 2};
-}
-
 class Table {
  public:
   static constexpr int kRefereePlies = 20;

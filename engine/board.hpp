@@ -35,6 +35,8 @@ class Board {
   virtual std::string move_text(int move) const = 0;
   /// The places on the board that a move visits, beginning with the one that it lifts from.
   virtual std::vector<std::string> route(int move) const = 0;
+  /// Every way to make the move, route() first. A flying king may have several.
+  virtual std::vector<std::vector<std::string>> routes(int move) const = 0;
   /// The moves that `text` could mean, as loosely as people write them.
   virtual std::vector<int> matching(std::string_view text) const = 0;
 
@@ -47,7 +49,7 @@ class Board {
   virtual int score(int seat) const = 0;
   virtual int quiet_plies() const = 0;
   virtual bool must_capture() const = 0;
-  virtual Verdict verdict() const = 0;
+  virtual Verdict verdict() const = 0;  ///< It allows for the repetitions so far.
   virtual Value standing() const = 0;
 
   /// Whether a finished game was ended by a cap on its length and not on the board.

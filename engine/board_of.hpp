@@ -113,6 +113,13 @@ class BoardOf final : public Board {
     return {move_text(move)};
   }
 
+  std::vector<std::vector<std::string>> routes(int move) const override {
+    if constexpr (requires { game_.routes(position(), moves_[move]); }) {
+      return game_.routes(position(), moves_[move]);
+    }
+    return {route(move)};
+  }
+
   std::vector<int> matching(std::string_view text) const override {
     if constexpr (requires { game_.matching(position(), moves_, text); }) {
       return game_.matching(position(), moves_, text);
@@ -134,8 +141,15 @@ class BoardOf final : public Board {
   int score(int seat) const override { return game_.score(position(), seat); }
   int quiet_plies() const override { return kingmaker::quiet_plies(game_, position()); }
   bool must_capture() const override { return kingmaker::must_capture(game_, position()); }
-  Verdict verdict() const override { return kingmaker::verdict(game_, position()); }
   Value standing() const override { return kingmaker::standing(game_, position()); }
+
+  Verdict verdict() const override {
+    const Verdict known = kingmaker::verdict(game_, position());
+    if constexpr (requires { game_.verdict_in_game(position(), barred()); }) {
+      if (known.outcome.decisive()) return game_.verdict_in_game(position(), barred());
+    }
+    return known;
+  }
 
   bool capped() const override {
     if constexpr (requires { game_.capped(position()); }) return game_.capped(position());
@@ -156,6 +170,18 @@ class BoardOf final : public Board {
 
  private:
   int first_repeatable() const { return std::max(0, plies() - quiet_plies()); }
+
+  /// The positions that would draw the game by occurring once more.
+  std::vector<Position> barred() const {
+    std::vector<uint64_t> keys;
+    recent_keys(keys);
+    std::vector<Position> found;
+    for (auto key = keys.begin(); key != keys.end(); ++key) {
+      if (std::count(keys.begin(), key + 1, *key) == info_->drawing_occurrence - 1)
+        found.push_back(positions_[first_repeatable() + (key - keys.begin())]);
+    }
+    return found;
+  }
 
   void regenerate() {
     moves_.clear();

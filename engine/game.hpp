@@ -122,6 +122,16 @@ Verdict verdict(const G& game, const typename G::Position& position) {
   return {};
 }
 
+constexpr int kAnyProof = 1 << 20;
+
+/// In a game with counts that the key leaves out, a win that was proven by another path to the
+/// position is sure to hold only if it takes no more plies than this.
+template <Game G>
+int longest_proof(const G& game, const typename G::Position& position) {
+  if constexpr (requires { game.longest_proof(position); }) return game.longest_proof(position);
+  return kAnyProof;
+}
+
 /// How to score a game that self-play or a playout cuts short.
 template <Game G>
 Value standing(const G& game, const typename G::Position& position) {

@@ -250,7 +250,7 @@ void GameCheck::fail(const std::string& check, std::string explanation, const Bo
   constexpr int kMostMovesShown = 200;
   if (std::ranges::count(failures, check, &Failure::check) > 0) return;
   Failure failure{check, std::move(explanation)};
-  if (board != nullptr) failure.fen = board->fen();
+  if (board != nullptr) failure.fen = board->saved_fen();
   if (board != nullptr && board->plies() <= kMostMovesShown)
     failure.moves = join(board->rewound()->line_texts(board->history()), " ");
   failures.push_back(std::move(failure));

@@ -73,6 +73,9 @@ class Rules {
   virtual std::shared_ptr<const Rules> with_tables(const TableRequest& /*request*/) const {
     return nullptr;
   }
+  /// The most pieces for which `folder` has tables, or at least those that players use unasked. It
+  /// is 0 for a game that has none.
+  virtual int built_table_pieces(const Path& /*folder*/) const { return 0; }
   /// Null for a game that the protocol does not cover.
   virtual const HubDialect* hub_dialect() const { return nullptr; }
   /// The same game in the notation and colours of a record. Null if these are already those.

@@ -21,7 +21,7 @@ std::vector<std::string> moves_in(std::string_view text) {
   std::string_view number;
   for (std::string_view word : words(plain)) {
     const size_t dot = word.find('.');
-    if (dot == 0 || (dot < 4 && to_integer(word.substr(0, dot)))) {
+    if (dot == 0 || (dot < (moves.size() < 999 ? 4 : 6) && to_integer(word.substr(0, dot)))) {
       number = word;
       word.remove_prefix(std::min(word.find_first_not_of('.', dot), word.size()));
     }

@@ -108,18 +108,21 @@ class Operations {
     };
     return graph_->node("Mul", {half(0), half(width_)});
   }
+  /// The entries are found in integers, since a GPU may round the factors of a product of floats.
   std::string pattern_sums(const std::string& features) {
-    const auto floats = [&](const std::string& name, const std::vector<int32_t>& numbers) {
+    const auto table = [&](const std::string& name, const std::vector<int32_t>& numbers) {
       const int64_t windows = patterns_->windows();
       return graph_->constant({name,
                                {std::ssize(numbers) / windows, windows},
-                               std::vector<float>(numbers.begin(), numbers.end())});
+                               Integers(numbers.begin(), numbers.end())});
     };
+    const std::string bits = graph_->node("Cast", {features}, {{"to", onnx::TensorProto::INT64}});
+    const std::string found =
+        sum(graph_->node("MatMul", {bits, table("pattern.codes", patterns_->codes)}),
+            table("pattern.firsts", patterns_->firsts));
     const std::string entries =
-        graph_->node("Cast",
-                     {graph_->node("Gemm", {features, floats("pattern.codes", patterns_->codes),
-                                            floats("pattern.firsts", patterns_->firsts)})},
-                     {{"to", onnx::TensorProto::INT64}});
+        graph_->node("Min", {graph_->node("Max", {found, graph_->integers({0})}),
+                             graph_->integers({patterns_->entries - 1})});
     const std::string sums = graph_->node(
         "ReduceSum", {graph_->node("Gather", {Patterns::kTensor, entries}), graph_->integers({1})},
         {{"keepdims", 0}});

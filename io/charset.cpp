@@ -5,6 +5,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 
@@ -16,46 +17,32 @@ namespace {
 
 constexpr size_t kSampleBytes = 1 << 16;
 
-/// What the detector is shown. Moves and English tags would outvote the few names that tell.
-std::string telling_words(std::string_view bytes) {
-  if (bytes.find('\0') != std::string_view::npos) return std::string(bytes);
-  std::string sample;
-  if (is_ascii(bytes)) return sample;
-  for (const std::string_view word : words(bytes)) {
-    const auto foreign = std::ranges::count_if(word, [](char c) { return (c & 0x80) != 0; });
-    // Alone, the byte of the Italian word "è" is also the commonest word of Russian.
-    if (foreign > 0) sample += fmt::format("{0}{1}{0} ", foreign == 1 ? "x" : "", word);
-  }
-  return sample;
-}
-
-/// ICU's best match among the candidates, Unicode first. It cannot tell Windows-1250 from 1252 by a
-/// few names.
-std::string likeliest_encoding(std::string_view sample) {
+std::string detected_encoding(std::string_view bytes) {
   constexpr int kNoEvidence = 10;
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
-  int count = 0;
-  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  for (const std::string_view wanted : {"UTF-", "windows-1251"}) {
-    for (const UCharsetMatch* match : std::span(matches, count)) {
-      const std::string_view name = ucsdet_getName(match, &status);
-      if (name.starts_with(wanted) && ucsdet_getConfidence(match, &status) > kNoEvidence)
-        return std::string(name);
-    }
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
+  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+  if (match == nullptr || ucsdet_getConfidence(match, &status) <= kNoEvidence)
+    throw Error(
+        "the text does not show what encoding it has; name it, as with --encoding windows-1252");
+  return ucsdet_getName(match, &status);
+}
+
+icu::LocalUConverterPointer converter_for(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  if (U_FAILURE(status) != 0) {
+    throw UsageError("there is no encoding '{}'; try utf-8, windows-1250 or windows-1251",
+                     excerpt(name));
   }
-  return "windows-1252";
+  return converter;
 }
 
 }  // namespace
 
 struct Decoder::Converter {
-  explicit Converter(const std::string& name) : icu(ucnv_open(name.c_str(), &status)) {
-    if (U_FAILURE(status) != 0) {
-      throw UsageError("there is no encoding '{}'; try utf-8, windows-1250 or windows-1251",
-                       excerpt(name));
-    }
+  explicit Converter(const std::string& name) : icu(converter_for(name)) {
     const auto replace = [](const void* self, UConverterToUnicodeArgs* at, const char* bytes,
                             int length, UConverterCallbackReason reason, UErrorCode* problem) {
       if (reason <= UCNV_IRREGULAR) static_cast<const Converter*>(self)->lossy = true;
@@ -87,32 +74,64 @@ Decoder::Decoder(const std::string& encoding) {
 void Decoder::decode(std::string_view bytes, bool last, std::string& text) {
   if (converter_) return converter_->convert(bytes, last, text);
   undecided_ += bytes;
-  if (undecided_.size() < kSampleBytes && !last) return;
-  const size_t cut = last ? std::string::npos : undecided_.find_last_of(" \r\n");
-  const std::string_view whole_words =
-      std::string_view(undecided_).substr(0, cut == std::string::npos ? cut : cut + 1);
-  const std::string sample = telling_words(whole_words);
-  if (sample.empty()) {
-    text += whole_words;
-    undecided_.erase(0, whole_words.size());
-    return;
-  }
-  converter_ = std::make_shared<Converter>(encoding_ = likeliest_encoding(sample));
+  // ASCII reads alike in any encoding, so the question is put off until there is something else.
+  // ICU looks at the first 8 KB, which have to reach that.
+  constexpr size_t kLeadBytes = 4096;
+  const auto other =
+      std::ranges::find_if(undecided_, [](char c) { return c == 0 || (c & 0x80) != 0; });
+  const auto ascii = static_cast<size_t>(other - undecided_.begin());
+  const size_t settled =
+      last && other == undecided_.end() ? ascii : ascii - std::min(ascii, kLeadBytes);
+  text.append(undecided_, 0, settled);
+  undecided_.erase(0, settled);
+  if (undecided_.empty() || (undecided_.size() < kSampleBytes && !last)) return;
+  converter_ = std::make_shared<Converter>(encoding_ = detected_encoding(undecided_));
   converter_->convert(std::exchange(undecided_, {}), last, text);
 }
 
 bool Decoder::lossy() const { return converter_ && converter_->lossy; }
 
+void Decoder::require_whole(std::string_view text) const {
+  if (lossy() && text.find("\ufffd") != std::string_view::npos)
+    throw Error("some bytes are not {}; name the encoding, as with --encoding", encoding_);
+}
+
 std::string encoded(std::string_view text, const std::string& encoding) {
   if (encoding.empty()) return std::string(text);
-  std::string bytes(4 * text.size() + 16, '\0');
+  const icu::LocalUConverterPointer converter = converter_for(encoding);
   UErrorCode status = U_ZERO_ERROR;
+  ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+  std::string bytes(4 * text.size() + 16, '\0');
   const int size =
-      ucnv_convert(encoding.c_str(), "UTF-8", bytes.data(), static_cast<int>(bytes.size()),
-                   text.data(), static_cast<int>(text.size()), &status);
-  if (U_FAILURE(status) != 0) throw Error("cannot write {}: {}", encoding, u_errorName(status));
-  bytes.resize(size);
-  return bytes;
+      icu::UnicodeString::fromUTF8({text.data(), static_cast<int>(text.size())})
+          .extract(bytes.data(), static_cast<int>(bytes.size()), converter.getAlias(), status);
+  if (U_FAILURE(status) == 0) return bytes.substr(0, size);
+  std::array<char16_t, 4> units{};
+  auto count = static_cast<int8_t>(units.size());
+  status = U_ZERO_ERROR;
+  ucnv_getInvalidUChars(converter.getAlias(), units.data(), &count, &status);
+  std::string letter;
+  throw Error("the file is in {}, which has no '{}'", encoding,
+              icu::UnicodeString(units.data(), count).toUTF8String(letter));
+}
+
+std::vector<size_t> byte_offsets(std::string_view bytes, const std::string& encoding,
+                                 std::vector<size_t> places) {
+  if (encoding.empty()) return places;
+  const icu::LocalUConverterPointer converter = converter_for(encoding);
+  UErrorCode status = U_ZERO_ERROR;
+  const char* next = bytes.data();
+  const char* end = next + bytes.size();
+  for (size_t decoded = 0; size_t & place : places) {
+    while (decoded < place && next < end) {
+      const UChar32 code = ucnv_getNextUChar(converter.getAlias(), &next, end, &status);
+      if (U_FAILURE(status) != 0) throw Error("cannot read {}: {}", encoding, u_errorName(status));
+      decoded += U8_LENGTH(code);
+    }
+    place = next - bytes.data();
+  }
+  return places;
 }
 
 }  // namespace kingmaker

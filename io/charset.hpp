@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kingmaker {
 
@@ -11,17 +12,19 @@ namespace kingmaker {
 /// order mark stay, so that encoded() gives the same bytes back.
 class Decoder {
  public:
-  /// With no `encoding`, ICU chooses among UTF-8, UTF-16, Windows-1251 and Windows-1252. Throws
-  /// UsageError for a name that it does not know.
+  /// With no `encoding`, ICU detects one, and decode() throws if it cannot. Throws UsageError for a
+  /// name that ICU does not know.
   explicit Decoder(const std::string& encoding = "");
 
   /// Appends to `text` all that is complete; with `last`, everything.
   void decode(std::string_view bytes, bool last, std::string& text);
 
-  /// Empty while the stream has been plain ASCII, which every candidate reads alike.
+  /// Empty while the stream has been plain ASCII, and nothing has had to be decided.
   const std::string& encoding() const { return encoding_; }
   /// Whether a byte has made no sense in the encoding, and has become U+FFFD.
   bool lossy() const;
+  /// Throws if that has happened to `text`, which is to be written.
+  void require_whole(std::string_view text) const;
 
  private:
   struct Converter;
@@ -31,7 +34,11 @@ class Decoder {
   std::string undecided_;
 };
 
-/// UTF-8 text in an encoding; an empty name is UTF-8. A character that it lacks is replaced.
+/// UTF-8 text in an encoding; an empty name is UTF-8. Throws for a character that it lacks.
 std::string encoded(std::string_view text, const std::string& encoding);
+
+/// Where some rising places of the decoded text lie in the bytes.
+std::vector<size_t> byte_offsets(std::string_view bytes, const std::string& encoding,
+                                 std::vector<size_t> places);
 
 }  // namespace kingmaker

@@ -13,21 +13,24 @@ namespace kingmaker {
 struct JsonFormat {
   std::string_view name;
   int version;
+  size_t max_bytes = 1 << 20;
 };
 
 inline void write_json_file(const Path& path, const JsonFormat& format, const Json& content) {
   Json file{{"format", format.name}, {"version", format.version}};
   file.update(content);
-  write_file(path, json_line(file));
+  const std::string text = json_line(file);
+  if (text.size() > format.max_bytes)
+    throw Error("{} would be over the limit of {} bytes", path.string(), format.max_bytes);
+  write_file(path, text);
 }
 
 /// Calls `read` with the object, unless there is no such file. A missing key or a wrong type in
 /// there counts as damage.
 template <class Read>
 void read_json_file(const Path& path, const JsonFormat& format, Read read) {
-  constexpr size_t kMaxBytes = 1 << 20;
   if (!std::filesystem::exists(path)) return;
-  const std::string text = read_file(path, kMaxBytes);
+  const std::string text = read_file(path, format.max_bytes);
   const auto refuse = [&] {
     throw Error("{} is damaged, or is no {} file", path.string(), format.name);
   };

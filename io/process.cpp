@@ -21,12 +21,13 @@ namespace kingmaker {
 namespace {
 
 /// Runs in the child, between fork and exec, where only async-signal-safe calls are allowed.
-[[noreturn]] void become(char* const* arguments, char* const* environment, int socket, int log,
-                         int failure_pipe, pid_t parent) {
+[[noreturn]] void become(char* const* arguments, char* const* environment, const char* folder,
+                         int socket, int log, int failure_pipe, pid_t parent) {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() == parent && ::dup2(socket, STDIN_FILENO) >= 0 &&
-      ::dup2(socket, STDOUT_FILENO) >= 0 && (log < 0 || ::dup2(log, STDERR_FILENO) >= 0)) {
+  if (::getppid() == parent && (*folder == '\0' || ::chdir(folder) == 0) &&
+      ::dup2(socket, STDIN_FILENO) >= 0 && ::dup2(socket, STDOUT_FILENO) >= 0 &&
+      (log < 0 || ::dup2(log, STDERR_FILENO) >= 0)) {
     ::execvpe(arguments[0], arguments, environment);
   }
   const int cause = errno;
@@ -57,7 +58,7 @@ std::vector<std::string> split_command(std::string_view command) {
 }
 
 Process::Process(const std::vector<std::string>& arguments, const Descriptor& log,
-                 std::span<const std::string_view> unset) {
+                 std::span<const std::string_view> unset, const Path& folder) {
   const auto refuse = [&](int cause) {
     throw Error("cannot start {}: {}", arguments[0], std::generic_category().message(cause));
   };
@@ -86,8 +87,8 @@ Process::Process(const std::vector<std::string>& arguments, const Descriptor& lo
     const pid_t parent = ::getpid();
     id_ = ::fork();
     if (id_ == 0)
-      become(pointers.data(), environment.data(), childs_socket.number(), log.number(),
-             childs_failures.number(), parent);
+      become(pointers.data(), environment.data(), folder.c_str(), childs_socket.number(),
+             log.number(), childs_failures.number(), parent);
     if (id_ < 0) refuse(errno);
   }
   int cause = 0;

@@ -25,9 +25,10 @@ class Process {
   };
 
   /// Throws if the program cannot be started. Its standard error is ours, unless `log` is open, and
-  /// so is its environment, less `unset`.
+  /// so is its environment, less `unset`. With a `folder` it works there, and a relative path to
+  /// the program is from there too.
   explicit Process(const std::vector<std::string>& arguments, const Descriptor& log = Descriptor(),
-                   std::span<const std::string_view> unset = {});
+                   std::span<const std::string_view> unset = {}, const Path& folder = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

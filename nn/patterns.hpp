@@ -18,7 +18,7 @@ struct Patterns {
   static constexpr int kColumns = 4;
   static constexpr int kMostRows = 5;
   static constexpr int kMostSquares = 10;
-  static constexpr int kMostEntries = 1 << 22;  ///< Floats still count that far exactly.
+  static constexpr int kMostEntries = 1 << 22;
   static constexpr int kSeats = 2;
   static constexpr const char* kTensor = "pattern.weight";  ///< [entries, kSeats]
 

@@ -178,9 +178,14 @@ Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fal
            engine.parameters.emplace(option.first.substr(kPrefix.size()), option.second).second;
   });
   const Reader reader(spec, "hub",
-                      {"cmd", "depth", "nodes", "time", "grace", "patience", "param.NAME"});
+                      {"cmd", "dir", "depth", "nodes", "time", "grace", "patience", "param.NAME"});
   if (!spec.options.contains("cmd")) throw UsageError("hub needs cmd=PROGRAM");
   engine.command = split_command(spec.options.at("cmd"));
+  if (spec.options.contains("dir")) {
+    engine.folder = join(split_command(spec.options.at("dir")), " ");
+    if (!std::filesystem::is_directory(engine.folder))
+      throw UsageError("dir must be a folder, and '{}' is none", excerpt(engine.folder.string()));
+  }
   engine.grace = reader.duration("grace", engine.grace);
   engine.patience = reader.duration("patience", engine.patience);
   return {spec.text, [rules, engine] { return make_hub_player(rules, engine); },
@@ -307,6 +312,14 @@ TunableEntrant make_tunable(const PlayerSpec& spec, const SharedRules& rules,
 
 PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game) {
   if (search_of(spec, game) == "alphabeta") spec.options.emplace("hash", "1");
+  return spec;
+}
+
+PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules) {
+  const int pieces = rules.built_table_pieces(cache_folder());
+  if (pieces > 0 && (spec.is_network() || spec.guest.network) &&
+      search_of(spec, rules.info()) != "policy")
+    spec.options.emplace("tablebase", std::to_string(pieces));
   return spec;
 }
 

@@ -81,6 +81,9 @@ TunableEntrant make_tunable(const PlayerSpec& spec, const SharedRules& rules,
 /// fast game does to play.
 PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game);
 
+/// A searching network with the largest endgame tables that have been built, unless it names some.
+PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules);
+
 /// Describes the PLAYER syntax, for --help.
 std::string player_help();
 

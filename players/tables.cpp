@@ -44,17 +44,6 @@ SharedRules rules_with_tables(const Rules& rules) {
   return rules_with_tables(rules, rules.info().automatic_table_pieces);
 }
 
-int largest_table_pieces(const Rules& rules) {
-  if (!rules_with_tables(rules)) return 0;
-  int pieces = rules.info().automatic_table_pieces;
-  try {
-    while (rules_with_tables(rules, pieces + 1)) ++pieces;
-  } catch (const Error&) {
-    // They have not been built, or cannot be.
-  }
-  return pieces;
-}
-
 int pieces_on(const Board& board) {
   Query query;
   board.describe(query);

@@ -14,9 +14,6 @@ SharedRules rules_with_tables(const Rules& rules, int pieces, const Notices& not
 /// With the tables that players use unasked.
 SharedRules rules_with_tables(const Rules& rules);
 
-/// The most pieces for which the cache has tables, or at least those that players use unasked. It
-/// is 0 for a game that has none.
-int largest_table_pieces(const Rules& rules);
 /// The size of the smallest tables that could hold a position of draughts.
 int pieces_on(const Board& board);
 

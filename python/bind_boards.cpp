@@ -98,6 +98,7 @@ void bind_boards(py::module_& module) {
              return self.board->rewound()->line_texts(self.board->history());
            })
       .def("fen", [](const GameBoard& self) { return self.board->fen(); })
+      .def("saved_fen", [](const GameBoard& self) { return self.board->saved_fen(); })
       .def("finished", [](const GameBoard& self) { return self.board->outcome().finished(); })
       .def("winner",
            [](const GameBoard& self) {

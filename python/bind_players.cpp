@@ -32,18 +32,20 @@ class Thinker {
     });
     py::list lines;
     for (const Thought& thought : thoughts) lines.append(line_of(thought, board));
-    return py::make_tuple(lines, priors);
+    return py::make_tuple(lines, priors, table_pieces_);
   }
 
  private:
   void seat(const SharedRules& rules) {
     if (rules->info().label() == label_) return;
     label_.clear();
-    const Entrant entrant = make_entrant(spec_, rules, {.seconds = 1}, desk_->notices());
+    const Entrant entrant =
+        make_entrant(for_analysis(spec_, *rules), rules, {.seconds = 1}, desk_->notices());
     const EvaluatorSource network = network_of(spec_, rules->info());
     network_ = network ? network() : nullptr;
     player_ = entrant.make();
     player_->new_game(1);
+    table_pieces_ = entrant.table_pieces;
     limits_ = entrant.limits;
     limits_.analyse = true;
     limits_.stop = &desk_->stopped();
@@ -72,6 +74,7 @@ class Thinker {
   SharedRules rules_;  // a search may refer to them
   std::unique_ptr<Evaluator> network_;
   std::unique_ptr<Player> player_;
+  int table_pieces_ = 0;
   Limits limits_;
 };
 

@@ -21,7 +21,7 @@ py::tuple arrays_of(const SampleArrays& arrays, const GameInfo& game) {
   return py::make_tuple(game.name, game.options, named);
 }
 
-/// Self-play whose unfinished games carry over from call to call, if one thread makes them all.
+/// Self-play whose unfinished games carry over from call to call.
 class Sampler {
  public:
   Sampler(Desk& desk, const std::string& source, const GuestList& guests,
@@ -46,7 +46,7 @@ class Sampler {
   py::tuple play(int games, uint64_t call, double guidance) {
     const GameInfo& game = rules_->info();
     const SampleArrays arrays = threads_.run([&] {
-      // A game can end within its random opening, and such games are the first to end.
+      // A game can end within its random opening, and then has no samples.
       Samples samples;
       for (Random seeds(substream(seed_, call)); samples.size() == 0 && !desk_->stopped();)
         samples =

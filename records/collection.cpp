@@ -16,15 +16,6 @@ namespace {
 
 static_assert(kMaxMoves < 1023, "a Visit has ten bits for its move");
 
-SharedRules rules_for_untagged(const GameRecord& first, const SharedRules& likeliest) {
-  const auto fits = [&](const SharedRules& rules) {
-    GameRecord copy = first;
-    return Replayer(rules, Replayer::kAnyGame).replay(copy).board != nullptr;
-  };
-  const SharedRules usual = make_rules(default_game());
-  return !fits(likeliest) && fits(usual) ? usual : likeliest;
-}
-
 }  // namespace
 
 std::string players_text(const GameRecord& record, const std::vector<std::string>& seats) {
@@ -41,15 +32,14 @@ struct Collection::Batch {
   std::vector<Visit> visits;
 };
 
-Collection::Collection(std::string_view bytes, const std::string& encoding, SharedRules likeliest)
-    : untagged_(std::move(likeliest)) {
+Collection::Collection(std::string_view bytes, const std::string& encoding, SharedRules untagged)
+    : bytes_(bytes), decoder_(encoding), untagged_(std::move(untagged)) {
   constexpr size_t kBatchRecords = 64;
   constexpr size_t kBatchesAtOnce = 16;
-  Decoder(encoding).decode(bytes, true, text_);
+  decoder_.decode(bytes, true, text_);
   std::istringstream stream(text_);
   PdnReader reader(stream, "UTF-8");
   std::optional<GameRecord> next = reader.next();
-  if (next) untagged_ = rules_for_untagged(*next, untagged_);
   const auto read = [&](tbb::flow_control& flow) {
     Batch batch;
     for (; next && batch.records.size() < kBatchRecords; next = reader.next()) {
@@ -134,14 +124,18 @@ const Collection::Entry& Collection::entry(int64_t number) const {
 
 ReplayedGame Collection::game(int64_t number) const {
   const Entry& wanted = entry(number);
-  if (!wanted.fault.empty()) throw Error("{}", wanted.fault);
   // The prose before it goes with it.
   const size_t begin = number > 1 ? entry(number - 1).span.end : 0;
-  PdnFile file(std::make_unique<std::istringstream>(text_.substr(begin, wanted.span.end - begin)),
-               untagged_, Replayer::kAnyGame, "UTF-8");
-  std::optional<ReplayedGame> found = file.next();
-  if (!found || found->record.fault) throw Error("game {} cannot be read by itself", number);
-  return std::move(*found);
+  const std::string text = text_.substr(begin, wanted.span.end - begin);
+  decoder_.require_whole(text);
+  std::istringstream stream(text);
+  std::optional<GameRecord> record = PdnReader(stream, "UTF-8").next();
+  Replay replay =
+      record ? Replayer(untagged_, Replayer::kAnyGame).replay(*record, /*up_to_fault=*/true)
+             : Replay();
+  if (record && !record->fault) return {std::move(*record), std::move(replay)};
+  if (!wanted.fault.empty()) throw Error("{}", wanted.fault);
+  throw Error("game {} cannot be read by itself", number);
 }
 
 Collection::Survey Collection::survey(const Board& board) const {
@@ -170,18 +164,42 @@ Collection::Survey Collection::survey(const Board& board) const {
   return found;
 }
 
-std::string Collection::text_with(const std::map<int64_t, GameRecord>& changed) const {
-  const std::string_view line_end = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+std::string Collection::pdn_of(GameRecord record) const {
+  record.prose.clear();  // it stands before the span
+  return with_line_ends(trim(to_pdn(record)),
+                        text_.find("\r\n") == std::string::npos ? "\n" : "\r\n");
+}
+
+std::string Collection::text_with(const Changes& changed) const {
+  decoder_.require_whole(text_);
   std::string text;
   size_t copied = 0;
-  for (auto [number, record] : changed) {
+  for (const auto& [number, change] : changed) {
     const TextSpan span = entry(number).span;
-    record.prose.clear();  // it stands before the span
-    text += text_.substr(copied, span.begin - copied);
-    text += with_line_ends(trim(to_pdn(record)), line_end);
+    text += text_.substr(copied, span.begin - copied) + pdn_of(change.record);
     copied = span.end;
   }
   return text + text_.substr(copied);
+}
+
+std::string Collection::bytes_with(const Changes& changed) const {
+  std::vector<size_t> places;
+  for (const auto& [number, change] : changed)
+    places.insert(places.end(), {entry(number).span.begin, entry(number).span.end});
+  places = byte_offsets(bytes_, encoding(), std::move(places));
+  std::string bytes;
+  size_t copied = 0;
+  for (size_t at = 0; const auto& [number, change] : changed) {
+    bytes.append(bytes_, copied, places[at++] - copied);
+    try {
+      bytes +=
+          encoded(pdn_of(change.record), change.encoding.empty() ? encoding() : change.encoding);
+    } catch (const Error& error) {
+      throw Error("game {}: {}", number, error.what());
+    }
+    copied = places[at++];
+  }
+  return bytes.append(bytes_, copied);
 }
 
 }  // namespace kingmaker

@@ -45,22 +45,33 @@ class Collection {
     std::vector<Sighting> entries;
   };
 
-  /// Reads and replays every entry, on the threads of the current TBB arena. Those that name no
-  /// game are of `likeliest`, unless the first is legal only in the default game. Throws if there
-  /// are none, or too many.
-  Collection(std::string_view bytes, const std::string& encoding, SharedRules likeliest);
+  struct Change {
+    GameRecord record;
+    std::string encoding{};  ///< That which it was read in, if not the collection's.
+  };
+  using Changes = std::map<int64_t, Change>;
 
+  /// Reads and replays every entry, on the threads of the current TBB arena. Those that name no
+  /// game are of `untagged`. Throws if there are none, or too many.
+  Collection(std::string_view bytes, const std::string& encoding, SharedRules untagged);
+
+  /// Empty for plain ASCII.
+  const std::string& encoding() const { return decoder_.encoding(); }
   const std::vector<Entry>& entries() const { return entries_; }
   const Entry& entry(int64_t number) const;
-  size_t bytes() const { return text_.size(); }
+  size_t bytes() const { return bytes_.size(); }
 
-  /// Throws if the entry is not legal.
+  /// One with an illegal move goes up to that, with the rest as a comment. Throws for any other
+  /// fault, and for bytes that make no sense in the encoding.
   ReplayedGame game(int64_t number) const;
   /// Where the position arises on the main lines, by any order of moves. A game counts once for
   /// each move that it makes from there.
   Survey survey(const Board& board) const;
   /// The whole text in UTF-8, with other records in the place of some entries.
-  std::string text_with(const std::map<int64_t, GameRecord>& changed) const;
+  std::string text_with(const Changes& changed) const;
+  /// The same as the file was: every other byte is its own. Throws if its encoding lacks a
+  /// character.
+  std::string bytes_with(const Changes& changed) const;
 
  private:
   struct Visit {
@@ -74,7 +85,10 @@ class Collection {
   struct Batch;
 
   void index(Batch& batch) const;
+  std::string pdn_of(GameRecord record) const;
 
+  std::string bytes_;
+  Decoder decoder_;
   std::string text_;
   SharedRules untagged_;
   std::vector<Entry> entries_;

@@ -98,8 +98,22 @@ MoveTree::Id MoveTree::play(Id at, std::string_view move) {
   for (const Id child : children(at)) {
     if (nodes_[child].step.text == text) return child;
   }
-  return attach(at, {.kind = Kind::kMove, .text = text, .seat = before->mover()},
-                nodes_[at].next != kNone);
+  const RecordItem step{.kind = Kind::kMove, .text = text, .seat = before->mover()};
+  const std::vector<Id> main = line();
+  const bool ends_game = heading_.is_finished() && at == (main.empty() ? kRoot : main.back());
+  if (ends_game && nodes_[at].step.kind == Kind::kMove) return play(repetition_of(at), text);
+  return attach(at, step, ends_game || nodes_[at].next != kNone);
+}
+
+/// PDN has no other way to write a variation after a game's last move than to repeat that move.
+MoveTree::Id MoveTree::repetition_of(Id id) {
+  const Id parent = nodes_[id].parent;
+  const RecordItem step{
+      .kind = Kind::kMove, .text = nodes_[id].step.text, .seat = nodes_[id].step.seat};
+  for (const Id other : nodes_[parent].alternatives) {
+    if (nodes_[other].step.text == step.text) return other;
+  }
+  return attach(parent, step, /*as_alternative=*/true);
 }
 
 void MoveTree::comment(Id id, std::string text) {

@@ -45,7 +45,7 @@ class MoveTree {
 
   /// Plays a move, in any spelling that the game reads, and returns its node, which may have been
   /// there before. A new move goes on with a line that ends at `at`, and otherwise begins a
-  /// variation.
+  /// variation. So does one after the last of a finished game, since its players never made it.
   Id play(Id at, std::string_view move);
   /// Adds a comment after those that the node has.
   void comment(Id id, std::string text);
@@ -68,6 +68,7 @@ class MoveTree {
  private:
   Node& edit(Id id) { return const_cast<Node&>(node(id)); }
   Id attach(Id parent, RecordItem step, bool as_alternative);
+  Id repetition_of(Id id);
   void read_line(RecordLine items, Id from, bool is_variation);
   void write_line(Id first, bool is_variation, RecordLine& items) const;
   void write_alternatives(Id id, RecordLine& items) const;

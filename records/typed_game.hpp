@@ -11,9 +11,9 @@ namespace kingmaker {
 /// Plays the moves, which may end in a result. Throws for the first word that is neither.
 void play_typed_game(std::string_view text, Board& board);
 
-/// The list as PDN, of the game `likeliest` or else of the default game. PDN's own reader would
-/// pass over a mistyped move as prose or a result, so the list is played first. If it is legal in
-/// neither game, the error is that of the one in which it gets further.
-std::string typed_game_pdn(std::string_view text, const SharedRules& likeliest);
+/// The list as PDN. PDN's own reader would pass over a mistyped move as prose or a result, so the
+/// list is played first. If no game is `chosen`, it is of the default game, or else of the only one
+/// in which it is legal. If there is none, the error is that of the one in which it gets furthest.
+std::string typed_game_pdn(std::string_view text, const SharedRules& chosen);
 
 }  // namespace kingmaker

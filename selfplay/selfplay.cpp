@@ -1,60 +1,30 @@
 #include "selfplay/selfplay.hpp"
 
+#include <deque>
+#include <list>
+#include <mutex>
+#include <utility>
+
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace kingmaker {
 namespace {
 
-/// One thread's games in flight. Where they make batches there are two groups of them, and one is
-/// searched while the other is evaluated.
-class Worker {
- public:
-  Worker(const Rules& rules, const EpisodeSettings& settings, int batch)
-      : batch_(batch), queries_(batch > 1 ? 2 * batch : 1) {
-    for (size_t slot = 0; slot < queries_.size(); ++slot) episodes_.emplace_back(rules, settings);
-  }
-
-  void drop_evaluator() {
-    if (evaluator_) evaluator_->collect();
-    evaluator_.reset();
-  }
-
-  /// Plays until one game ends. Any game that it starts is seeded from `seed`.
-  std::optional<FinishedGame> finish_one(const EvaluatorSource& network, uint64_t seed,
-                                         const std::atomic<bool>& stop, double guidance) {
-    if (!evaluator_) evaluator_ = network();
-    if (vacant_) episodes_[next_].start(seed, guidance);
-    vacant_ = false;
-    while (!stop.load(std::memory_order_relaxed)) {
-      if (!episodes_[next_].advance(queries_[next_])) {
-        vacant_ = true;
-        return episodes_[next_].finish();
-      }
-      if (++next_ % batch_ == 0) evaluate(std::span(queries_).subspan(next_ - batch_, batch_));
-      if (next_ == episodes_.size()) {
-        next_ = 0;
-      } else if (next_ == started_) {
-        episodes_[next_].start(substream(seed, started_++), guidance);
-      }
-    }
-    return std::nullopt;
-  }
-
- private:
-  void evaluate(std::span<Query> group) {
-    if (batch_ == 1) return evaluator_->evaluate(group);
-    evaluator_->collect_and_submit(group);
-  }
-
-  size_t batch_;
-  std::vector<Episode> episodes_;
-  std::vector<Query> queries_;
-  std::unique_ptr<Evaluator> evaluator_;
-  size_t next_ = 0;     // the episodes before this one have put their query in the batch
-  size_t started_ = 1;  // the episodes from this one on have never been started
-  bool vacant_ = true;  // episodes_[next_] needs a new game
+/// What one call asks for.
+struct Call {
+  const EvaluatorSource& network;
+  int games;
+  uint64_t seed;
+  const std::atomic<bool>& stop;
+  double guidance;
 };
+
+void add_game(FinishedGame game, Harvest& harvest) {
+  const int64_t plies = std::ssize(game.moves);
+  harvest.add({std::move(game.samples), 1, game.decisive ? 1 : 0, plies, std::move(game.moves)});
+}
 
 }  // namespace
 
@@ -66,13 +36,186 @@ void Harvest::add(const Harvest& more) {
   if (more.longest_game.size() > longest_game.size()) longest_game = more.longest_game;
 }
 
-struct SelfPlay::Workers : tbb::enumerable_thread_specific<Worker> {
-  using enumerable_thread_specific::enumerable_thread_specific;
+class SelfPlay::Method {
+ public:
+  virtual ~Method() = default;
+  virtual Harvest play(const Call& call) = 0;
 };
 
-SelfPlay::SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight)
-    : rules_(std::move(rules)),
-      workers_(std::make_unique<Workers>(std::cref(*rules_), settings, games_in_flight)) {}
+/// Each thread plays one game at a time.
+class SelfPlay::Singly final : public Method {
+ public:
+  Singly(const Rules& rules, const EpisodeSettings& settings)
+      : episodes_(std::cref(rules), settings) {}
+
+  Harvest play(const Call& call) override {
+    tbb::enumerable_thread_specific<std::unique_ptr<Evaluator>> evaluators(call.network);
+    std::vector<std::optional<FinishedGame>> finished(call.games);
+    const auto play_game = [&](int game) {
+      Episode& episode = episodes_.local();
+      Evaluator& evaluator = *evaluators.local();
+      episode.start(substream(call.seed, game), call.guidance);
+      for (Query query; !call.stop.load(std::memory_order_relaxed);
+           evaluator.evaluate({&query, 1})) {
+        if (episode.advance(query)) continue;
+        finished[game] = episode.finish();
+        return;
+      }
+    };
+    tbb::parallel_for(0, call.games, play_game, tbb::simple_partitioner());
+    Harvest harvest;
+    for (std::optional<FinishedGame>& game : finished) {
+      if (game) add_game(std::move(*game), harvest);
+    }
+    return harvest;
+  }
+
+ private:
+  tbb::enumerable_thread_specific<Episode> episodes_;
+};
+
+/// A group of games makes a batch. There are two groups for each thread, so that one is searched
+/// while the other is evaluated. The first games to end are the short ones, so they are handed over
+/// in the order in which they began.
+class SelfPlay::InBatches final : public Method {
+ public:
+  InBatches(const Rules& rules, EpisodeSettings settings, int batch, int first_batch)
+      : rules_(&rules), settings_(std::move(settings)), batch_(batch), first_batch_(first_batch) {}
+
+  Harvest play(const Call& call) override {
+    const int threads = tbb::this_task_arena::max_concurrency();
+    while (std::ssize(groups_) < 2 * threads) waiting_.push_back(&groups_.emplace_back());
+    try {
+      tbb::parallel_for(
+          0, threads, [&](int) { work(call); }, tbb::simple_partitioner());
+    } catch (...) {
+      drop_games();
+      throw;
+    }
+    Harvest harvest;
+    for (auto game = begun_.begin(); game != begun_.end() && harvest.games < call.games;) {
+      if (*game) add_game(std::move(**game), harvest);
+      game = *game ? begun_.erase(game) : std::next(game);
+    }
+    ready_ = 0;
+    unready_ = begun_.begin();
+    count_ready();
+    return harvest;
+  }
+
+ private:
+  using Games = std::list<std::optional<FinishedGame>>;
+
+  struct Group {
+    std::vector<Episode> episodes;
+    std::vector<Query> queries;
+    std::vector<Games::iterator> games;
+    size_t next = 0;  // the episodes before this one have put their query in the batch
+  };
+
+  bool is_over(const Call& call) const { return call.stop || ready_ >= call.games; }
+
+  /// After an evaluator has failed, some games have no answer to go on from.
+  void drop_games() {
+    waiting_.clear();
+    groups_.clear();
+    begun_.clear();
+    unready_ = begun_.end();
+    ready_ = 0;
+  }
+
+  void count_ready() {
+    for (; unready_ != begun_.end() && *unready_; ++unready_) ++ready_;
+  }
+
+  /// Groups take turns, so that the oldest game goes on whichever threads are free.
+  void work(const Call& call) {
+    if (is_over(call)) return;
+    const std::unique_ptr<Evaluator> evaluator = call.network();
+    Group* out = nullptr;
+    while (!is_over(call)) {
+      Group* group = take();
+      const bool full = advance(*group, call);
+      if (full) evaluator->collect_and_submit(group->queries);
+      give_back(full ? std::exchange(out, group) : group);
+    }
+    evaluator->collect();
+    give_back(out);
+  }
+
+  Group* take() {
+    const std::scoped_lock lock(mutex_);
+    Group* group = waiting_.front();
+    waiting_.pop_front();
+    const auto size = std::min<size_t>(batch_, first_batch_ + ended_ / (2 * groups_.size()));
+    if (size > group->queries.size()) group->queries.resize(size);
+    return group;
+  }
+
+  void give_back(Group* group) {
+    const std::scoped_lock lock(mutex_);
+    if (group != nullptr) waiting_.push_back(group);
+  }
+
+  /// Returns false if the call is over before every game has a query.
+  bool advance(Group& group, const Call& call) {
+    for (size_t& slot = group.next; slot < group.queries.size();) {
+      if (slot == group.episodes.size()) {
+        group.episodes.emplace_back(*rules_, settings_);
+        group.games.push_back(begin_game(group.episodes.back(), call));
+      }
+      if (group.episodes[slot].advance(group.queries[slot])) {
+        ++slot;
+        continue;
+      }
+      end_game(group.games[slot], group.episodes[slot].finish());
+      group.games[slot] = begin_game(group.episodes[slot], call);
+      if (is_over(call)) return false;
+    }
+    group.next = 0;
+    return true;
+  }
+
+  Games::iterator begin_game(Episode& episode, const Call& call) {
+    std::unique_lock lock(mutex_);
+    const auto game = begun_.emplace(begun_.end());
+    if (unready_ == begun_.end()) unready_ = game;
+    const uint64_t seed = substream(call.seed, started_++);
+    lock.unlock();
+    episode.start(seed, call.guidance);
+    return game;
+  }
+
+  void end_game(Games::iterator place, FinishedGame game) {
+    const std::scoped_lock lock(mutex_);
+    *place = std::move(game);
+    ++ended_;
+    count_ready();
+  }
+
+  const Rules* rules_;
+  EpisodeSettings settings_;
+  size_t batch_;
+  size_t first_batch_;
+  std::mutex mutex_;
+  std::deque<Group> groups_;
+  std::deque<Group*> waiting_;
+  Games begun_;                             // and not handed over yet
+  Games::iterator unready_ = begun_.end();  // the first of them that has not ended
+  std::atomic<int> ready_ = 0;              // how many are before that one
+  size_t started_ = 0;
+  size_t ended_ = 0;
+};
+
+SelfPlay::SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight,
+                   int first_in_flight)
+    : rules_(std::move(rules)) {
+  if (games_in_flight == 1) {
+    method_ = std::make_unique<Singly>(*rules_, settings);
+  } else {
+    method_ = std::make_unique<InBatches>(*rules_, settings, games_in_flight, first_in_flight);
+  }
+}
 
 SelfPlay::~SelfPlay() = default;
 
@@ -84,23 +227,7 @@ std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games,
 
 Harvest SelfPlay::play_some(const EvaluatorSource& network, int games, uint64_t seed,
                             const std::atomic<bool>& stop, double guidance) {
-  for (Worker& worker : *workers_) worker.drop_evaluator();
-  std::vector<std::optional<FinishedGame>> finished(games);
-  tbb::parallel_for(
-      0, games,
-      [&](int game) {
-        finished[game] =
-            workers_->local().finish_one(network, substream(seed, game), stop, guidance);
-      },
-      tbb::simple_partitioner());
-  Harvest harvest;
-  for (std::optional<FinishedGame>& game : finished) {
-    if (!game) continue;
-    const int64_t plies = std::ssize(game->moves);
-    harvest.add(
-        {std::move(game->samples), 1, game->decisive ? 1 : 0, plies, std::move(game->moves)});
-  }
-  if (harvest.games < games) workers_->clear();
+  Harvest harvest = method_->play({network, games, seed, stop, guidance});
   harvest.samples.shrink_to_fit();
   return harvest;
 }

@@ -25,12 +25,16 @@ struct Harvest {
 class SelfPlay {
  public:
   /// Each thread evaluates batches of `games_in_flight` positions, one from each of so many games.
-  SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight);
+  /// Batches may begin as small as `first_in_flight`, and then grow as games end. That keeps a slow
+  /// network from spreading a short time over more games than it can finish.
+  SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight,
+           int first_in_flight = INT32_MAX);
   ~SelfPlay();
 
   /// Returns once `games` have ended, or with nothing if `stop` is raised first. With one game in
   /// flight the harvest depends only on the network and `seed`, however many threads there are.
-  /// With more, unfinished games carry over to the next call, which keeps every batch full.
+  /// With more, it is the first games to have begun, whatever their length. The others carry over
+  /// to the next call, which keeps every batch full.
   std::optional<Harvest> play(const EvaluatorSource& network, int games, uint64_t seed,
                               const std::atomic<bool>& stop, double guidance = 0);
   /// The same, but if it is stopped it returns the games that have ended.
@@ -38,10 +42,12 @@ class SelfPlay {
                     const std::atomic<bool>& stop, double guidance = 0);
 
  private:
-  struct Workers;
+  class Method;
+  class Singly;
+  class InBatches;
 
   SharedRules rules_;
-  std::unique_ptr<Workers> workers_;
+  std::unique_ptr<Method> method_;
 };
 
 }  // namespace kingmaker

@@ -118,16 +118,20 @@ Descriptor RunFolder::lock() const {
   return lock;
 }
 
+Path RunFolder::best_checkpoint() const {
+  const std::string name(trim(start_of_file(best_marker(), 4096)));
+  return name.empty() ? Path() : checkpoint_folder() / name;
+}
+
 void RunFolder::thin_checkpoints(int kept) const {
   auto files = numbered_checkpoints();
-  const std::string best =
-      fs::exists(best_marker()) ? std::string(trim(read_file(best_marker(), 4096))) : "";
+  const Path best = best_checkpoint();
   while (static_cast<int>(files.size()) > kept) {
     size_t victim = 0;
     double least_gap = INFINITY;
     for (size_t index = 1; index + 1 < files.size(); ++index) {
       const double gap = std::sqrt(files[index + 1].first) - std::sqrt(files[index - 1].first);
-      if (gap < least_gap && files[index].second.filename() != best) {
+      if (gap < least_gap && files[index].second != best) {
         victim = index;
         least_gap = gap;
       }

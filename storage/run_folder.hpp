@@ -20,6 +20,7 @@ class RunFolder {
   Path metrics() const { return root_ / "metrics.jsonl"; }
   Path model() const { return root_ / "model.safetensors"; }
   Path teacher() const { return root_ / "teacher.safetensors"; }
+  Path opponent() const { return root_ / "opponent.safetensors"; }
   Path recent_game() const { return root_ / "recent.pdn"; }
   Path events_folder() const { return root_ / "tensorboard"; }
   Path checkpoint_folder() const { return root_ / "checkpoints"; }
@@ -39,6 +40,8 @@ class RunFolder {
   /// The same, each with its steps.
   std::vector<std::pair<int64_t, Path>> numbered_checkpoints() const;
 
+  /// The one that the marker names. Empty if there is none.
+  Path best_checkpoint() const;
   /// The model, or with a warning the newest checkpoint that is whole. Throws if there is none.
   Model latest_model(const Warn& warn) const;
 

@@ -40,7 +40,8 @@ void learn(const TrainingJob& job, Link* link, const std::atomic<bool>& stop,
                      trainer.finished(),
                      was_finished,
                      hardware_text(trainer, setup.settings, link),
-                     trainer.final_probe()};
+                     trainer.final_probe(),
+                     trainer.opponent_steps()};
   };
   if (!was_finished) job.on_start(report());
   if (link != nullptr) {

@@ -45,6 +45,8 @@ nlohmann::ordered_json line_of(const Metrics& metrics) {
     line["score_low"] = rounded(metrics.probe->low, 1e4);
     line["score_high"] = rounded(metrics.probe->high, 1e4);
     line["score_games"] = metrics.probe_games;
+    if (metrics.probe_opponent_steps > 0)
+      line["score_opponent_steps"] = metrics.probe_opponent_steps;
   }
   return line;
 }

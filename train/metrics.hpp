@@ -20,12 +20,14 @@ struct Metrics {
   double decisive_share = 0;
   double game_plies = 0;
   int64_t window_positions = 0;
-  /// Games against the baseline, if there were any since the previous report.
+  /// The games of a short match, if there were any since the previous report.
   std::optional<Estimate> probe{};
   int probe_games = 0;
   double samples_per_second = 0;  ///< That the learner took.
   /// Present if the games came from other processes.
   std::optional<Lag> lag{};
+  /// Of the run's own network that those games were against, or 0 for the baseline.
+  int64_t probe_opponent_steps = 0;
 };
 
 /// The numbers of a line of metrics.jsonl, by their keys.

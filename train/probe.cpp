@@ -47,19 +47,37 @@ std::optional<MatchResult> Probe::play(const EvaluatorSource& network, int openi
   for (int count = std::min<int>(openings, std::ssize(openings_)); count > 0; --count) {
     chosen.push_back(openings_[next_opening_++ % openings_.size()]);
   }
-  const Entrant learner{"network",
-                        [&] { return make_tree_player(*rules_, network()); },
-                        {.nodes = static_cast<uint64_t>(settings_.simulations)}};
   const auto enough = [&](const MatchResult&) { return clock.seconds() > allowance; };
   const MatchResult result =
-      batched_
-          ? play_in_waves(network, chosen, allowance - clock.seconds(), cut.flag())
-          : play_match(rules_,
-                       one_against_all(*rules_, learner, baseline_entrant(rules_, settings_.depth)),
-                       chosen, {.stop = &cut.flag(), .enough = enough});
+      batched_ ? play_in_waves(network, chosen, allowance - clock.seconds(), cut.flag())
+               : play_match(rules_, one_against_all(*rules_, entrant_of(network), opponent()),
+                            chosen, {.stop = &cut.flag(), .enough = enough});
   spent_ += last_cost_ = clock.seconds();
   if (stop || result.sets.empty()) return std::nullopt;
+  wins_running_ = result.entrants[0].wins == result.games ? wins_running_ + result.games : 0;
   return result;
+}
+
+bool Probe::has_swept() const { return wins_running_ >= kGamesOnTheWay; }
+
+void Probe::take_on(EvaluatorSource former) {
+  former_ = std::move(former);
+  wins_running_ = 0;
+}
+
+Entrant Probe::entrant_of(const EvaluatorSource& network) const {
+  return {"network",
+          [this, network] { return make_tree_player(*rules_, network()); },
+          {.nodes = static_cast<uint64_t>(settings_.simulations)}};
+}
+
+Entrant Probe::opponent() const {
+  return former_ ? entrant_of(former_) : baseline_entrant(rules_, settings_.depth);
+}
+
+std::string opponent_text(const ProbeSettings& settings, int64_t steps) {
+  return steps > 0 ? fmt::format("its own network of step {}", steps)
+                   : fmt::format("baseline,depth={}", settings.depth);
 }
 
 MatchResult Probe::play_in_waves(const EvaluatorSource& network, std::span<const Opening> openings,
@@ -70,9 +88,9 @@ MatchResult Probe::play_in_waves(const EvaluatorSource& network, std::span<const
   while (!openings.empty() && !stop) {
     const Stopwatch wave;
     const size_t count = std::min(wave_, openings.size());
-    result.add(play_batched_match(
-        rules_, *evaluator, {.simulations = static_cast<uint64_t>(settings_.simulations)},
-        baseline_entrant(rules_, settings_.depth), openings.first(count), stop));
+    result.add(play_batched_match(rules_, *evaluator,
+                                  {.simulations = static_cast<uint64_t>(settings_.simulations)},
+                                  opponent(), openings.first(count), stop));
     openings = openings.subspan(count);
     const double wave_seconds = wave.seconds();
     const double left = allowance - clock.seconds();

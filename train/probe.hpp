@@ -8,8 +8,9 @@
 
 namespace kingmaker {
 
-/// Measures a run against the baseline as it goes, within a share of its time. The opponent is
-/// fixed, because a network can beat each of its predecessors without getting any better.
+/// Measures a run as it goes, within a share of its time. The opponent stays fixed for as long as
+/// it takes any points, because a network can beat each of its predecessors without getting any
+/// better.
 class Probe {
  public:
   /// With `batched`, the network gets the positions of many games at once.
@@ -24,7 +25,15 @@ class Probe {
   std::optional<MatchResult> measure_finally(const EvaluatorSource& network, double seconds,
                                              const std::atomic<bool>& stop);
 
+  /// Whether the opponent has lost so many games running that the score says nothing any more.
+  bool has_swept() const;
+  /// A deeper baseline is soon too slow, and no harder in a game whose evaluation is poor. The
+  /// network that swept the last opponent is harder in any game, at the same cost.
+  void take_on(EvaluatorSource former);
+
  private:
+  Entrant entrant_of(const EvaluatorSource& network) const;
+  Entrant opponent() const;
   std::optional<MatchResult> play(const EvaluatorSource& network, int openings, double allowance,
                                   const std::atomic<bool>& stop);
 
@@ -37,8 +46,13 @@ class Probe {
   size_t wave_ = 2;  // the openings in flight at once, which grow while there is time
   std::vector<Opening> openings_;
   size_t next_opening_ = 0;
+  EvaluatorSource former_;  // null while the opponent is the baseline
+  int wins_running_ = 0;
   double spent_ = 0;
   double last_cost_ = 0.1;
 };
+
+/// `steps` are those of the run's own network that is the opponent, or 0 for the baseline.
+std::string opponent_text(const ProbeSettings& settings, int64_t steps);
 
 }  // namespace kingmaker

@@ -24,7 +24,7 @@ std::optional<Model> any_whole_model(const RunFolder& run) {
 }  // namespace
 
 Settings saved_settings(const RunFolder& run) {
-  const Assignments assignments = read_config(run.config());
+  const Assignments assignments = read_config(run.config(), "UTF-8");
   Settings saved;
   apply_assignments(assignments, saved);
   // A run from before one of its game's options has that option's default.

@@ -109,7 +109,7 @@ Settings settings_of(const Model& model, const Assignments& overrides, const Not
     }
   };
   Assignments recipe;
-  passing_over([&] { recipe = parse_config(model.config, "the model's settings"); });
+  passing_over([&] { recipe = parse_config(model.config, "the model's settings", "UTF-8"); });
   for (const Assignment& each : recipe) {
     const bool of_its_run = each.key == "version" || each.key == "game" ||
                             each.key == "learner.data" || each.key.starts_with(kRulesPrefix) ||

@@ -23,6 +23,9 @@ struct RunStatus {
   std::optional<double> seconds_left() const;
 };
 
+/// The training that a model file has had, from its header alone.
+Totals totals_in(const Path& model);
+
 /// A run whose saved states are gone is judged by its model and the budget of its `settings`.
 RunStatus status_of(const RunFolder& run, const Settings& settings);
 

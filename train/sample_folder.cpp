@@ -27,7 +27,7 @@ SharedRules SampleFolder::rules() const {
   if (!run.holds_run() && !fs::exists(description()))
     throw Error("{} is neither a folder of samples nor a run", root_.string());
   const Path path = run.holds_run() ? run.config() : description();
-  const Assignments assignments = read_config(path);
+  const Assignments assignments = read_config(path, "UTF-8");
   if (std::ranges::count(assignments, "game", &Assignment::key) == 0)
     throw Error("{} names no game, so it does not describe samples", path.string());
   Settings settings;

@@ -19,6 +19,8 @@ class SampleFolder {
 
   /// The game of the samples. Throws if there are none.
   SharedRules rules() const;
+  /// Its files of samples, oldest first.
+  std::vector<Path> shards() const;
   /// Hands over each round, oldest first. Throws if there are none, or one is damaged.
   void read(const GameInfo& game, const std::function<void(Samples)>& take) const;
   /// At most so many, the latest last.
@@ -33,7 +35,6 @@ class SampleFolder {
 
  private:
   Path description() const { return root_ / "selfplay.toml"; }
-  std::vector<Path> shards() const;
 
   Path root_;
 };

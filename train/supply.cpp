@@ -6,6 +6,9 @@
 namespace kingmaker {
 namespace {
 
+constexpr int kFirstBatchOnCpu = 2;
+constexpr int kFirstBatchOnGpu = 32;
+
 /// A teacher may be of another kind than the run's own network.
 bool needs_batches(const Model& model, const Settings& settings) {
   return settings.evaluator == "torch" || model.architecture.residual();
@@ -27,7 +30,8 @@ LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement 
     : settings_(settings),
       placement_(std::move(placement)),
       singly_(rules, settings.episode, 1),
-      in_batches_(std::move(rules), settings.episode, settings.games_in_flight) {}
+      in_batches_(std::move(rules), settings.episode, settings.games_in_flight,
+                  placement_.on_cpu() ? kFirstBatchOnCpu : kFirstBatchOnGpu) {}
 
 std::optional<Delivery> LocalSupply::gather(const Model& model, const Order& order,
                                             const std::atomic<bool>& stop) {

@@ -194,6 +194,7 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
                   placement_.on_cpu() ? slices_for(settings_, threads_for(settings_)) : 1,
                   placement_);
   Probe probe(rules_, settings_.probe, settings_.batched());
+  recall_opponent(probe);
   interval_ = {totals()};
   for (double saved_at = earlier_seconds;;) {
     const double round_began = now();
@@ -211,6 +212,10 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
       state_.totals.seconds = earlier_seconds + elapsed();
     }
     report(score);
+    if (probe.has_swept() && totals().steps > 0) {
+      save_model(model(), folder_.opponent());
+      recall_opponent(probe);
+    }
     // Strength changes fastest at first, so the first checkpoints come at doubling times.
     // A save comes before the round that would overrun the interval.
     if (totals().seconds + (now() - round_began) - saved_at >=
@@ -218,6 +223,18 @@ void Trainer::run_rounds(Supply& supply, const std::atomic<bool>& stop) {
       save();
       saved_at = totals().seconds;
     }
+  }
+}
+
+void Trainer::recall_opponent(Probe& probe) {
+  if (!std::filesystem::exists(folder_.opponent())) return;
+  try {
+    const Model former = load_model(folder_.opponent());
+    require_fit(former, rules_->info());
+    probe.take_on(selfplay_network(former, settings_, placement_));
+    opponent_steps_ = former.trained.steps;
+  } catch (const Error& error) {
+    observer_.on_warning(fmt::format("{}; the score is against the baseline again", error.what()));
   }
 }
 
@@ -374,6 +391,7 @@ void Trainer::report(const std::optional<MatchResult>& probe) {
   if (probe) {
     metrics.probe = probe->score();
     metrics.probe_games = probe->games;
+    metrics.probe_opponent_steps = opponent_steps_;
   }
   if (games > 0) write_recent_game();
   append_metrics(folder_.metrics(), metrics);

@@ -16,6 +16,8 @@
 
 namespace kingmaker {
 
+class Probe;
+
 struct TrainingObserver {
   std::function<void(const Metrics&)> on_progress = [](const Metrics&) {};
   Warn on_warning = [](const std::string&) {};
@@ -44,8 +46,10 @@ class Trainer {
     return plan().finished(totals()) &&
            (totals().steps > plan().warm_from || lessons().size() == 0);
   }
-  /// How the finished network fared against the baseline.
+  /// How the finished network fared in the last short match.
   const std::optional<MatchResult>& final_probe() const { return final_probe_; }
+  /// Of the run's own network that those matches are against, or 0 for the baseline.
+  int64_t opponent_steps() const { return opponent_steps_; }
 
  private:
   /// What has happened since the last report.
@@ -68,6 +72,7 @@ class Trainer {
   void keep_teacher();
   void go_back_to_sound_weights();
   void run_rounds(Supply& supply, const std::atomic<bool>& stop);
+  void recall_opponent(Probe& probe);
   bool run_round(Supply& supply, Learner& learner, const std::atomic<bool>& stop);
   /// Seconds on the clock that the run counts by.
   double now() const;
@@ -110,6 +115,7 @@ class Trainer {
   ReplayWindow window_;
   Interval interval_;
   std::optional<MatchResult> final_probe_;
+  int64_t opponent_steps_ = 0;
 };
 
 }  // namespace kingmaker

@@ -43,18 +43,22 @@ Collections::Shared Collections::find(const std::string& id) {
 }
 
 Json Collections::open(const Request& request) {
-  const SharedRules likeliest = make_rules(request.parameter_or("game", default_game()),
-                                           parse_options(request.parameter_or("rules")));
+  const SharedRules untagged = make_rules(request.parameter_or("game", default_game()),
+                                          parse_options(request.parameter_or("rules")));
   const std::string encoding = request.parameter_or("encoding");
   if (request.query.contains("typed") && request.body.size() > kMaxTypedBytes)
     throw Refusal(kTooLarge, "a typed list of moves may have {} bytes", kMaxTypedBytes);
   const auto collection =
       request.query.contains("typed")
           ? std::make_shared<const Collection>(
-                typed_game_pdn(to_utf8(request.body, encoding), likeliest), "UTF-8", likeliest)
-          : std::make_shared<const Collection>(request.body, encoding, likeliest);
-  Json json{
-      {"id", hold(collection)}, {"checksum", checksum(request.body)}, {"games", Json::array()}};
+                typed_game_pdn(to_utf8(request.body, encoding),
+                               request.query.contains("game") ? untagged : nullptr),
+                "UTF-8", untagged)
+          : std::make_shared<const Collection>(request.body, encoding, untagged);
+  Json json{{"id", hold(collection)},
+            {"checksum", checksum(request.body)},
+            {"encoding", collection->encoding().empty() ? "UTF-8" : collection->encoding()},
+            {"games", Json::array()}};
   Json& games = json["games"];
   for (const Collection::Entry& each : collection->entries()) {
     games.push_back({{"number", games.size() + 1},
@@ -73,7 +77,11 @@ Json Collections::entry(const Request& request) {
   const Shared collection = find(fields.text("id"));
   const int64_t number = fields.integer("number", 1, 1, Collection::kMaxEntries);
   Json json = study_json(collection->game(number));
-  json["warnings"] = collection->entry(number).warnings;
+  const Collection::Entry& listed = collection->entry(number);
+  std::vector<std::string> warnings = listed.warnings;
+  if (!listed.fault.empty())
+    warnings.insert(warnings.begin(), listed.fault + ". The game is shown up to there");
+  json["warnings"] = warnings;
   return json;
 }
 
@@ -96,17 +104,27 @@ Json Collections::survey(const Request& request) {
   return json;
 }
 
-Json Collections::save(const Request& request) {
+std::pair<Collections::Shared, Collection::Changes> Collections::changes(const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", {"id", "changed"});
   const Shared collection = find(fields.text("id"));
-  std::map<int64_t, GameRecord> changed;
+  Collection::Changes changed;
   for (const Json& each : fields.list("changed")) {
-    const Fields entry(each, "a changed entry", {"number", "pdn"});
-    changed[entry.integer("number", 1, 1, Collection::kMaxEntries)] =
-        first_game(entry.text("pdn")).record;
+    const Fields entry(each, "a changed entry", {"number", "pdn", "encoding"});
+    changed[entry.integer("number", 1, 1, Collection::kMaxEntries)] = {
+        first_game(entry.text("pdn")).record, entry.text("encoding")};
   }
+  return {collection, changed};
+}
+
+Json Collections::save(const Request& request) {
+  const auto [collection, changed] = changes(request);
   return {{"pdn", collection->text_with(changed)}};
+}
+
+std::string Collections::file(const Request& request) {
+  const auto [collection, changed] = changes(request);
+  return collection->bytes_with(changed);
 }
 
 }  // namespace kingmaker::web

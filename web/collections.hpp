@@ -17,12 +17,14 @@ class Collections {
   Json entry(const Request& request);
   Json survey(const Request& request);
   Json save(const Request& request);
+  std::string file(const Request& request);
 
  private:
   using Shared = std::shared_ptr<const Collection>;
 
   std::string hold(Shared collection);
   Shared find(const std::string& id);
+  std::pair<Shared, Collection::Changes> changes(const Request& request);
 
   std::mutex mutex_;
   std::deque<std::pair<std::string, Shared>> held_;  // the last used first

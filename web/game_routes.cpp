@@ -11,11 +11,14 @@ namespace kingmaker::web {
 namespace {
 
 Json last_move_json(const Board& board) {
-  if (board.plies() == 0) return {{"last_route", Json::array()}, {"earlier_fen", nullptr}};
+  if (board.plies() == 0)
+    return {
+        {"last_route", Json::array()}, {"earlier_fen", nullptr}, {"earlier_saved_fen", nullptr}};
   const auto earlier = board.clone();
   earlier->undo();
   return {{"last_route", places_of(*earlier, board.history().back())},
-          {"earlier_fen", earlier->fen()}};
+          {"earlier_fen", earlier->fen()},
+          {"earlier_saved_fen", earlier->saved_fen()}};
 }
 
 /// Null for a game without a grid.
@@ -49,7 +52,9 @@ Json game_state(const Request& request) {
   const Outcome outcome = table.outcome();
   Json legal = Json::array();
   for (int move = 0; game.open() && move < board.move_count(); ++move) {
-    if (!table.refuses(move)) legal.push_back(move_json(board, move));
+    if (table.refuses(move)) continue;
+    legal.push_back(move_json(board, move));
+    if (const auto routes = board.routes(move); routes.size() > 1) legal.back()["routes"] = routes;
   }
   std::vector<double> clocks(board.info().seats());
   for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = table.clock(seat);
@@ -58,6 +63,7 @@ Json game_state(const Request& request) {
   Json state = variant_json(board.info());
   state.update({{"seats", board.info().seat_names},
                 {"fen", board.fen()},
+                {"saved_fen", board.saved_fen()},
                 {"mover", board.mover()},
                 {"result", result_text(outcome, board.info())},
                 {"winner", outcome.decisive() ? Json(outcome.winner()) : Json()},

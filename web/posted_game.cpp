@@ -131,7 +131,8 @@ void PostedGame::take_turn(const Fields& action) {
                       {"seat", seat},
                       {"action", actions_},
                       {"mark", mark},
-                      {"fen", board().fen()}});
+                      {"fen", board().fen()},
+                      {"saved_fen", board().saved_fen()}});
 }
 
 GameRecord PostedGame::record(const std::vector<std::string>& players) const {

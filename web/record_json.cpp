@@ -66,6 +66,7 @@ Json record_json(std::string_view pdn, int64_t number, const std::string& encodi
   for (const Fault& warning : replay.warnings) warnings.push_back(describe_fault(*record, warning));
   Json game = variant_json(replay.rules->info());
   game.update({{"fen", record->tag("FEN")},
+               {"saved_fen", record->tag("FEN")},
                {"actions", actions_of(MoveTree(replay.rules, *record))},
                {"tags", tags},
                {"warnings", warnings},

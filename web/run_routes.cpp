@@ -8,6 +8,7 @@
 #include "io/version.hpp"
 #include "players/levels.hpp"
 #include "train/config.hpp"
+#include "train/experiment/schedule.hpp"
 #include "train/metrics.hpp"
 #include "train/run_status.hpp"
 #include "web/posted_game.hpp"
@@ -23,7 +24,7 @@ constexpr size_t kPlottedRows = 300;
 
 Settings settings_of(const RunFolder& run) {
   Settings settings;
-  apply_assignments(read_config(run.config()), settings);
+  apply_assignments(read_config(run.config(), "UTF-8"), settings);
   return settings;
 }
 
@@ -35,11 +36,30 @@ Json game_json(const GameInfo& game) {
   return json;
 }
 
-Json metrics_of(const RunFolder& run) {
+/// A run that was killed has rows beyond its saved state, which it will not go on from.
+Json metrics_of(const RunFolder& run, const RunStatus& status) {
   Json rows = Json::array();
-  for (const std::string& line : sample_metrics(run.metrics(), kPlottedRows))
-    rows.push_back(Json::parse(line));
+  for (const std::string& line : sample_metrics(run.metrics(), kPlottedRows)) {
+    Json row = Json::parse(line);
+    if (status.training ||
+        (row["games"] <= status.totals.games && row["steps"] <= status.totals.steps))
+      rows.push_back(std::move(row));
+  }
   return rows;
+}
+
+Json checkpoints_json(const RunFolder& run, const std::string& id) {
+  Json checkpoints = Json::array();
+  for (const auto& [steps, path] : run.numbered_checkpoints()) {
+    try {
+      checkpoints.push_back({{"id", checkpoint_id(id, path)},
+                             {"steps", steps},
+                             {"seconds", totals_in(path).seconds}});
+    } catch (const Error&) {
+      // It has just been thinned away, or is damaged and cannot be played.
+    }
+  }
+  return checkpoints;
 }
 
 Json seconds_since_written(const Path& path) {
@@ -67,8 +87,11 @@ Json source_json(const Source& source) {
   return entry;
 }
 
-/// Each as it is written in a config.
-Json settings_json(Settings settings) {
+/// Each as it is written in a config. The length is that of the plan, with any extension.
+Json settings_json(Settings settings, const Plan& plan) {
+  const double length = plan.origin + plan.budget.amount;
+  settings.games = plan.budget.in_games ? std::llround(length) : 0;
+  if (!plan.budget.in_games) settings.seconds = plan.origin > 0 ? std::round(length) : length;
   Json json{{"game", settings.game}};
   for (const auto& [key, value] : settings.rules) json[std::string(kRulesPrefix) + key] = value;
   for (const Declaration& declared : declarations(settings)) json[declared.key] = declared.text();
@@ -82,15 +105,23 @@ Json status_json(RunStatus status, const Json& metrics) {
   }
   const std::optional<double> left = status.seconds_left();
   return {{"state", status.state()},
+          {"games", status.totals.games},
+          {"seconds", status.totals.seconds},
           {"share_done", status.plan.share_done(status.totals)},
           {"seconds_left", left ? Json(*left) : Json()}};
 }
 
-/// It changes whenever the run's ratings may have. Null for a run that has none.
+/// It changes whenever the run's ratings or its best checkpoint may have. Null for a run that has
+/// no ratings.
 Json ratings_stamp(const RunFolder& run) {
-  std::error_code missing;
-  const auto written = fs::last_write_time(results_path(run.ratings_folder()), missing);
-  return missing ? Json() : Json(std::to_string(written.time_since_epoch().count()));
+  if (!fs::exists(results_path(run.ratings_folder()))) return nullptr;
+  std::string stamp;
+  for (const Path& path :
+       {results_path(run.ratings_folder()), run.best_marker(), run.checkpoint_folder()}) {
+    std::error_code missing;
+    stamp += fmt::format("{} ", fs::last_write_time(path, missing).time_since_epoch().count());
+  }
+  return stamp;
 }
 
 Json recent_game(const RunFolder& run) {
@@ -123,19 +154,16 @@ Json catalog(const Library& library) {
 Json run_progress(const Library& library, const Request& request) {
   const std::string id = request.parameter("id");
   const RunFolder run = library.run(id);
-  Json checkpoints = Json::array();
-  for (const auto& [steps, path] : run.numbered_checkpoints())
-    checkpoints.push_back({{"id", checkpoint_id(id, path)}, {"steps", steps}});
   const Settings settings = settings_of(run);
   const RunStatus status = status_of(run, settings);
   Json json{{"id", id},
             {"probe_depth", settings.probe.depth},
             {"idle_seconds", seconds_since_written(run.metrics())},
-            {"checkpoints", checkpoints},
+            {"checkpoints", checkpoints_json(run, id)},
             {"recent_game", recent_game(run)},
-            {"settings", settings_json(settings)},
+            {"settings", settings_json(settings, status.plan)},
             {"rated", ratings_stamp(run)},
-            {"metrics", metrics_of(run)}};
+            {"metrics", metrics_of(run, status)}};
   json.update(status_json(status, json["metrics"]));
   return json;
 }
@@ -143,18 +171,20 @@ Json run_progress(const Library& library, const Request& request) {
 Json run_ratings(const Library& library, const Request& request) {
   const std::string id = request.parameter("id");
   const RunFolder run = library.run(id);
-  Json json{{"checkpoints", Json::array()}, {"rungs", Json::array()}, {"best", nullptr}};
-  double best = -INFINITY;
-  for (const Rating& rating : kept_ratings(run, rules_in(settings_of(run)))) {
+  const auto [ratings, best] = kept_ratings(run, rules_in(settings_of(run)));
+  Json json{{"checkpoints", Json::array()},
+            {"rungs", Json::array()},
+            {"best", best ? Json(checkpoint_id(id, best->name)) : Json()},
+            {"level_with_best", Json::array()}};
+  for (const std::string& other : best ? best->level_with : std::vector<std::string>())
+    json["level_with_best"].push_back(checkpoint_id(id, other));
+  for (const Rating& rating : ratings) {
     const bool rung = rating.run.empty();
     Json row = rung ? Json{{"name", rating.name}}
                     : Json{{"id", checkpoint_id(id, rating.name)}, {"seconds", rating.seconds}};
     put_estimate(row, "elo", rating.elo);
     row["games"] = rating.games;
     json[rung ? "rungs" : "checkpoints"].push_back(row);
-    if (rung || rating.elo.mean <= best) continue;
-    best = rating.elo.mean;
-    json["best"] = row["id"];
   }
   return json;
 }
@@ -162,14 +192,8 @@ Json run_ratings(const Library& library, const Request& request) {
 Json experiment_progress(const Library& library, const Request& request) {
   const ExperimentFolder folder = library.experiment(request.parameter("id"));
   const bool running = folder.is_worked_on();
-  Json json{{"finished", false}, {"arms", Json::array()}};
-  if (fs::exists(folder.results(".json"))) {
-    const std::string text = read_file(folder.results(".json"), kMaxJsonBytes);
-    require_json_limits(text);
-    json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-    if (!json.is_object() || !json["arms"].is_array()) throw Error("its results.json is damaged");
-    json.erase("folder");
-  }
+  Json json = Json::parse(results_json(report_so_far(folder)));
+  json.erase("folder");
   json["state"] = running ? "training" : json["finished"] == true ? "finished" : "stopped";
   return json;
 }

@@ -22,7 +22,6 @@ struct Question {
   Entrant entrant;
   double seconds;
   uint64_t seed;
-  int table_pieces;
 
   /// Without a level it is for study, where a network has the largest tables that there are.
   Question(const Library& library, const Fields& request, double default_seconds,
@@ -30,13 +29,9 @@ struct Question {
       : game(std::make_shared<const PostedGame>(request)),
         spec(library.player(request.text("player", "shipped"))),
         seconds(request.number("seconds", default_seconds, kLeastSeconds, kMaxThinkSeconds)),
-        seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)),
-        table_pieces(level == nullptr ? largest_table_pieces(*game->rules()) : 0) {
-    if (level != nullptr) {
-      spec = level->seated(spec, game->rules()->info());
-    } else if (spec.is_network() && table_pieces > 0) {
-      spec.options["tablebase"] = std::to_string(table_pieces);
-    }
+        seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
+    spec = level != nullptr ? level->seated(spec, game->rules()->info())
+                            : for_analysis(spec, *game->rules());
     entrant = make_entrant(spec, game->rules(), {}, library.notices());
   }
 
@@ -75,6 +70,7 @@ Json priors_json(const PlayerSpec& spec, const Board& board) {
   return priors;
 }
 
+/// What the largest tables say, whoever searches.
 Json tablebase_json(const PostedGame& game, int pieces) {
   const SharedRules informed = rules_with_tables(*game.rules(), pieces);
   const Verdict known = informed ? informed->adopt(game.board())->verdict() : Verdict{};
@@ -134,8 +130,10 @@ Job analyse_position(const Library& library, const Request& request) {
     constexpr double kFirstRoundSeconds = 0.03;
     const Board& board = question.game->board();
     const auto player = question.player();
+    const int pieces = question.game->rules()->built_table_pieces(cache_folder());
     Json json{{"priors", priors_json(question.spec, board)},
-              {"tablebase", tablebase_json(*question.game, question.table_pieces)}};
+              {"tablebase", tablebase_json(*question.game, pieces)},
+              {"table_pieces", pieces}};
     // Each round takes twice as long as the last, and together they take the time that was asked.
     double round = question.seconds / 2;
     while (round > kFirstRoundSeconds) round /= 2;
@@ -164,7 +162,8 @@ Job review_game(const Library& library, const Request& request) {
               {"before", value_json(remark.before, info)},
               {"after", value_json(remark.after, info)},
               {"mark", remark.mark},
-              {"best", remark.best}});
+              {"best", remark.best},
+              {"table_pieces", question.entrant.table_pieces}});
     });
   };
 }

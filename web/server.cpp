@@ -8,6 +8,7 @@
 #include "web/bounded_server.hpp"
 #include "web/collections.hpp"
 #include "web/routes.hpp"
+#include "web/shelves.hpp"
 #include "web/workload.hpp"
 
 namespace kingmaker::web {
@@ -136,6 +137,14 @@ class Server {
       return std::bind_front(route, std::cref(options_.library));
     };
     const auto of_files = [this](auto route) { return std::bind_front(route, &collections_); };
+    const auto file = [this](const Request& request, httplib::Response& response) {
+      const Workload::Slot slot = workload_.admit();
+      response.set_content(collections_.file(request), "application/octet-stream");
+    };
+    if (!options_.shelves.empty()) {
+      routes_["/api/shelf"] = {"POST", kMaxShelfBytes,
+                               quick(std::bind_front(sync_shelf, options_.shelves))};
+    }
     routes_.insert(
         {{"/api/catalog", {"GET", 0, quick([this](auto&) { return offer(); })}},
          {"/api/run", {"GET", 0, quick(of_library(run_progress))}},
@@ -146,6 +155,7 @@ class Server {
          {"/api/collection/entry", {"POST", kMaxJsonBytes, quick(of_files(&Collections::entry))}},
          {"/api/collection/moves", {"POST", kMaxJsonBytes, quick(of_files(&Collections::survey))}},
          {"/api/collection/save", {"POST", kMaxPdnBytes, heavy(of_files(&Collections::save))}},
+         {"/api/collection/file", {"POST", kMaxPdnBytes, file}},
          {"/api/game", {"POST", kMaxJsonBytes, quick(game_state)}},
          {"/api/opening", {"POST", kMaxJsonBytes, heavy(random_opening)}},
          {"/api/move", {"POST", kMaxJsonBytes, search(choose_move)}},
@@ -160,6 +170,7 @@ class Server {
   Json offer() const {
     Json json = catalog(options_.library);
     json.update({{"opponent", options_.opponent},
+                 {"keeps_shelves", !options_.shelves.empty()},
                  {"searching", workload_.running()},
                  {"limits",
                   {{"json_bytes", kMaxJsonBytes},

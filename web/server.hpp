@@ -23,6 +23,8 @@ struct ServerOptions {
   Library library;
   /// The player that the page seats first.
   std::string opponent;
+  /// Where copies of browsers' shelves are kept. Empty for nowhere.
+  Path shelves{};
 };
 
 /// Serves the page and the API until `stop` is raised. Throws if it cannot listen.

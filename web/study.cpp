@@ -99,6 +99,7 @@ Json study_json(const ReplayedGame& game, const std::vector<size_t>& path) {
   Json json = variant_json(info);
   json.update({{"pdn", pdn},
                {"fen", record.tag("FEN")},
+               {"saved_fen", record.tag("FEN")},
                {"players", players_text(record, info.seat_names)},
                {"event", record.tag("Event")},
                {"date", record.tag("Date")},

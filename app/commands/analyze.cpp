@@ -18,8 +18,8 @@ void print_position(const PositionAnalysis& analysis) {
   fmt::print("{}Best move for {}: {}\n", board.diagram(board.mover()),
              game.seat_names[board.mover()], board.move_text(best.move));
   if (best.value) fmt::print("{}{}\n", best.proven ? "" : "Chances: ", verdict_text(best, game));
-  fmt::print("Line: {}\nDepth {}, {} nodes\n", join(board.line_texts(best.line), " "), best.depth,
-             best.nodes);
+  fmt::print("Line: {}\nDepth {}, {} nodes{}\n", join(board.line_texts(best.line), " "), best.depth,
+             best.nodes, tables_text(analysis.table_pieces));
   for (size_t rank = 1; rank < analysis.lines.size(); ++rank) {
     const Thought& other = analysis.lines[rank];
     fmt::print("{}{}. {}\n   {}\n", rank == 1 ? "\n" : "", rank + 1, verdict_text(other, game),

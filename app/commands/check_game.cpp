@@ -15,8 +15,11 @@ int run_check_game(const Arguments& arguments) {
             {"failures", Json::array()}};
   std::string text;
   for (const auto& [name, explanation, fen, moves] : check.failures) {
-    json["failures"].push_back(
-        {{"check", name}, {"message", explanation}, {"fen", fen}, {"moves", moves}});
+    json["failures"].push_back({{"check", name},
+                                {"message", explanation},
+                                {"fen", fen},
+                                {"saved_fen", fen},
+                                {"moves", moves}});
     text += fmt::format("{}: {}\n{}{}", name, explanation, fen.empty() ? "" : "  in " + fen + "\n",
                         moves.empty() ? "" : "  after " + moves + "\n");
   }

@@ -4,9 +4,24 @@
 #include "app/console.hpp"
 #include "app/json_output.hpp"
 #include "arena/rating/evaluation.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {
+
+std::string margin_text(const Estimate& elo) {
+  if (elo.high >= kEloLimit)
+    return elo.low <= -kEloLimit ? "open" : fmt::format(">{:.0f}", elo.low);
+  if (elo.low <= -kEloLimit) return fmt::format("<{:.0f}", elo.high);
+  return fmt::format("±{:.0f}", elo.high - elo.mean);
+}
+
+std::string best_text(const std::optional<Leader>& best) {
+  if (!best) return "The games so far do not show which checkpoint is best.";
+  if (best->level_with.empty()) return "Best checkpoint: " + best->name;
+  return fmt::format("Rated highest: {}\nThe games cannot tell it from: {}", best->name,
+                     join(best->level_with, ", "));
+}
 
 void print_table(const EvaluationReport& report) {
   size_t width = 0;
@@ -17,10 +32,8 @@ void print_table(const EvaluationReport& report) {
   for (const Rating& rating : report.ratings) {
     fmt::print("{:<{}} {:>8} {:>6.0f} {:>6} {:>6}  {}\n", rating.name, width,
                rating.run.empty() ? "" : clock_text(rating.seconds), rating.elo.mean,
-               rating.name == report.anchor
-                   ? "fixed"
-                   : fmt::format("±{:.0f}", rating.elo.high - rating.elo.mean),
-               rating.games, share_text(report.share_against_anchor(rating.elo)));
+               rating.name == report.anchor ? "fixed" : margin_text(rating.elo), rating.games,
+               share_text(report.share_against_anchor(rating.elo)));
   }
   bool headed = false;
   for (const Rating& rating : report.ratings) {
@@ -30,7 +43,7 @@ void print_table(const EvaluationReport& report) {
     fmt::print("{:<{}} {:>8}  {}\n", rating.name, width, clock_text(rating.seconds),
                share_text(*rating.error_rate));
   }
-  fmt::print("\nBest checkpoint: {}\n{} new games.{}\n", report.best, report.games_played,
+  fmt::print("\n{}\n{} new games.{}\n", best_text(report.best), report.games_played,
              report.stem.empty() ? "" : " Table and plot: " + report.stem + ".csv and .svg");
   if (!report.errors_stem.empty()) fmt::print("Error rates: {}.csv and .svg\n", report.errors_stem);
 }

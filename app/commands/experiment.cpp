@@ -12,15 +12,22 @@ namespace {
 
 std::string forecast_text(const Forecast& forecast) {
   if (forecast.trials_left == 0) return "Every trial is done.";
-  return fmt::format(
-      "{} arms of {} with {} seeds: {} runs to go, {} at a time. {}\nExpect intervals of about "
-      "±{:.0f} Elo, which find a difference of {:.0f} four times in five, going by {}.",
-      forecast.arms, forecast.game, forecast.seeds, forecast.trials_left, forecast.workers,
-      forecast.seconds_left
-          ? fmt::format("That takes about {}.", clock_text(*forecast.seconds_left))
-          : "The first seed will show how long that takes.",
-      forecast.margin, forecast.resolution,
-      forecast.measured ? "the seeds so far" : "how much seeds usually differ");
+  const std::string sight =
+      forecast.margin >= kEloLimit
+          ? "So few seeds give no interval, but you can add more later."
+          : fmt::format(
+                "Expect intervals of about ±{:.0f} Elo, which find a difference of {:.0f} four "
+                "times "
+                "in five, going by {}.",
+                forecast.margin, forecast.resolution,
+                forecast.measured ? "the seeds so far" : "how much seeds usually differ");
+  return fmt::format("{} arms of {} with {} seeds: {} runs to go, {} at a time. {}\n{}",
+                     forecast.arms, forecast.game, forecast.seeds, forecast.trials_left,
+                     forecast.workers,
+                     forecast.seconds_left
+                         ? fmt::format("That takes about {}.", clock_text(*forecast.seconds_left))
+                         : "The first seed will show how long that takes.",
+                     sight);
 }
 
 Json forecast_json(const Forecast& forecast) {
@@ -35,7 +42,7 @@ std::string progress_text(const Forecast& forecast, const ExperimentReport& repo
   if (forecast.seconds_left) text += ", about " + clock_text(*forecast.seconds_left);
   for (size_t index = 1; index < report.arms.size(); ++index) {
     const Finding& finding = report.arms[index].finding;
-    if (finding.seeds > 2)
+    if (finding.elo.high < kEloLimit)
       text += fmt::format("; {} {:+.0f} ±{:.0f}", report.arms[index].name, finding.elo.mean,
                           finding.elo.high - finding.elo.mean);
   }
@@ -44,8 +51,7 @@ std::string progress_text(const Forecast& forecast, const ExperimentReport& repo
 
 std::string verdict_text(const ArmReport& arm, bool finished) {
   if (arm.finding.stopped_early) return "worse; stopped early";
-  if (!finished && arm.failure.empty()) return "";
-  return arm.verdict() == "undecided" ? "no difference found" : arm.verdict();
+  return arm.verdict() == "undecided" && finished ? "no difference found" : arm.verdict();
 }
 
 void print_arms(const ExperimentReport& report, const std::string& plugins) {
@@ -60,14 +66,16 @@ void print_arms(const ExperimentReport& report, const std::string& plugins) {
                                   ? fmt::format("×{:.2f} ({:.2f} to {:.2f})", arm.worth->mean,
                                                 arm.worth->low, arm.worth->high)
                                   : "";
-    const std::string elo = arm.finding.seeds > 1 ? elo_text(arm.finding.elo) : "too few seeds";
+    const std::string elo =
+        arm.finding.elo.high < kEloLimit ? elo_text(arm.finding.elo) : "too few seeds";
     fmt::print(
         kRow, arm.name, width, arm.finding.seeds, first ? "" : std::to_string(arm.games),
         count_text(arm.positions), first ? "" : elo, worth,
         first && arm.failure.empty() ? "" : verdict_text(arm, arm.finding.seeds == report.seeds));
   }
   fmt::print(
-      "\nThe intervals are across seeds, and all hold at once 19 times in 20. Runs played with "
+      "\nThe intervals are across seeds, and all hold at once 19 times in 20, whenever you "
+      "stop.\nRuns played with "
       "{}.\n",
       report.play);
   if (report.elo_per_doubling && report.elo_per_doubling->low > 0) {

@@ -14,7 +14,10 @@ int run_moves(const Arguments& arguments) {
   const std::vector<std::string> moves = over ? std::vector<std::string>() : board->move_texts();
   const std::string result = result_text(board->outcome(), board->info());
   if (arguments.json()) {
-    print_json({{"fen", board->fen()}, {"moves", moves}, {"result", result}});
+    print_json({{"fen", board->fen()},
+                {"saved_fen", board->saved_fen()},
+                {"moves", moves},
+                {"result", result}});
   } else {
     fmt::print("{}{}\n{}\n", board->diagram(0), board->saved_fen(),
                over ? "The game is over: " + result

@@ -6,6 +6,7 @@
 #include "app/json_output.hpp"
 #include "engine/catalog.hpp"
 #include "web/server.hpp"
+#include "web/shelves.hpp"
 
 namespace kingmaker {
 namespace {
@@ -43,13 +44,19 @@ int run_serve(const Arguments& arguments) {
   const web::Library library(paths_of(arguments), choose_rules(arguments.game())->info().name,
                              console());
   const auto port = static_cast<int>(arguments.integer("--port", kUsualPort, 0, UINT16_MAX));
+  const web::Hosts hosts(address, arguments.list("--allow-host"));
+  // Other machines may write no file here. Without the copies, another port would hide their
+  // studies.
+  const Path shelves = hosts.loopback_only() ? web::shelves_folder() : Path();
   const web::ServerOptions options{
       .address = address,
-      .ports = arguments.has("--port") ? std::vector{port} : std::vector{port, 0},
-      .hosts = {address, arguments.list("--allow-host")},
+      .ports =
+          arguments.has("--port") || shelves.empty() ? std::vector{port} : std::vector{port, 0},
+      .hosts = hosts,
       .searches = static_cast<int>(arguments.integer("--searches", kUsualSearches, 1, 256)),
       .library = library,
-      .opponent = opponent_of(arguments, library)};
+      .opponent = opponent_of(arguments, library),
+      .shelves = shelves};
   std::signal(SIGPIPE, SIG_IGN);
   const auto announce = [&](int bound) {
     if (!options.hosts.loopback_only())

@@ -11,7 +11,7 @@ namespace {
 
 void print_errors(const SolveReport& report) {
   for (const Miss& miss : report.misses) {
-    fmt::print("line {}: {}: {} {}, not {}\n", miss.line, miss.fen,
+    fmt::print("line {}: {}: {} {}, not {}\n", miss.line, miss.saved_fen,
                miss.proven ? "proved" : "answered", miss.answer, join(miss.right, " or "));
   }
   size_t width = 3;

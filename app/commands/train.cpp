@@ -4,6 +4,7 @@
 #include "app/console.hpp"
 #include "app/json_output.hpp"
 #include "train/job.hpp"
+#include "train/probe.hpp"
 
 namespace kingmaker {
 namespace {
@@ -11,13 +12,13 @@ namespace {
 /// A table with a row that stays for each score, and the latest row live below it.
 class TrainingView {
  public:
-  explicit TrainingView(const ProbeSettings& probe) : opponent_depth_(probe.depth) {}
+  explicit TrainingView(const ProbeSettings& probe) : probe_(probe) {}
 
   void show(const Metrics& metrics) {
     if (!std::exchange(headed_, true)) {
       line_.keep(fmt::format("{:>8}{:>8}{:>8}{:>13}{:>12}{:>13}  score against depth {}", "done",
                              "left", "games", "positions/s", "value loss", "policy loss",
-                             opponent_depth_));
+                             probe_.depth));
     }
     const auto loss = [&](double Losses::*member) {
       return metrics.losses ? fmt::format("{:.4f}", *metrics.losses.*member) : "-";
@@ -29,12 +30,17 @@ class TrainingView {
     if (metrics.lag && metrics.lag->dropped_games > 0 && !std::exchange(warned_, true))
       print_warning("a slow rank's games were dropped as stale; see cluster.max_staleness");
     if (!metrics.probe) return line_.show(row);
+    if (std::exchange(opponent_steps_, metrics.probe_opponent_steps) != opponent_steps_) {
+      line_.keep(fmt::format("It has won every game, so from here the score is against {}.",
+                             opponent_text(probe_, opponent_steps_)));
+    }
     line_.keep(fmt::format("{}  {:3.0f}% of {} games", row, 100 * metrics.probe->mean,
                            metrics.probe_games));
   }
 
  private:
-  int opponent_depth_;
+  ProbeSettings probe_;
+  int64_t opponent_steps_ = 0;
   ProgressLine line_{15};
   bool headed_ = false;
   bool warned_ = false;
@@ -62,10 +68,11 @@ std::string closing_lines(const RunReport& run, const std::string& plugins) {
     text += "That is too few steps to have learned much: the rate was still warming up.\n";
   if (const auto& probe = run.final_probe) {
     text += fmt::format(
-        "With {} simulations a move it scores {} against baseline,depth={} over {} games: Elo "
+        "With {} simulations a move it scores {} against {} over {} games: Elo "
         "{}.\n",
-        setup.settings.probe.simulations, share_text(probe->score()), setup.settings.probe.depth,
-        probe->games, elo_text(probe->elo()));
+        setup.settings.probe.simulations, share_text(probe->score()),
+        opponent_text(setup.settings.probe, run.opponent_steps), probe->games,
+        elo_text(probe->elo()));
   }
   return text + fmt::format(
                     "Next, play it, rate its checkpoints, or extend it:\n  {0} play {1}\n  {0} "
@@ -83,7 +90,10 @@ void report_end(const RunReport& run, const Arguments& arguments) {
             {"seconds", run.totals.seconds},
             {"model", RunFolder(run.setup.folder).model().string()},
             {"finished", run.finished}};
-  if (run.final_probe) put_estimate(json, "score", run.final_probe->score());
+  if (run.final_probe) {
+    put_estimate(json, "score", run.final_probe->score());
+    if (run.opponent_steps > 0) json["score_opponent_steps"] = run.opponent_steps;
+  }
   print_json(json);
 }
 

@@ -36,8 +36,9 @@ void print_tuning(const TuningReport& report, const TuningRequest& request) {
   if (report.check.sets.empty()) {
     fmt::print("There was no time to check them.\n");
   } else {
-    fmt::print("Against the start: Elo {} in {} games\n", elo_text(report.check.elo()),
-               report.check.games);
+    fmt::print("Against {}: Elo {} in {} games\n",
+               report.against_saved ? request.save.string() : "the start",
+               elo_text(report.check.elo()), report.check.games);
     if (report.check.seats() == 2) fmt::print("{}\n", sprt_text(report.sprt));
   }
   fmt::print("As a player: {}\n", report.player);
@@ -64,7 +65,8 @@ int run_tune(const Arguments& arguments) {
   const TuningReport report = tune(request, console());
   arguments.json() ? print_json(json_of(report, request)) : print_tuning(report, request);
   if (report.finished && !request.save.empty() && !report.saved)
-    print_warning(request.save.string() + " is not written, since the check found no gain");
+    print_warning(request.save.string() +
+                  " is not written, since the check did not show these values to be better");
   return 0;
 }
 
@@ -81,7 +83,8 @@ Command tune_command() {
         {"--time", "TIME", "How long to take; on a finished tuning, how much longer (default: 5m)"},
         {"--parameters", "NAME,...", "Tune only these", Option::kRepeated},
         {"--sprt", "ELO0,ELO1", "The two gains that the check decides between (default: 0,10)"},
-        {"--save", "FILE", "Write the model with the tuned values, unless the check rejects them"},
+        {"--save", "FILE",
+         "Write the model with the tuned values; those in the file give way only to better ones"},
         {"--overwrite", "", "Replace whatever --save holds"},
         {"--out", "FILE", "Where the progress is kept (default: a file in runs/)"},
         {"--list-parameters", "", "Describe every parameter, and tune nothing"},

@@ -32,10 +32,12 @@ class Evaluation {
   void solve();
   std::vector<Rating> ratings() const;
   /// Tells each run which checkpoint to spare when it thins them, and returns the best of all.
-  Rating mark_best(std::vector<Rating> ratings) const;
+  std::optional<Leader> mark_best() const;
 
  private:
   bool is_guest(const std::string& source) const { return request_.guests.contains(source); }
+  /// Among the checkpoints of one source, or with no name among all that are rated.
+  std::optional<Leader> leader_among(const RatingFit& fit, const std::string& source) const;
   void add_guests();
   void add_opponents();
   void recall(const Path& path);
@@ -216,22 +218,36 @@ std::vector<Rating> Evaluation::ratings() const {
   return ratings;
 }
 
-Rating Evaluation::mark_best(std::vector<Rating> ratings) const {
-  // A run that is training may have thinned a checkpoint away since it was loaded.
-  std::erase_if(ratings, [&](const Rating& rating) {
-    return rating.run.empty() || (rating.name != "shipped" && !is_guest(rating.name) &&
-                                  !std::filesystem::exists(rating.name));
-  });
-  if (ratings.empty()) throw Error("every checkpoint that was rated has since been deleted");
-  std::ranges::stable_sort(ratings, {}, [](const Rating& rating) { return -rating.elo.mean; });
+std::optional<Leader> Evaluation::leader_among(const RatingFit& fit,
+                                               const std::string& source) const {
+  std::map<std::string, std::string> names;
+  for (const Checkpoint& checkpoint : checkpoints_) {
+    // A run that is training may have thinned a checkpoint away since it was loaded.
+    if ((source.empty() || checkpoint.source == source) &&
+        (checkpoint.source == "shipped" || std::filesystem::exists(checkpoint.path)))
+      names.emplace(checkpoint.key(), checkpoint.path);
+  }
+  std::vector<std::string> keys;
+  for (const std::string& candidate : candidates_) {
+    if (source.empty() && is_guest(candidate)) names.emplace(candidate, candidate);
+    if (names.contains(candidate)) keys.push_back(candidate);
+  }
+  std::optional<Leader> leader = leader_of(keys, fit, request_.margin);
+  if (!leader) return std::nullopt;
+  leader->name = names.at(leader->name);
+  for (std::string& other : leader->level_with) other = names.at(other);
+  return leader;
+}
+
+std::optional<Leader> Evaluation::mark_best() const {
+  const RatingFit fit(results_, game().seats(), anchor(), kAnchorElo);
   for (const std::string& run : runs_) {
-    const auto best = std::ranges::find(ratings, run, &Rating::run);
-    if (best == ratings.end()) continue;
+    const std::optional<Leader> leader = leader_among(fit, run);
     keep(RunFolder(run), [&](const RunFolder& folder) {
-      write_file(folder.best_marker(), Path(best->name).filename().string() + "\n");
+      write_file(folder.best_marker(), leader ? Path(leader->name).filename().string() + "\n" : "");
     });
   }
-  return ratings[0];
+  return leader_among(fit, "");
 }
 
 /// Games between rungs are the same in every run, so the longest series serves for all.
@@ -284,7 +300,7 @@ EvaluationReport evaluate(const EvaluationRequest& request, const Notices& notic
   evaluation.solve();
   if (!evaluation.play()) notices.note("Interrupted. The same command goes on from here.");
   const std::vector<Rating> ratings = evaluation.ratings();
-  EvaluationReport report{ratings, evaluation.mark_best(ratings).name, evaluation.anchor(),
+  EvaluationReport report{ratings, evaluation.mark_best(), evaluation.anchor(),
                           evaluation.game().seats(), evaluation.games_played()};
   if (stem.empty()) return report;
   try {

@@ -27,7 +27,7 @@ struct EvaluationRequest {
 
 struct EvaluationReport {
   std::vector<Rating> ratings;  ///< The checkpoints in the order of training, then the rungs.
-  std::string best;             ///< Of the checkpoints that still exist.
+  std::optional<Leader> best;   ///< Of the checkpoints that still exist, if the games show one.
   std::string anchor;
   int seats = 2;
   int64_t games_played = 0;

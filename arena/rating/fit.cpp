@@ -5,14 +5,19 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace kingmaker {
 namespace {
 
 constexpr double kEloPerLogit = 400 / std::numbers::ln10;
-/// Each pairing also counts this much of an even set, which keeps a clean sweep finite.
-constexpr double kPriorSets = 0.1;
-/// The least scatter that a pairing is credited with, however alike its sets were.
+// A pairing's leverage is the share of what is known of its players' difference that it alone
+// supplies. These two are for a leverage of 1, so that they do not add up over many small pairings.
+
+/// A pairing also counts this much of an even set, which keeps a clean sweep finite and takes out
+/// the bias of a fit to few games (after Firth).
+constexpr double kPriorSets = 0.25;
+/// The least scatter that it is credited with, however alike its sets were.
 constexpr double kLeastScatter = 0.25;
 
 double chance(double lead, int seats) { return 1 / (1 + (seats - 1) * std::exp(-lead)); }
@@ -27,6 +32,22 @@ void add_between(Eigen::MatrixXd& matrix, int a, int b, double amount) {
   matrix(b, b) += amount;
   matrix(a, b) -= amount;
   matrix(b, a) -= amount;
+}
+
+double variance_between(const Eigen::MatrixXd& covariance, int a, int b) {
+  return covariance(a, a) + covariance(b, b) - 2 * covariance(a, b);
+}
+
+/// The players that a chain of pairings leads to from player 0, where each link is one of `links`.
+std::vector<bool> reached_by(const std::vector<std::pair<int, int>>& links, size_t players) {
+  std::vector<bool> reached(players);
+  reached[0] = true;
+  for (bool grown = true; std::exchange(grown, false);) {
+    for (const auto& [from, to] : links) {
+      if (reached[from] && !reached[to]) reached[to] = grown = true;
+    }
+  }
+  return reached;
 }
 
 /// Takes player 0, the anchor, out of a system of equations.
@@ -55,47 +76,89 @@ RatingFit::RatingFit(const Results& results, int seats, const std::string& ancho
   }
   const auto players = static_cast<int>(index_.size());
   games_.resize(players);
+  std::vector<std::pair<int, int>> scored_against;
   for (const auto& [pairing, sums] : results) {
-    games_[index_[pairing.first]] += sums.count * seats;
-    games_[index_[pairing.second]] += sums.count * seats;
+    const int a = index_[pairing.first];
+    const int b = index_[pairing.second];
+    games_[a] += sums.count * seats;
+    games_[b] += sums.count * seats;
+    if (sums.sum > 0) scored_against.emplace_back(a, b);
+    if (sums.sum < sums.count) scored_against.emplace_back(b, a);
   }
+  has_ceiling_ = reached_by(scored_against, players);
+  for (auto& [winner, loser] : scored_against) std::swap(winner, loser);
+  has_floor_ = reached_by(scored_against, players);
 
   Eigen::VectorXd strengths = Eigen::VectorXd::Zero(players);
   Eigen::MatrixXd information(players, players);
   Eigen::MatrixXd scatter(players, players);
+  Eigen::MatrixXd inverse;
+  std::vector<double> leverages(results.size(), 1);
+  std::vector<double> weights(results.size());
   for (int iteration = 0; iteration < 200; ++iteration) {
     Eigen::VectorXd slope = Eigen::VectorXd::Zero(players);
     information.setZero();
     scatter.setZero();
-    for (const auto& [pairing, sums] : results) {
+    for (size_t at = 0; const auto& [pairing, sums] : results) {
       const int a = index_[pairing.first];
       const int b = index_[pairing.second];
       const double p = chance(strengths(a) - strengths(b), seats);
-      const double surplus = sums.sum + kPriorSets / seats - (sums.count + kPriorSets) * p;
+      const double prior = kPriorSets * leverages[at];
+      const double sets = sums.count + prior;
+      const double surplus = sums.sum + prior / seats - sets * p;
       slope(a) += surplus;
       slope(b) -= surplus;
-      add_between(information, a, b, (sums.count + kPriorSets) * p * (1 - p));
+      add_between(information, a, b, weights[at] = sets * p * (1 - p));
+      // The fit has drawn nearer to the sets than the truth is, by their share of the leverage.
+      const double squares = sums.squares - 2 * p * sums.sum + sums.count * p * p;
       add_between(scatter, a, b,
-                  std::max(sums.squares - 2 * p * sums.sum + sums.count * p * p, kLeastScatter));
+                  std::max(squares / (1 - leverages[at] / sets), kLeastScatter * leverages[at]));
+      ++at;
     }
     slope(0) = 0;
     pin(information, 1);
-    const Eigen::VectorXd step = information.ldlt().solve(slope);
-    const double longest = step.cwiseAbs().maxCoeff();
-    strengths += step / std::max(1.0, longest);
-    if (longest < 1e-9) break;
+    inverse = information.ldlt().solve(Eigen::MatrixXd::Identity(players, players));
+    const Eigen::VectorXd step = inverse * slope;
+    pin(inverse, 0);
+    double change = step.cwiseAbs().maxCoeff();
+    strengths += step / std::max(1.0, change);
+    for (size_t at = 0; const auto& [pairing, sums] : results) {
+      const double leverage =
+          weights[at] * variance_between(inverse, index_[pairing.first], index_[pairing.second]);
+      change = std::max(change, std::abs(std::exchange(leverages[at++], leverage) - leverage));
+    }
+    if (change < 1e-6) break;
   }
-  pin(scatter, 0);
-  const Eigen::MatrixXd inverse =
-      information.ldlt().solve(Eigen::MatrixXd::Identity(players, players));
   const Eigen::MatrixXd covariance = inverse * scatter * inverse;
   strengths_.assign(strengths.data(), strengths.data() + players);
   covariance_.assign(covariance.data(), covariance.data() + covariance.size());
+  inverse /= seats;
+  model_covariance_.assign(inverse.data(), inverse.data() + inverse.size());
 }
 
 Estimate RatingFit::elo(const std::string& player) const {
   const int index = index_.at(player);
-  return estimate_of(anchor_elo_ + kEloPerLogit * strengths_[index], covariance(index, index));
+  const double elo = anchor_elo_ + kEloPerLogit * strengths_[index];
+  if (has_floor_[index] && has_ceiling_[index]) return estimate_of(elo, covariance(index, index));
+  // Sweeps have no scatter to go by, so the bound that they do give is the model's.
+  const Estimate bounds = estimate_of(elo, model_variance(index, 0));
+  return {elo, has_floor_[index] ? bounds.low : -kEloLimit,
+          has_ceiling_[index] ? bounds.high : kEloLimit};
+}
+
+Estimate RatingFit::lead(const Pairing& pairing) const {
+  const int a = index_.at(pairing.first);
+  const int b = index_.at(pairing.second);
+  const double by_scatter = covariance(a, a) + covariance(b, b) - 2 * covariance(a, b);
+  return estimate_of(kEloPerLogit * (strengths_[a] - strengths_[b]),
+                     std::min(by_scatter, model_variance(a, b)));
+}
+
+double RatingFit::model_variance(int a, int b) const {
+  const auto at = [&](int row, int column) {
+    return model_covariance_[row * index_.size() + column];
+  };
+  return at(a, a) + at(b, b) - 2 * at(a, b);
 }
 
 Estimate RatingFit::elo_over_mean(const std::string& player) const {

@@ -32,7 +32,10 @@ class RatingFit {
   RatingFit(const Results& results, int seats, const std::string& anchor, double anchor_elo);
 
   bool rates(const std::string& player) const { return index_.contains(player); }
+  /// The interval has an open end if only clean sweeps link the player to the anchor on that side.
   Estimate elo(const std::string& player) const;
+  /// That of the first player over the second, which may be known far better than either rating.
+  Estimate lead(const Pairing& pairing) const;
   /// Relative to the mean of all players, so that the anchor has an interval like the others.
   Estimate elo_over_mean(const std::string& player) const;
   int games(const std::string& player) const { return games_[index_.at(player)]; }
@@ -42,6 +45,8 @@ class RatingFit {
 
  private:
   double covariance(int a, int b) const { return covariance_[a * index_.size() + b]; }
+  /// Of the difference of two players, if games were independent and never drawn.
+  double model_variance(int a, int b) const;
 
   int seats_;
   double anchor_elo_;
@@ -49,6 +54,9 @@ class RatingFit {
   std::vector<int> games_;
   std::vector<double> strengths_;  // in natural-log odds over the anchor
   std::vector<double> covariance_;
+  std::vector<double> model_covariance_;
+  std::vector<bool> has_floor_;
+  std::vector<bool> has_ceiling_;
 };
 
 }  // namespace kingmaker

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "engine/search/simple_players.hpp"
 #include "players/models.hpp"
@@ -35,20 +36,59 @@ int sets_played(const Results& results, const Pairing& pairing) {
   return found == results.end() ? 0 : found->second.count;
 }
 
+/// Whether a pairing is neither used up nor too one-sided to tell anything.
+bool can_tell(const Pairing& pairing, const RatingFit& fit, const Results& results,
+              const Survey& survey) {
+  constexpr double kLeastUpset = 0.03;
+  const int played = sets_played(results, pairing);
+  // A first batch can be a sweep by luck, so a pairing that has begun gets a longer trial.
+  const bool on_trial = played > 0 && played < 4 * kBatchSets;
+  const bool one_sided = std::abs(fit.expected_score(pairing) - 0.5) > 0.5 - kLeastUpset;
+  return played < survey.most_sets && (on_trial || !one_sided);
+}
+
+/// Two ratings that are each within the margin have a difference that is within this.
+double margin_of_lead(double margin) { return std::numbers::sqrt2 * margin; }
+
+std::vector<std::string> highest_first(std::vector<std::string> players, const RatingFit& fit) {
+  std::ranges::stable_sort(players, {},
+                           [&](const std::string& player) { return -fit.elo(player).mean; });
+  return players;
+}
+
+/// Two candidates that the rungs have not told apart: neighbours in the order of their ratings, or
+/// the highest and one that could yet be well ahead of it.
+std::optional<Pairing> untold_pair(const std::vector<std::string>& candidates, const RatingFit& fit,
+                                   const Results& results, const Survey& survey) {
+  const double margin = margin_of_lead(survey.margin);
+  const std::vector<std::string> order = highest_first(candidates, fit);
+  std::optional<Pairing> least_played;
+  const auto consider = [&](const Pairing& pairing) {
+    const int played = sets_played(results, pairing);
+    if ((played == 0 || can_tell(pairing, fit, results, survey)) &&
+        (!least_played || played < sets_played(results, *least_played)))
+      least_played = pairing;
+  };
+  for (size_t place = 1; place < order.size(); ++place) {
+    const Estimate step = fit.lead({order[place - 1], order[place]});
+    if (step.high - step.mean > margin) consider(std::minmax(order[place - 1], order[place]));
+  }
+  for (size_t place = 2; place < order.size() && !least_played; ++place) {
+    if (fit.lead({order[0], order[place]}).low < -margin)
+      consider(std::minmax(order[0], order[place]));
+  }
+  return least_played;
+}
+
 /// Nothing if every pairing that bears on the player is used up or too one-sided to tell anything.
 const Pairing* most_telling(const std::string& player, const std::vector<Option>& options,
                             const RatingFit& fit, const Results& results, const Survey& survey) {
   constexpr double kLeastGain = 0.001;
-  constexpr double kLeastUpset = 0.03;
   const Pairing* best = nullptr;
   double best_yield = 0;
   for (const auto& [pairing, cost] : options) {
     const double gain = fit.gain(player, pairing, kBatchSets);
-    const int played = sets_played(results, pairing);
-    // A first batch can be a sweep by luck, so a pairing that has begun gets a longer trial.
-    const bool on_trial = played > 0 && played < 4 * kBatchSets;
-    const bool one_sided = std::abs(fit.expected_score(pairing) - 0.5) > 0.5 - kLeastUpset;
-    if (played >= survey.most_sets || gain < kLeastGain || (one_sided && !on_trial)) continue;
+    if (gain < kLeastGain || !can_tell(pairing, fit, results, survey)) continue;
     if (gain / cost > best_yield) std::tie(best, best_yield) = std::pair(&pairing, gain / cost);
   }
   return best;
@@ -155,10 +195,31 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
       next = most_telling(*player, options, fit, results, survey);
       if (next != nullptr) break;
     }
-    if (next == nullptr) return true;
-    if (!play_batch(*next)) return false;
-    survey.on_progress(margin(*player));
+    if (next != nullptr) {
+      if (!play_batch(*next)) return false;
+      survey.on_progress(margin(*player));
+    } else if (const auto pair = untold_pair(candidates, fit, results, survey)) {
+      if (!play_batch(*pair)) return false;
+      survey.on_progress(fit.lead(*pair).high - fit.lead(*pair).mean);
+    } else {
+      return true;
+    }
   }
+}
+
+std::optional<Leader> leader_of(const std::vector<std::string>& candidates, const RatingFit& fit,
+                                double margin) {
+  const auto is_rated = [&](const std::string& candidate) { return fit.rates(candidate); };
+  if (candidates.empty() || !std::ranges::all_of(candidates, is_rated)) return std::nullopt;
+  const std::vector<std::string> order = highest_first(candidates, fit);
+  Leader leader{order[0]};
+  for (size_t place = 1; place < order.size(); ++place) {
+    const double low = fit.lead({order[0], order[place]}).low;
+    if (low > 0) continue;
+    if (low < -margin_of_lead(margin)) return std::nullopt;
+    leader.level_with.push_back(order[place]);
+  }
+  return leader;
 }
 
 }  // namespace kingmaker

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,10 +54,20 @@ struct Survey {
 };
 
 /// Adds to `results` until every player but the upper rungs is rated within the margin, or no games
-/// can help. Each batch goes where it narrows the widest interval most for its cost. Candidates
-/// meet only rungs, since beating one's own ancestors proves little. Returns false if it was
-/// stopped.
+/// can help. Each batch goes where it narrows the widest interval most for its cost. Beating one's
+/// own ancestors proves little, so candidates meet each other only where the rungs cannot tell them
+/// apart. Returns false if it was stopped.
 bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candidates,
                    const Survey& survey, Results& results);
+
+struct Leader {
+  std::string name;
+  std::vector<std::string> level_with{};  ///< The others that the games do not show to be weaker.
+};
+
+/// The candidate that is rated highest, if the games show that no other is better by more than two
+/// ratings within `margin` could hide.
+std::optional<Leader> leader_of(const std::vector<std::string>& candidates, const RatingFit& fit,
+                                double margin);
 
 }  // namespace kingmaker

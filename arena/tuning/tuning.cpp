@@ -60,7 +60,8 @@ class Tuning {
  private:
   bool stopped() const { return request_.stop != nullptr && *request_.stop; }
   void open();
-  void require_room_to_save() const;
+  std::optional<ParameterTexts> values_to_replace() const;
+  bool may_save(const TuningReport& report) const;
   void climb(std::span<const Opening> openings);
   void check(std::span<const Opening> openings, TuningReport& report) const;
   Entrant entrant_at(const std::vector<double>& point) const;
@@ -76,6 +77,8 @@ class Tuning {
   TunableEntrant entrant_;
   TuningState state_;
   Path path_;
+  Descriptor lock_;
+  std::optional<ParameterTexts> incumbent_;
 };
 
 Tuning::Tuning(const TuningRequest& request, const Notices& notices)
@@ -89,25 +92,35 @@ Tuning::Tuning(const TuningRequest& request, const Notices& notices)
       entrant_(make_tunable(for_fast_games(spec_, rules_->info()), rules_,
                             {.seconds = kFastMoveSeconds}, notices)) {
   if (request.seconds <= 0) throw UsageError("a tuning needs some time");
-  require_room_to_save();
+  incumbent_ = values_to_replace();
   open();
 }
 
-void Tuning::require_room_to_save() const {
+/// Those that the file to be saved holds with the same weights. Throws if it holds anything else.
+std::optional<ParameterTexts> Tuning::values_to_replace() const {
   const Path& path = request_.save;
-  if (path.empty()) return;
+  if (path.empty()) return std::nullopt;
   if (std::filesystem::is_directory(path))
     throw UsageError("--save takes a file, and {} is a folder", path.string());
   const PendingFile writable(path);
-  if (request_.overwrite || start_of_file(path, 1).empty()) return;
+  if (request_.overwrite || start_of_file(path, 1).empty()) return std::nullopt;
   try {
-    if (load_model(path).tensors == model_.tensors) return;
+    if (const Model held = load_model(path); held.tensors == model_.tensors) return held.search;
   } catch (const Error&) {
     // It is no model at all.
   }
   throw Error(
       "{} holds something other than these weights; choose another file, or give --overwrite",
       path.string());
+}
+
+/// A new file loses nothing, so only a rejection keeps it from being written.
+bool Tuning::may_save(const TuningReport& report) const {
+  if (!report.finished || request_.save.empty() || report.sprt.verdict == "H0") return false;
+  const bool better = (report.sprt.verdict == "H1" && report.sprt.elo0 >= 0) ||
+                      (!report.check.sets.empty() && report.check.elo().low > 0);
+  // Another tuning may have saved there meanwhile.
+  return values_to_replace() == incumbent_ && (better || !incumbent_);
 }
 
 void Tuning::open() {
@@ -122,12 +135,15 @@ void Tuning::open() {
   if (path_.empty())
     path_ =
         fmt::format("runs/tune-{}-{:08x}.json", rules_->info().label(), checksum(state_.subject));
+  if (path_.has_parent_path()) make_folder(path_.parent_path());
+  lock_ = try_lock_file(path_.parent_path() / fmt::format(".{}.lock", path_.filename().string()));
+  if (!lock_.is_open())
+    throw Error("another tuning is using {}; choose another file with --out", path_.string());
   load_tuning(path_, state_);
   if (state_.checked || state_.budget != request_.seconds)
     state_.seconds_left = kClimbShare * request_.seconds;
   state_.budget = request_.seconds;
   state_.checked = false;
-  if (path_.has_parent_path()) make_folder(path_.parent_path());
   save_tuning(path_, state_);
 }
 
@@ -164,8 +180,7 @@ void Tuning::climb(std::span<const Opening> openings) {
       lock.unlock();
       const MatchResult pair = play_match(
           rules_, one_against_all(*rules_, entrant_at(trial.plus), entrant_at(trial.minus)),
-          openings.subspan(step % openings.size(), 1),
-          {.table = brisk_rules(rules_->info()), .seed = step, .stop = &over});
+          openings.subspan(step % openings.size(), 1), {.seed = step, .stop = &over});
       lock.lock();
       if (pair.sets.empty()) return;
       state_.spsa.learn(trial, pair.sets[0] - 1.0 / seats);
@@ -188,14 +203,12 @@ void Tuning::check(std::span<const Opening> openings, TuningReport& report) cons
         fmt::format("Checking: {} games, Elo {:+.0f}", so_far.games, so_far.elo().mean));
     return so_far.seats() == 2 && report.sprt.decided_by(so_far);
   };
+  const SearchParameters rival = incumbent_ ? with_parameters({}, *incumbent_) : start_;
+  report.against_saved = incumbent_.has_value();
   report.check = play_match(
       rules_,
-      one_against_all(*rules_, entrant_(with_parameters(start_, answer())), entrant_(start_)),
-      openings,
-      {.table = brisk_rules(rules_->info()),
-       .seed = request_.seed,
-       .stop = &time_up.flag(),
-       .enough = enough});
+      one_against_all(*rules_, entrant_(with_parameters(start_, answer())), entrant_(rival)),
+      openings, {.seed = request_.seed, .stop = &time_up.flag(), .enough = enough});
 }
 
 TuningReport Tuning::run() {
@@ -232,7 +245,7 @@ TuningReport Tuning::run() {
   if (!stopped()) check(halves[1], report);
   notices_.progress("");
   report.finished = state_.checked = !stopped();
-  if (report.finished && !request_.save.empty() && report.sprt.verdict != "H0") {
+  if (may_save(report)) {
     // What the player fixed was part of what was tuned and checked.
     for (const ParameterDeclaration& declared : parameter_declarations()) {
       if (const auto value = options.find(std::string(declared.name)); value != options.end())

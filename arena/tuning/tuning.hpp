@@ -18,7 +18,9 @@ struct TuningRequest {
   double seconds = 300;
   Sprt sprt{0, 10};
   Path state{};  ///< Empty for a file in runs/ that is named for what is tuned.
-  Path save{};   ///< Where to write the model with the values, unless the check rejects them.
+  /// Where to write the model with the values, unless the check rejects them. Values that the file
+  /// holds are replaced only if the check shows the new ones to be better.
+  Path save{};
   bool overwrite = false;  ///< Even if that file holds something other than these weights.
   uint64_t seed = 1;
   const std::atomic<bool>* stop = nullptr;
@@ -36,7 +38,8 @@ struct TuningReport {
   int64_t games = 0;   ///< Of the whole climb.
   Path state{};
   bool finished = false;
-  MatchResult check{};  ///< The values against those at the start.
+  MatchResult check{};         ///< The values against those at the start...
+  bool against_saved = false;  ///< ...or against those that they would replace.
   Sprt sprt{0, 10};
   bool saved = false;
 };

@@ -34,6 +34,7 @@ class Deepening final : public Player {
   Thought think(const Board& board, const Limits& limits) override {
     if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
     const auto& typed = dynamic_cast<const BoardOf<G>&>(board);
+    finished_score_ = 0;
     const int depth = searches_.size() == 1 ? deepen(*searches_[0], typed, limits)
                                             : deepen_together(typed, limits);
     Thought thought = conclusion(typed, depth);
@@ -85,6 +86,7 @@ class Deepening final : public Player {
       score = search_around(search, finished + 1, score);
       if (search.aborted()) break;
       ++finished;
+      if (&search == searches_[0].get()) finished_score_ = score;
       if (limits.on_progress) limits.on_progress(conclusion(board, finished));
     }
     return finished;
@@ -117,6 +119,8 @@ class Deepening final : public Player {
     BoardOf<G> leaf = board;
     for (const int move : thought.line) leaf.play(move);
     const int seats = board.info().seats();
+    // An iteration that was cut short may have seen one move lose, and not yet the others.
+    if (search.aborted() && thought.score < -kMaxEstimate) thought.score = finished_score_;
     thought.proven = is_proven(thought.score);
     if (thought.proven) {
       const int rival = leaf.outcome().lost_by(board.mover()) ? leaf.outcome().winner()
@@ -132,6 +136,7 @@ class Deepening final : public Player {
 
   TranspositionTable table_;
   int window_;
+  int finished_score_ = 0;
   Claims claims_;
   std::vector<std::unique_ptr<Search>> searches_;
 };

@@ -33,6 +33,7 @@ class Mcts final : public TreeSearch {
     const uint32_t kept = settings.keeps_tree && settings.excluded.empty() ? find(board) : 0;
     if (kept == 0) {
       tree_.clear();
+      repeated_ = false;
     } else {
       tree_.keep_below(kept);
       const Node& root = tree_.nodes[0];
@@ -100,8 +101,10 @@ class Mcts final : public TreeSearch {
     if (root_proven_.finished() || edges[report_.best].proven.lost_by(root.mover)) {
       report_.best = most_trusted(edges, root.mover);
     }
-    report_.proven = root_proven_.finished();
-    report_.value = report_.proven ? Value::of(root_proven_) : searched_value();
+    report_.value = root_proven_.finished() ? Value::of(root_proven_) : searched_value();
+    // A second occurrence is scored as a draw, but whoever has let a win slip can still take it up.
+    report_.proven =
+        root_proven_.decisive() || (root_proven_.drawn() && !(repeated_ && game_keys_ > 1));
     return report_;
   }
 
@@ -258,8 +261,9 @@ class Mcts final : public TreeSearch {
     Verdict known{game_.outcome(position, !moves.empty())};
     if (!known.outcome.finished()) {
       const int quiet = quiet_plies(game_, position);
-      known = quiet > 0 && repeats(keys_, game_.key(position), quiet) ? Verdict{Outcome::draw()}
-                                                                      : verdict(game_, position);
+      const bool again = quiet > 0 && repeats(keys_, game_.key(position), quiet);
+      known = again ? Verdict{Outcome::draw()} : verdict(game_, position);
+      repeated_ |= again;
       ++known.plies;
     }
     if (known.outcome.finished()) {
@@ -363,6 +367,7 @@ class Mcts final : public TreeSearch {
   int leaves_out_ = 0;
   std::vector<uint64_t> keys_;  // of the game so far, then of the path
   size_t game_keys_ = 0;
+  bool repeated_ = false;  // somewhere in the tree
 };
 
 }  // namespace kingmaker

@@ -82,7 +82,8 @@ class PlainSearch : public SearchThread<G> {
     int first = this->last_best_move(ply);
     const bool tabled = depth > 0 && ply > 0 && moves.size() > 1;
     if (const auto entry = tabled ? table_->find(key ^ seat_key_, ply) : std::nullopt) {
-      if (beta - alpha == 1 && entry->depth >= depth && entry->settles(alpha, beta))
+      if (beta - alpha == 1 && entry->depth >= depth &&
+          this->settles(*entry, position, alpha, beta, ply))
         return entry->score;
       first = entry->move;
     }

@@ -111,7 +111,8 @@ class PolicySearch : public SearchThread<G> {
     const auto entry =
         node.depth > 0 && node.ply > 0 ? table_->find(node.key, node.ply) : std::nullopt;
     if (entry) {
-      if (narrow && (entry->depth + 1) * kTableStep >= node.depth && entry->settles(alpha, beta))
+      if (narrow && (entry->depth + 1) * kTableStep >= node.depth &&
+          this->settles(*entry, node.position, alpha, beta, node.ply))
         return entry->score;
       node.first = entry->move;
     }

@@ -91,6 +91,15 @@ class SearchThread {
     return score_of(known.outcome, position, kVerdictScore - ply - known.plies);
   }
 
+  /// Whether an entry of the table ends the search of a position. The table knows nothing of the
+  /// counts towards a draw, so its proof may have had more time than this path leaves.
+  bool settles(const Entry& entry, const Position& position, int alpha, int beta, int ply) const {
+    const int size = std::abs(entry.score);
+    const int plies = (size > kVerdictScore ? kWinScore : kVerdictScore) - size - ply;
+    return entry.settles(alpha, beta) &&
+           (!is_proven(size) || plies <= longest_proof(game_, position));
+  }
+
   /// Brings the best of the untried moves to `tried`. If the node is `shared` with other threads,
   /// a move that one of them is searching goes behind all others, once.
   void pick(const Position& position, const MoveList<G>& moves, Ranking& ranking, int tried,

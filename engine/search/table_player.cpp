@@ -16,14 +16,8 @@ class TablePlayer final : public Player {
     constexpr size_t kLinePlies = 24;
     const auto informed = rules_->adopt(board);
     const Verdict known = informed->verdict();
-    if (!known.outcome.decisive()) {
-      Thought searched = searcher_->think(board, limits);
-      if (!known.outcome.drawn()) return searched;
-      informed->play(searched.move);
-      searched.value = Value::of(informed->known_outcome());
-      searched.proven = true;
-      return searched;
-    }
+    if (!known.outcome.finished()) return searcher_->think(board, limits);
+    if (known.outcome.drawn()) return keep_draw(*informed, limits);
     Thought thought{.move = best_known_move(*informed, limits.excluded),
                     .nodes = static_cast<uint64_t>(board.move_count()),
                     .proven = true};
@@ -41,6 +35,26 @@ class TablePlayer final : public Player {
   }
 
  private:
+  /// The search chooses, but it takes any repetition for a draw and knows nothing of those that
+  /// spoil a win. So it has only the moves that do not lose, if there are any.
+  Thought keep_draw(Board& informed, const Limits& limits) {
+    const int seat = informed.mover();
+    Limits safe = limits;
+    for (int move = 0; move < informed.move_count(); ++move) {
+      informed.play(move);
+      if (informed.known_outcome().lost_by(seat) && std::ranges::count(safe.excluded, move) == 0)
+        safe.excluded.push_back(move);
+      informed.undo();
+    }
+    const bool all_lose = std::ssize(safe.excluded) == informed.move_count();
+    Thought searched = searcher_->think(informed, all_lose ? limits : safe);
+    informed.play(searched.move);
+    searched.value = Value::of(informed.known_outcome());
+    if (informed.known_outcome().drawn()) searched.score = 0;
+    searched.proven = true;
+    return searched;
+  }
+
   SharedRules rules_;
   std::unique_ptr<Player> searcher_;
 };

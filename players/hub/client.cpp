@@ -14,16 +14,26 @@
 namespace kingmaker {
 namespace {
 
+/// The engine has said that it cannot do as it is told, so no game against it would be a fair one.
+class Objection : public Error {
+ public:
+  using Error::Error;
+};
+
 /// One run of an engine, from its greeting on.
 class Connection {
  public:
-  explicit Connection(const HubEngine& engine)
-      : process_(engine.command), reader_(process_.output(), kMaxHubLineBytes) {
+  Connection(const HubEngine& engine, const HubDialect& dialect)
+      : process_(engine.command, Descriptor(), {}, engine.folder),
+        reader_(process_.output(), kMaxHubLineBytes) {
     send("hub");
     await("wait", engine.patience, {});
-    for (const auto& [name, value] : engine.parameters) {
-      send(fmt::format("set-param name={} value={}", name, hub_quoted(value)));
-    }
+    // The game comes first, since other parameters may depend on it.
+    std::map<std::string, std::string> parameters = engine.parameters;
+    const auto given = parameters.extract("variant");
+    if (given || variants_)
+      set("variant", given ? given.mapped() : variant_for(dialect.variant_names()));
+    for (const auto& [name, value] : parameters) set(name, value);
     send("init");
     await("ready", engine.patience, {});
     send("ping");
@@ -63,6 +73,10 @@ class Connection {
       if (status != Status::kLine) continue;
       HubMessage message = HubMessage::parse(line);
       if (message.command == command) return message;
+      if (message.command == "error")
+        throw Objection("it says: {}", message.has("message") ? message.text("message") : line);
+      if (message.command == "param" && message.text("name") == "variant")
+        variants_ = message.text("values");
       if (message.command == "info" && (message.has("score") || !info_.has("score")))
         info_ = std::move(message);
     }
@@ -80,9 +94,24 @@ class Connection {
   }
 
  private:
+  void set(const std::string& name, const std::string& value) const {
+    send(fmt::format("set-param name={} value={}", name, hub_quoted(value)));
+  }
+
+  /// The engine's own name for the game.
+  std::string variant_for(const std::vector<std::string>& names) const {
+    const std::string listed = variants_.value_or("");
+    const std::vector<std::string_view> offered = words(listed);
+    const auto found = std::ranges::find_first_of(names, offered);
+    if (found != names.end() || offered.empty()) return found != names.end() ? *found : names[0];
+    throw Objection("its variants are {}, and none is {}; name the right one with param.variant",
+                    listed, join(names, " or "));
+  }
+
   Process process_;
   LineReader reader_;
   HubMessage info_;
+  std::optional<std::string> variants_;  // the values of that parameter, if it has one
   bool answers_ping_ = false;
 };
 
@@ -93,7 +122,7 @@ class HubPlayer final : public Player {
         dialect_(&require_hub_dialect(*rules_)),
         engine_(std::move(engine)) {
     try {
-      connection_.emplace(engine_);
+      connection_.emplace(engine_, *dialect_);
     } catch (const Error& error) {
       throw Error("the engine {} is no use: {}", engine_.command[0], error.what());
     }
@@ -107,11 +136,10 @@ class HubPlayer final : public Player {
   /// Restarting and clearing tables happen here, off the clock. A failure forfeits the coming game.
   void new_game(uint64_t /*seed*/) override {
     try {
-      if (!connection_) connection_.emplace(engine_);
+      if (!connection_) connection_.emplace(engine_, *dialect_);
       connection_->new_game(engine_.patience);
     } catch (const Error& error) {
-      connection_.reset();
-      failure_ = error.what();
+      give_up(error);
     }
   }
 
@@ -119,13 +147,19 @@ class HubPlayer final : public Player {
     try {
       if (connection_) return ask(*connection_, board, limits);
     } catch (const Error& error) {
-      connection_.reset();
-      failure_ = error.what();
+      give_up(error);
     }
     throw Forfeit("{}", failure_);
   }
 
  private:
+  void give_up(const Error& error) {
+    connection_.reset();
+    failure_ = error.what();
+    if (dynamic_cast<const Objection*>(&error) != nullptr)
+      throw Error("the engine {} is no use: {}", engine_.command[0], failure_);
+  }
+
   Thought ask(Connection& engine, const Board& board, const Limits& limits) const {
     const auto replay = board.rewound();
     std::string position = "pos pos=" + dialect_->position_text(*replay);

@@ -77,9 +77,11 @@ std::vector<std::string> HubSeat::declarations() const {
 
 bool HubSeat::set(const std::string& name, const std::string& value) {
   if (name == "variant") {
+    refused_variant_ = value;
     for (const SharedRules& rules : games()) {
       if (std::ranges::count(rules->hub_dialect()->variant_names(), value) == 0) continue;
       if (spec_ && rules != rules_) take(*spec_, rules);
+      refused_variant_.reset();
       return variant_named_ = true;
     }
     throw Error("the variant must be {}, not '{}'", join(variant_names(), " or "), excerpt(value));
@@ -101,6 +103,12 @@ bool HubSeat::set(const std::string& name, const std::string& value) {
   }
   take(std::move(spec), std::move(rules));
   return true;
+}
+
+void HubSeat::require_game() const {
+  if (refused_variant_)
+    throw Error("there is no game to play, since '{}' is no variant here",
+                excerpt(*refused_variant_));
 }
 
 bool HubSeat::fit(std::string_view position) {

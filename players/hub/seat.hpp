@@ -10,7 +10,7 @@
 
 namespace kingmaker {
 
-/// A change that fails throws, and leaves the seat as it was.
+/// A change that fails throws, and leaves the seat as it was, but for what require_game() says.
 class HubSeat {
  public:
   /// A player that has no parameters.
@@ -25,6 +25,8 @@ class HubSeat {
   std::vector<std::string> declarations() const;
   /// Returns false for a parameter that it does not have, which the protocol says to ignore.
   bool set(const std::string& name, const std::string& value);
+  /// Throws if the variant that was last asked for was refused.
+  void require_game() const;
   /// Clients of an engine for the large board seldom name their game, so a position of another size
   /// chooses one. Returns whether it did.
   bool fit(std::string_view position);
@@ -42,6 +44,7 @@ class HubSeat {
   Limits fallback_;
   Notices notices_;
   bool variant_named_ = false;
+  std::optional<std::string> refused_variant_;
 };
 
 }  // namespace kingmaker

@@ -137,8 +137,12 @@ void HubServer::set_level(const HubMessage& message) {
 void HubServer::go(const Waiting& waiting) {
   const HubMessage& message = waiting.message;
   level_open_ = false;
-  if (!board_ || board_->move_count() == 0) {
-    report_error(board_ ? "the game is over" : "there is no position to search");
+  try {
+    seat_.require_game();
+    if (!board_) throw Error("there is no position to search");
+    if (board_->move_count() == 0) throw Error("the game is over");
+  } catch (const Error& error) {
+    report_error(error.what());
     return send("done");
   }
   Limits limits = level_;

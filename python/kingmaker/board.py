@@ -63,8 +63,12 @@ class Board:
         return self._around(self._board.copy())
 
     def fen(self) -> str:
-        """The position as text, which Board(game, fen) reads."""
+        """The pieces and the mover as text, which Board(game, fen) reads."""
         return self._board.fen()
+
+    def saved_fen(self) -> str:
+        """The same with the counts towards a draw, so that Board(game, fen) gives this very position back."""
+        return self._board.saved_fen()
 
     def is_over(self) -> bool:
         """By every rule of the game, repetition included."""
@@ -111,7 +115,7 @@ class Board:
 
     def __repr__(self) -> str:
         variant = f", rules={self.info.rules!r}" if self.info.label != self.info.name else ""
-        return f"Board({self.info.name!r}, {self.fen()!r}{variant})"
+        return f"Board({self.info.name!r}, {self.saved_fen()!r}{variant})"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):

@@ -95,6 +95,8 @@ class Thought(Line):
     """The best first."""
     priors: dict[str, float]
     """The chance that the network gives each move before any search. Empty for a player without one."""
+    table_pieces: int
+    """The size of the endgame tables that it used, or 0. They are the largest built, unless the player names some."""
 
 
 class Player:
@@ -129,9 +131,9 @@ class Player:
             seed, self._seed = self._seed, None
 
             def search() -> Thought:
-                found, priors = thinker.think(position, count, seed)
+                found, priors, pieces = thinker.think(position, count, seed)
                 chances = dict(zip(position.moves(), priors, strict=False))
-                return Thought(**found[0], lines=[Line(**line) for line in found], priors=chances)
+                return Thought(**found[0], lines=[Line(**line) for line in found], priors=chances, table_pieces=pieces)
 
             return session.run(search, self._cast.answerers)
 

@@ -57,7 +57,7 @@ class Solutions:
     sets: dict[str, dict[str, float]] = field(repr=False)
     """The same counts for each set of the file."""
     missed: list[dict[str, Any]] = field(repr=False)
-    """Each miss's set, line, fen, answer and the right ones, and whether the answer is proven."""
+    """Each miss's set, line, fen, saved_fen, answer and the right ones, and whether the answer is proven."""
     proven: dict[str, float] = field(repr=False)
     """The same counts for the problems whose result the player proved."""
 
@@ -88,7 +88,10 @@ class Rating:
 class Evaluation:
     """Ratings on the ladder, whose anchor has 1500."""
 
-    best: str
+    best: str | None
+    """The one rated highest. None while the games leave open that another is well ahead of it."""
+    level_with_best: list[str]
+    """The others that the games do not show to be weaker."""
     anchor: str
     ladder: int
     games_played: int
@@ -111,9 +114,11 @@ class Run:
     steps: int
     seconds: float
     score: float | None = None
-    """Against the baseline, in the short match at the end."""
+    """In the short match at the end."""
     score_low: float | None = field(default=None, repr=False)
     score_high: float | None = field(default=None, repr=False)
+    score_opponent_steps: int | None = None
+    """Of the run's own earlier network that the score is against. None for the baseline."""
 
     @property
     def folder(self) -> str:

@@ -47,7 +47,7 @@ class SelfPlay:
         self._calls = 0
 
     def play(self, games: int, *, guidance: float = 0) -> Samples:
-        """The samples of the next so many games to end.
+        """The samples of the next so many games, in the order in which they began, so long ones have their share.
 
         `guidance` is the share of a leaf's value that comes from the game's own standing, for a game that an untrained
         network never finishes.

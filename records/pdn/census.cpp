@@ -47,11 +47,15 @@ Census take_census(const CensusRequest& request, const Notices& notices, const W
   std::optional<PendingFile> clean;
   if (!request.out.empty()) clean.emplace(request.out);
   if (form.marked) clean->write(form.bytes_of("\ufeff"));
+  const auto write = [&](const std::string& text) {
+    file.reader().decoder().require_whole(text);
+    clean->write(form.bytes_of(text));
+  };
   Census census;
   while (const auto game = file.next(notices)) {
     count(*game, census);
     if (game->record.fault) on_error(describe_fault(game->record));
-    if (clean && !game->record.fault) clean->write(form.bytes_of(to_pdn(game->record)));
+    if (clean && !game->record.fault) write(to_pdn(game->record));
     if (census.games % 1000 == 0) notices.progress(fmt::format("{} games read", census.games));
   }
   notices.progress("");
@@ -63,13 +67,13 @@ Census take_census(const CensusRequest& request, const Notices& notices, const W
         path.string() + " is left as it was, since rewriting it would lose its bad games";
     return census;
   }
-  clean->write(form.bytes_of(prose_to_pdn(file.reader().closing_prose())));
+  write(prose_to_pdn(file.reader().closing_prose()));
   if (!in_place && !request.overwrite) clean->require_no_loss();
   clean->commit();
   notices.note(fmt::format("Wrote {} games to {}, leaving out {} bad ones.", census.legal_games,
                            request.out.string(), bad_games));
   const std::string& encoding = file.reader().decoder().encoding();
-  if (!in_place && request.encoding.empty() && encoding.starts_with("windows"))
+  if (!in_place && request.encoding.empty() && !encoding.empty() && !encoding.starts_with("UTF"))
     notices.note(fmt::format("It was read as {}. If names look wrong, give --encoding.", encoding));
   return census;
 }

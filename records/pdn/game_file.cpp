@@ -114,7 +114,9 @@ void GameFile::save(const GameRecord& game) {
 }
 
 LastGame load_last_game(const Path& path, Replayer replayer, const std::string& encoding) {
-  const std::string text = decoded(read_file(path, kMaxFileBytes), encoding);
+  Decoder decoder(encoding);
+  std::string text;
+  decoder.decode(read_file(path, kMaxFileBytes), true, text);
   std::istringstream stream(text);
   PdnReader reader(stream, "UTF-8");
   std::optional<GameRecord> last;
@@ -125,7 +127,9 @@ LastGame load_last_game(const Path& path, Replayer replayer, const std::string& 
   replay.warnings.insert(replay.warnings.end(), reader.closing_doubts().begin(),
                          reader.closing_doubts().end());
   const TextSpan span = last->source.whole;
-  return {{std::move(*last), text.substr(span.begin, span.end - span.begin)}, std::move(replay)};
+  text = text.substr(span.begin, span.end - span.begin);
+  decoder.require_whole(text);
+  return {{std::move(*last), std::move(text)}, std::move(replay)};
 }
 
 }  // namespace kingmaker

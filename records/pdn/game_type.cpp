@@ -11,7 +11,14 @@
 namespace kingmaker {
 namespace {
 
-int64_t number_of_type(std::string_view tag) { return to_integer(split(tag, ',')[0]).value_or(0); }
+/// Lidraughts has a number of its own for a game on the large board from a set-up position.
+constexpr int kFromPosition = 99;
+constexpr int kInternational = 20;
+
+int64_t number_of_type(std::string_view tag) {
+  const int64_t number = to_integer(split(tag, ',')[0]).value_or(0);
+  return number == kFromPosition ? kInternational : number;
+}
 
 /// Null if no game has the number.
 SharedRules game_with_number(int64_t number) {
@@ -26,12 +33,23 @@ SharedRules game_with_number(int64_t number) {
   return number != 0 && found.contains(number) ? found.at(number) : nullptr;
 }
 
+const std::map<int64_t, std::string_view> kForeignGames{
+    {24, "Spanish"}, {27, "Canadian"}, {28, "Portuguese"}, {29, "Czech"},
+    {30, "Turkish"}, {31, "Thai"},     {40, "Frisian"},    {41, "Spantsiretti"}};
+
 std::string foreign_game(int64_t number) {
-  static const std::map<int64_t, std::string_view> names{
-      {24, "Spanish"}, {27, "Canadian"}, {28, "Portuguese"}, {29, "Czech"},
-      {30, "Turkish"}, {31, "Thai"},     {40, "Frisian"},    {41, "Spantsiretti"}};
-  const auto found = names.find(number);
-  return found == names.end() ? "another game" : fmt::format("{} draughts", found->second);
+  const auto found = kForeignGames.find(number);
+  return found == kForeignGames.end() ? "another game" : fmt::format("{} draughts", found->second);
+}
+
+/// The numbers of the squares in a position that only the large board has.
+int64_t large_squares_in(std::string fen) {
+  std::ranges::replace_if(
+      fen, [](char c) { return !is_digit(c) && c != 'H' && c != 'F' && c != 'C'; }, ' ');
+  return std::ranges::count_if(words(fen), [](std::string_view word) {
+    const int64_t square = to_integer(word).value_or(0);
+    return square > 32 && square <= 50;
+  });
 }
 
 }  // namespace
@@ -55,6 +73,31 @@ SharedRules rules_of_game_type(std::string_view tag, const SharedRules& likelies
   const SharedRules written =
       rules->as_written({lowercase(fields[1]) == "w", lowercase(fields[4])});
   return written ? written : rules;
+}
+
+SharedRules rules_of_variant(std::string_view tag) {
+  const std::string text = lowercase(tag);
+  SharedRules named;
+  // The last name counts, as in "American Pool".
+  for (const std::string_view word : words(text)) {
+    const auto is_word = [&](const auto& game) { return lowercase(game.second) == word; };
+    if (std::ranges::any_of(kForeignGames, is_word) || word.starts_with("frysk") ||
+        word == "antidraughts" || word == "breakthrough")
+      throw Error("the Variant {} is none of the games here", excerpt(tag));
+    // Every program has its own standard.
+    if (word == "standard" || word == "normal") continue;
+    for (const std::string& game : game_names()) {
+      const SharedRules rules = make_rules(game);
+      const HubDialect* dialect = rules->hub_dialect();
+      if (dialect != nullptr && std::ranges::count(dialect->variant_names(), word) > 0)
+        named = rules;
+    }
+  }
+  return named;
+}
+
+std::string standard_game_type(std::string_view tag) {
+  return to_integer(tag) == kFromPosition ? std::to_string(kInternational) : std::string(tag);
 }
 
 std::string in_own_tokens(const std::string& result, const GameRecord& record) {
@@ -91,7 +134,8 @@ std::string guess_game_type(const GameRecord& record, const GameInfo& read_as) {
   }
   const auto off_board = std::ranges::count_if(
       from_squares, [](int64_t square) { return square > 32 && square <= 50; });
-  if (off_board >= 2) return unless_tried(20, "international draughts, on 10 x 10 squares");
+  if (off_board + large_squares_in(std::string(record.tag("FEN"))) >= 2)
+    return unless_tried(20, "international draughts, on 10 x 10 squares");
   if (read_as.seat_names[0] != "White" && record.tag("FEN").empty() && record.doubts.empty() &&
       !from_squares.empty() && from_squares[0] >= 21 && from_squares[0] <= 35) {
     return "a variant in which White moves first, such as Italian or international draughts";

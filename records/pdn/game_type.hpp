@@ -13,6 +13,13 @@ namespace kingmaker {
 /// `likeliest` itself if that fits. Throws for a game that is not here.
 SharedRules rules_of_game_type(std::string_view tag, const SharedRules& likeliest);
 
+/// The game that a Variant tag names, such as "Russian". Null if it names none, since the tag has
+/// other uses. Throws for a game that is not here.
+SharedRules rules_of_variant(std::string_view tag);
+
+/// The tag as the standard has it.
+std::string standard_game_type(std::string_view tag);
+
 /// A result in standard form, in the tokens of the record's game: "2-0" for "1-0" in some.
 std::string in_own_tokens(const std::string& result, const GameRecord& record);
 

@@ -34,9 +34,15 @@ void GameRecord::set_tag(std::string_view name, std::string value) {
 }
 
 std::string GameRecord::result() const {
+  // The standard's formats only share out the points of a draw by who stood better.
+  const std::string format = lowercase(tag("ResultFormat"));
+  if ((format == "plus draw" || format == "delfts" || format == "goes") && is_score(tag("Result")))
+    return "1/2-1/2";
   const std::string tagged = parse_result(tag("Result")).value_or("*");
   return tagged == "*" && !ending.empty() ? ending : tagged;
 }
+
+bool GameRecord::is_finished() const { return result() != "*" || is_score(tag("Result")); }
 
 bool is_tag_letter(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; }
 
@@ -63,6 +69,13 @@ std::optional<std::string> parse_result(std::string_view text) {
   const bool one_winner = figures.size() >= 2 && std::ranges::count(figures, "1") == 1 &&
                           std::ranges::count(figures, "0") + 1 == std::ssize(figures);
   return one_winner ? std::optional(compact) : std::nullopt;
+}
+
+bool is_score(std::string_view text) {
+  return std::ranges::count_if(text, is_digit) >= 2 &&
+         text.find_first_of("-:") != std::string_view::npos &&
+         text.find_first_not_of("0123456789-:+/., ") == std::string_view::npos &&
+         !parse_result(text);
 }
 
 Outcome recorded_outcome(const GameRecord& record, int seats) {

@@ -66,6 +66,8 @@ struct GameRecord {
   void set_tag(std::string_view name, std::string value);
   /// The Result tag if it gives one, else the ending, else "*".
   std::string result() const;
+  /// Whether it has a result or a score.
+  bool is_finished() const;
 };
 
 /// What PDN 3.0 has in place of the mark "*".
@@ -77,6 +79,9 @@ std::string standard_tag_name(std::string_view name);
 
 /// The standard form of a result, such as "1-0" for "2-0", if `text` is one.
 std::optional<std::string> parse_result(std::string_view text);
+
+/// Whether `text` is a result in points of a tournament's own, such as "7-3" or "1+ - 1-".
+bool is_score(std::string_view text);
 
 /// The record's result. It is unfinished if there is none.
 Outcome recorded_outcome(const GameRecord& record, int seats);

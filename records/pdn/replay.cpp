@@ -28,12 +28,15 @@ class LinePlayer {
  public:
   explicit LinePlayer(Replay& replay) : replay_(&replay) {}
 
-  /// Plays the line on `board`, and returns the first fault in it. A line with one stays as it is.
-  std::optional<Fault> play(RecordLine& line, std::unique_ptr<Board>& board) {
+  /// Plays the line on `board`, and returns the first fault in it. A line with one stays as it is,
+  /// and `legal_part` then has it with all from the fault on as a comment.
+  std::optional<Fault> play(RecordLine& line, std::unique_ptr<Board>& board,
+                            std::optional<RecordLine>* legal_part = nullptr) {
     RecordLine played;
     played.reserve(line.size());
     for (size_t index = 0; index < line.size(); ++index) {
-      RecordItem item = line[index];
+      const auto first = line.begin() + static_cast<ptrdiff_t>(index);
+      RecordItem item = *first;
       try {
         if (item.kind == ItemKind::kMove) {
           make(resolve(line, index, item, *board), item, *board);
@@ -47,6 +50,10 @@ class LinePlayer {
           if (item.text.empty()) continue;
         }
       } catch (const Error& error) {
+        if (legal_part != nullptr) {
+          played.push_back({ItemKind::kComment, "Not read: " + plain_text({first, line.end()})});
+          *legal_part = std::move(played);
+        }
         return Fault{item.line, fmt::format("ply {}: {}", board->plies() + 1, error.what())};
       }
       played.push_back(std::move(item));
@@ -130,6 +137,29 @@ class LinePlayer {
   int effort_ = 0;
 };
 
+/// The position of a FEN tag. The standard lets one of draughts leave out an empty side, and have
+/// "?" for the mover, whom the first move then shows. Lidraughts has "?" for the usual start.
+std::unique_ptr<Board> first_board(const GameRecord& record, Replay& replay) {
+  const Rules& rules = *replay.rules;
+  std::string fen(trim(record.tag("FEN")));
+  if (fen == "?") return rules.start();
+  if (rules.info().pdn_game_type == 0) return rules.board(fen);
+  if (fen.size() > 3 && fen[1] == ':' && (fen[2] == 'W' || fen[2] == 'B') &&
+      fen.find_first_of(":WB", 3) == std::string::npos)
+    fen = fen.substr(0, fen.find_last_not_of('.') + 1) + (fen[2] == 'W' ? ":B" : ":W");
+  if (!fen.starts_with("?:")) return rules.board(fen);
+  const auto board_for = [&](int seat) {
+    return rules.board(rules.info().seat_names[seat][0] + fen.substr(1));
+  };
+  const auto move = std::ranges::find(record.items, ItemKind::kMove, &RecordItem::kind);
+  if (move != record.items.end())
+    return board_for(board_for(0)->matching(move->text).empty() ? 1 : 0);
+  replay.warnings.push_back(
+      {record.line,
+       fmt::format("the position does not say who moves, so {} does", rules.info().seat_names[0])});
+  return board_for(0);
+}
+
 }  // namespace
 
 SharedRules Replayer::rules_of(const GameRecord& record) {
@@ -138,8 +168,10 @@ SharedRules Replayer::rules_of(const GameRecord& record) {
   // Other programs use a Game tag for a game's number or title.
   if (std::ranges::count(known, name) == 0 && name != default_rules_->info().name) name.clear();
   const std::string_view type = record.tag("GameType");
-  if (type.empty() && name.empty()) return default_rules_;
-  SharedRules rules = type.empty() ? named(name, record) : rules_of_game_type(type, default_rules_);
+  SharedRules rules = !type.empty()   ? rules_of_game_type(type, default_rules_)
+                      : !name.empty() ? named(name, record)
+                                      : rules_of_variant(record.tag("Variant"));
+  if (!rules) return default_rules_;
   if (scope_ == kOnlyTheseRules && rules->info().label() != default_rules_->info().label()) {
     throw Error("it is a game of {}, not {}", rules->info().label(),
                 default_rules_->info().label());
@@ -160,30 +192,38 @@ SharedRules Replayer::named(const std::string& name, const GameRecord& record) {
                                                                        : last_named_;
 }
 
-Replay Replayer::replay(GameRecord& record) {
+Replay Replayer::replay(GameRecord& record, bool up_to_fault) {
   Replay replay;
   replay.warnings = record.doubts;
   try {
     replay.rules = rules_of(record);
-    if (!record.fault) replay.board = replay.rules->board(trim(record.tag("FEN")));
+    if (!record.fault) replay.board = first_board(record, replay);
   } catch (const Error& error) {
     record.fault = Fault{record.line, error.what()};
-    return replay;
+    if (!replay.rules) return replay;
   }
+  std::optional<RecordLine> legal_part;
   if (!record.fault) {
     if (!record.tag("FEN").empty()) record.set_tag("FEN", replay.board->saved_fen());
-    record.fault = LinePlayer(replay).play(record.items, replay.board);
+    record.fault =
+        LinePlayer(replay).play(record.items, replay.board, up_to_fault ? &legal_part : nullptr);
+  }
+  const GameInfo& read_as = replay.rules->info();
+  const bool untyped = read_as.pdn_game_type != 0 && record.tag("GameType").empty();
+  const std::string guess = record.fault && untyped ? guess_game_type(record, read_as) : "";
+  if (record.fault && legal_part && guess.empty()) {
+    replay.warnings.insert(replay.warnings.begin(), *record.fault);
+    record.fault.reset();
+    record.items = std::move(*legal_part);
   }
   const auto plies = std::ranges::count(record.items, ItemKind::kMove, &RecordItem::kind);
   // Only a word that looked like a move began such a game, and nothing would once it is written.
   if (!record.fault && record.number > 0 && record.tags.empty() && plies == 0) {
     record.fault = Fault{record.line, "it begins like a game, but has neither a tag nor a move"};
   }
-  const GameInfo& read_as = replay.rules->info();
-  const bool untyped = read_as.pdn_game_type != 0 && record.tag("GameType").empty();
   if (record.fault) {
     replay.board.reset();
-    if (const std::string guess = untyped ? guess_game_type(record, read_as) : ""; !guess.empty()) {
+    if (!guess.empty()) {
       record.fault->cause = fmt::format(
           "it looks like {}, and has no GameType tag, so choose its game, as with --game ({})",
           guess, record.fault->cause);
@@ -197,8 +237,11 @@ Replay Replayer::replay(GameRecord& record) {
   }
   replay.plies = static_cast<int>(plies);
   if (untyped && read_as.name != default_game()) tag_game(record, read_as);
+  if (const std::string_view type = record.tag("GameType"); !type.empty())
+    record.set_tag("GameType", standard_game_type(type));
   if (const std::string_view tagged = trim(record.tag("Result"));
-      !tagged.empty() && tagged != "?" && !parse_result(tagged)) {
+      !tagged.empty() && tagged != "?" && !parse_result(tagged) &&
+      !(is_score(tagged) && record.result() != "*")) {
     replay.warnings.push_back(
         {record.line, fmt::format("the Result tag's '{}' is no result, such as 1-0, 0-1 or 1/2-1/2",
                                   excerpt(tagged))});

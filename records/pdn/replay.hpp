@@ -25,8 +25,9 @@ class Replayer {
 
   /// Rewrites the moves and positions of a legal record in full, and notes who made each move.
   /// One of draughts gains a GameType tag if it could not be read without. Otherwise it sets the
-  /// record's fault. An illegal variation becomes a comment and a warning.
-  Replay replay(GameRecord& record);
+  /// record's fault. An illegal variation becomes a comment and a warning. With `up_to_fault`,
+  /// so does the main line from an illegal move on, unless the record seems to be of another game.
+  Replay replay(GameRecord& record, bool up_to_fault = false);
 
  private:
   SharedRules rules_of(const GameRecord& record);

@@ -65,6 +65,7 @@ Token Scanner::next() {
   } else if (!ahead().empty()) {
     pass(scan(token, line_breaks > 0));
   }
+  note(token);
   token.line = line;
   token.line_breaks = line_breaks;
   token.span = {begin, dropped_ + at_};
@@ -77,6 +78,7 @@ size_t Scanner::scan(Token& token, bool starts_line) {
   if (first == '[' || (starts_line && is_letter(first))) {
     if (const size_t length = scan_tag(rest_of_line(), token)) return length;
   }
+  if (const size_t length = scan_by_context(token)) return length;
   if (first == '%' && starts_line) {
     token = {Kind::kEscape, std::string(rest_of_line().substr(1))};
     return 1 + token.text.size();
@@ -94,6 +96,34 @@ size_t Scanner::scan(Token& token, bool starts_line) {
   }
   const bool plain = decoder_.encoding().empty() || is_ascii(text.substr(0, kLongestMove));
   return plain ? scan_notation(text, token) : scan_typeset(token);
+}
+
+void Scanner::note(const Token& token) {
+  if (token.kind == Kind::kTag && lowercase(token.text) == "result") {
+    score_ = is_score(token.value) ? trim(token.value) : "";
+  } else if (token.kind == Kind::kResult) {
+    score_.clear();
+  }
+  if (token.kind == Kind::kTag) long_game_ = false;
+  if (token.kind == Kind::kMoveNumber && token.text.starts_with("999.")) long_game_ = true;
+}
+
+/// By itself "2-8" is a move, and "1000." is a year at the end of a sentence.
+size_t Scanner::scan_by_context(Token& token) {
+  const std::string_view text = ahead();
+  if (!score_.empty() && text.starts_with(score_)) {
+    const std::string_view rest = text.substr(score_.size());
+    const size_t next = rest.find_first_not_of(" \t\r\n\x1a");
+    if (next == kNone || rest[next] == '[' || rest[next] == '%' ||
+        std::ranges::count(rest.substr(0, next), '\n') > 1) {
+      token = {Kind::kResult, "*"};
+      return score_.size();
+    }
+  }
+  const size_t figures = long_game_ ? text.find_first_not_of("0123456789") : 0;
+  if (figures < 4 || figures > 5 || text[figures] != '.') return 0;
+  token = {Kind::kMoveNumber, std::string(text.substr(0, text.find_first_not_of('.', figures)))};
+  return token.text.size();
 }
 
 /// Notation is read from a plain copy, and prose keeps its own letters.

@@ -33,6 +33,9 @@ class Scanner {
   size_t space_length();
   /// Fills in a token and returns the bytes that it takes up.
   size_t scan(Token& token, bool starts_line);
+  /// Keeps what scan_by_context() needs to know of the game so far.
+  void note(const Token& token);
+  size_t scan_by_context(Token& token);
   size_t scan_typeset(Token& token);
   void scan_comment(Token& token);
 
@@ -43,6 +46,8 @@ class Scanner {
   size_t at_ = 0;
   int64_t line_ = 1;
   bool drained_ = false;
+  std::string score_;  // the Result tag, if it is a score that may stand after the moves too
+  bool long_game_ = false;
 };
 
 }  // namespace kingmaker

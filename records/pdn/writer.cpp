@@ -138,6 +138,7 @@ Tags tags_with_result(const GameRecord& record) {
   GameRecord tagged;
   tagged.tags = record.tags;
   const std::string given(record.tag("Result"));
+  if (is_score(given) && !record.tag("ResultFormat").empty()) return record.tags;
   if (terminator_of(record) != record.result() && parse_result(given) != record.result()) {
     if (given.size() > 1 && !parse_result(given)) tagged.set_tag("ResultText", given);
     tagged.set_tag("Result", in_own_tokens(record.result(), record));

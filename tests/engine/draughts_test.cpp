@@ -151,6 +151,7 @@ TEST(Draughts, EachFederationsCountsEndTheGame) {
     EXPECT_EQ(plies_to_a_draw(game, "W:WKc1,Ke1:BKd8,Kf8"), 30);
     EXPECT_EQ(plies_to_a_draw(game, "W:WKc1,Ke1:BKb8"), 10);
     EXPECT_EQ(plies_to_a_draw(game, "W:WKc1,Ke1,g1:BKh8", 1000, diagonal), 10);
+    EXPECT_EQ(plies_to_a_draw(game, "W:Wa1,Kc1,Ke1:BKh8", 1000, diagonal), 30);
     EXPECT_EQ(plies_to_a_draw(game, "W:WKc1,Ke1,g1:BKb8", 1000, diagonal), 30);
     EXPECT_EQ(plies_to_a_draw(game, "W:WKc1,Ke1,Ka3,g1:BKb8", 10), 30);
     EXPECT_EQ(plies_to_a_draw(game, "W:WKc1,g1:BKd8,b8", 20), 60);

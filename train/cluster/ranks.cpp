@@ -96,7 +96,7 @@ void play_for_learner(Link& link, const std::atomic<bool>& stop) {
     if (!weights.empty()) model = decode_model(weights);
     if (!supply) {
       Settings settings;
-      apply_assignments(parse_config(model.config, "the learner's settings"), settings);
+      apply_assignments(parse_config(model.config, "the learner's settings", "UTF-8"), settings);
       if (!settings.batched()) settings.device = "cpu";  // a GPU is then the learner's alone
       settings.local_rank = link.local_rank();
       rules = rules_of(model);

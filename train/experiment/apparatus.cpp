@@ -58,8 +58,9 @@ std::vector<std::pair<Measurement, Path>> stages_of(const RunFolder& run, double
 
 }  // namespace
 
-Apparatus::Apparatus(Design design, OwnProgram own, const Notices& notices)
-    : design_(std::move(design)), own_(std::move(own)) {
+Apparatus::Apparatus(Design design, OwnProgram own, const ExperimentFolder& folder,
+                     const Notices& notices)
+    : design_(std::move(design)), own_(std::move(own)), inputs_(folder, design_, own_.path) {
   for (const Arm& arm : design_.arms) check_arm(arm, notices);
   choose_play();
 }
@@ -67,7 +68,7 @@ Apparatus::Apparatus(Design design, OwnProgram own, const Notices& notices)
 void Apparatus::check_arm(const Arm& arm, const Notices& notices) {
   const bool foreign = !arm.value("program").empty();
   const TemporaryFolder nowhere;
-  RunRequest request{.init = arm.value("init"), .out = nowhere.path()};
+  RunRequest request{.init = inputs_.init_of(arm), .out = nowhere.path()};
   for (const auto& [key, each] : arm.settings) {
     if (foreign ? concerns_experiment(key) : is_setting(key)) request.overrides.push_back(each);
   }
@@ -130,6 +131,14 @@ void Apparatus::choose_play() {
   }
 }
 
+void Apparatus::require_unchanged(const Arm& arm) const {
+  if (const std::optional<Path> path = inputs_.changed_for(arm)) {
+    throw TrialFailure(
+        "{} has changed since the experiment began; put it back, or begin another with --out",
+        path->string());
+  }
+}
+
 Budget Apparatus::budget(int arm) const {
   if (arm != TrialId::kHalved) return budgets_[arm];
   const auto [in_games, amount] = budgets_[0];
@@ -167,20 +176,20 @@ std::string Apparatus::config_of(const Arm& arm) const {
 
 std::optional<Trial> Apparatus::train(const ExperimentFolder& folder, TrialId id,
                                       const std::atomic<bool>& stop) const {
-  constexpr size_t kMaxProgramBytes = size_t{1} << 30;
   const Arm arm = arm_of(id);
+  require_unchanged(arm);
   const RunFolder run(std::filesystem::absolute(folder.run(id)));
   const Path config = std::filesystem::absolute(folder.trial_file(id, ".toml"));
   const Path log = folder.trial_file(id, ".log");
   write_file(config, config_of(arm));
   std::vector<std::string> words = command(arm, "train");
-  const std::string build = fmt::format("{:08x}", checksum(read_file(words[0], kMaxProgramBytes)));
+  const std::string build = checksum_text(words[0]);
   words.insert(words.end(), {config, "--out", run.root(), "--json", "--seed",
                              std::to_string(design_.first_seed + id.seed)});
   if (!arm.value("init").empty()) {
     // A run that was killed before its first state would be resumed from untrained weights.
     if (!std::filesystem::exists(run.model())) std::filesystem::remove_all(run.root());
-    if (!run.holds_run()) words.insert(words.end(), {"--init", arm.value("init")});
+    if (!run.holds_run()) words.insert(words.end(), {"--init", inputs_.init_of(arm)});
   }
   // A job of several ranks is several workers here, and their runs must not join it.
   const Process::Ending ending = Process(words, create_file(log), kLaunchVariables).finish(stop);
@@ -200,6 +209,7 @@ Entrant Apparatus::entrant(const Arm& arm, const Path& model) const {
   spec = for_fast_games(std::move(spec), rules_->info());
   Entrant own = make_entrant(spec, rules_, {.seconds = 0.001});
   if (!over_hub_) return own;
+  require_unchanged(arm);
   HubEngine engine{command(arm, "hub")};
   engine.command.push_back(
       fmt::format("{},{}", std::filesystem::absolute(model).string(), options_text(spec.options)));
@@ -239,8 +249,7 @@ std::vector<Measurement> Apparatus::rate(const ExperimentFolder& folder, TrialId
       random.shuffle(order);
       const MatchResult match = play_match(
           rules_, one_against_all(*rules_, entrant(arm_of(id), path), opponent), order,
-          {.table = brisk_rules(rules_->info()),
-           .seed = random.bits(),
+          {.seed = random.bits(),
            .stop = &stop,
            .enough =
                [&](const MatchResult& so_far) {

@@ -8,6 +8,7 @@
 #include "players/spec.hpp"
 #include "records/opening.hpp"
 #include "train/experiment/folder.hpp"
+#include "train/experiment/inputs.hpp"
 #include "train/plan.hpp"
 
 namespace kingmaker {
@@ -33,8 +34,9 @@ class Apparatus {
   static constexpr int kOpenings = 2000;
 
   /// Throws UsageError if an arm could not run, or could not be compared with the first.
-  Apparatus(Design design, OwnProgram own, const Notices& notices);
+  Apparatus(Design design, OwnProgram own, const ExperimentFolder& folder, const Notices& notices);
 
+  const Inputs& inputs() const { return inputs_; }
   const SharedRules& rules() const { return rules_; }
   /// The options of the players that rate the runs.
   const std::string& play() const { return play_; }
@@ -53,6 +55,7 @@ class Apparatus {
   void check_arm(const Arm& arm, const Notices& notices);
   void check_other_build(const Arm& arm, const Notices& notices);
   void choose_play();
+  void require_unchanged(const Arm& arm) const;
   Arm arm_of(TrialId id) const;
   std::vector<std::string> command(const Arm& arm, const std::string& name) const;
   std::string config_of(const Arm& arm) const;
@@ -61,6 +64,7 @@ class Apparatus {
 
   Design design_;
   OwnProgram own_;
+  Inputs inputs_;
   SharedRules rules_;
   std::vector<Budget> budgets_;
   int threads_ = 1;

@@ -23,7 +23,8 @@ Design design_of(const ExperimentRequest& request) {
   if (!request.fallback_game.empty()) file.push_back({"game", request.fallback_game, "--plugin"});
   if (std::filesystem::exists(path)) {
     const Assignments said =
-        parse_config_with_lists(read_file(path, kMaxConfigBytes), path.string(), request.encoding);
+        parse_config_with_lists(read_file(path, kMaxConfigBytes), path.string(),
+                                path == folder.design() ? "UTF-8" : request.encoding);
     file.insert(file.end(), said.begin(), said.end());
   } else if (!path.empty()) {
     std::ranges::copy(config_named(path), std::back_inserter(file));
@@ -87,9 +88,11 @@ class Experiment {
   Experiment(const ExperimentRequest& request, const Design& design, const Notices& notices)
       : request_(request),
         notices_(notices),
-        apparatus_(design, request.program, notices),
+        apparatus_(design, request.program, ExperimentFolder(request.out), notices),
         folder_(request.out),
-        schedule_(folder_, folder_.enrol(design)) {}
+        schedule_(folder_, folder_.enrol(design)) {
+    apparatus_.inputs().keep(notices);
+  }
 
   ExperimentReport run() {
     schedule_.refresh();
@@ -192,8 +195,8 @@ class Experiment {
 
 Forecast plan_experiment(const ExperimentRequest& request, const Notices& notices) {
   const Design design = design_of(request);
-  const Apparatus apparatus(design, request.program, notices);
   const ExperimentFolder folder(request.out);
+  const Apparatus apparatus(design, request.program, folder, notices);
   folder.require_fit(design);
   Schedule schedule(folder, design);
   schedule.refresh();

@@ -27,8 +27,8 @@ bool ExperimentFolder::is_worked_on() const {
 std::optional<Design> ExperimentFolder::load_design() const {
   if (!std::filesystem::exists(design())) return std::nullopt;
   return make_design(
-      parse_config_with_lists(read_file(design(), kMaxConfigBytes), design().string()), root_, {},
-      {});
+      parse_config_with_lists(read_file(design(), kMaxConfigBytes), design().string(), "UTF-8"),
+      root_, {}, {});
 }
 
 void ExperimentFolder::require_fit(const Design& wanted) const {

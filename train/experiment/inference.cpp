@@ -8,8 +8,6 @@
 namespace kingmaker {
 namespace {
 
-constexpr double kEarlyRisk = 0.01;
-constexpr double kFinalRisk = 0.04;
 constexpr size_t kFirstLook = 4;
 
 double average(std::span<const double> values) {
@@ -25,6 +23,18 @@ double deviation_of(std::span<const double> values) {
   return std::sqrt(squares / static_cast<double>(values.size() - 1));
 }
 
+/// The half-width of the interval in sample deviations. It leaves out each mean against which the
+/// Bayes factor of a t-test has reached 1 / risk, which by Ville's inequality the true one does
+/// with at most that chance (Lai's sequence). The test expects a lead of up to about two
+/// deviations.
+double half_width(double count, double risk) {
+  constexpr double kPrecision = 0.25;
+  const double weight = count + kPrecision;
+  const double limit = std::pow(risk * risk * kPrecision / weight, 1 / count);
+  if (count < 2 || limit * weight <= kPrecision) return INFINITY;
+  return std::sqrt(weight * (1 - limit) / (limit * weight - kPrecision) * (count - 1) / count);
+}
+
 Finding finding_of(std::span<const double> leads, double risk) {
   return {static_cast<int>(leads.size()), mean_of_seeds(leads, risk), deviation_of(leads)};
 }
@@ -33,37 +43,38 @@ Finding finding_of(std::span<const double> leads, double risk) {
 
 Estimate mean_of_seeds(std::span<const double> values, double risk) {
   const double mean = average(values);
-  if (values.size() < 2) return {mean, -kEloLimit, kEloLimit};
-  const auto count = static_cast<double>(values.size());
-  const double margin =
-      student_quantile(1 - risk / 2, count - 1) * deviation_of(values) / std::sqrt(count);
+  const double width = half_width(static_cast<double>(values.size()), risk);
+  if (std::isinf(width)) return {mean, -kEloLimit, kEloLimit};
+  const double margin = width * deviation_of(values);
   return {mean, std::max(mean - margin, -kEloLimit), std::min(mean + margin, kEloLimit)};
 }
 
 Finding Inquiry::judge(std::span<const std::optional<double>> leads) const {
   std::vector<double> known;
   size_t look = kFirstLook;
-  double both_sides = kEarlyRisk / comparisons;
   for (size_t seed = 0; seed < leads.size(); ++seed) {
     if (leads[seed]) known.push_back(leads[seed].value_or(0));
     if (!early_stop || seed + 1 != look || known.size() != look || std::ssize(known) >= seeds)
       continue;
-    Finding early = finding_of(known, both_sides);
+    Finding early = finding_of(known, risk());
     early.stopped_early = true;
     if (early.worse()) return early;
     look *= 2;
-    both_sides /= 2;
   }
-  return finding_of(known, kFinalRisk / comparisons);
+  return finding_of(known, risk());
 }
 
 double Inquiry::margin(double deviation) const {
-  return student_quantile(1 - kFinalRisk / comparisons / 2, seeds - 1) * deviation /
-         std::sqrt(seeds);
+  return std::min(half_width(seeds, risk()) * deviation, kEloLimit);
 }
 
 double Inquiry::resolution(double deviation) const {
-  return margin(deviation) + student_quantile(0.8, seeds - 1) * deviation / std::sqrt(seeds);
+  // Both the mean of the seeds and their deviation are in doubt.
+  constexpr double kFourInFive = 0.8416;
+  const double half = margin(deviation);
+  const double doubt =
+      std::hypot(deviation / std::sqrt(seeds), half / std::sqrt(2.0 * (seeds - 1)));
+  return std::min(half * (1 - 0.25 / (seeds - 1)) + kFourInFive * doubt, kEloLimit);
 }
 
 }  // namespace kingmaker

@@ -1,8 +1,9 @@
 // What the seeds of an experiment prove. A seed gives one number for each arm: the lead in Elo of
 // its run over the first arm's.
 //
-// An experiment on identical arms may call a difference one time in twenty. One part in a hundred
-// goes to stopping early and four to the verdicts at the end, and the arms share both equally.
+// People look at the results as they come, and add seeds when they are close. So the one interval
+// is a confidence sequence: the chance that it ever misses the truth, at any number of seeds, is
+// one in twenty. The arms share that equally.
 #pragma once
 
 #include <optional>
@@ -11,6 +12,8 @@
 #include "arena/statistics.hpp"
 
 namespace kingmaker {
+
+constexpr double kRisk = 0.05;
 
 struct Finding {
   int seeds = 0;
@@ -27,9 +30,11 @@ struct Inquiry {
   int seeds = 8;        ///< As planned.
   bool early_stop = true;
 
+  /// The chance that the intervals of one arm ever miss.
+  double risk() const { return kRisk / comparisons; }
   /// `leads` are in the order of the seeds, with nothing for a seed that is not done. An arm stops
-  /// after 4, 8, 16... seeds if it is behind at the one-sided level of 1/200, 1/400, 1/800...
-  /// Later seeds are then left out, so that all who work on an experiment find the same.
+  /// after 4, 8, 16... seeds if it is shown to be behind. Later seeds are then left out, so that
+  /// all who work on an experiment find the same.
   Finding judge(std::span<const std::optional<double>> leads) const;
 
   /// The half-width of the interval to expect from the planned seeds.
@@ -38,7 +43,8 @@ struct Inquiry {
   double resolution(double deviation) const;
 };
 
-/// Student's interval, which misses the true mean with the chance `risk`.
-Estimate mean_of_seeds(std::span<const double> values, double risk = 0.05);
+/// For normal values, the chance that it misses their true mean at any count is at most `risk`. Too
+/// few values give open ends.
+Estimate mean_of_seeds(std::span<const double> values, double risk = kRisk);
 
 }  // namespace kingmaker

@@ -17,7 +17,8 @@ std::vector<const Trial*> rated_trials(const Trials& trials, int arm, int seeds)
   return rated;
 }
 
-std::vector<PlotPoint> curve_of(const std::string& name, const std::vector<const Trial*>& trials) {
+std::vector<PlotPoint> curve_of(const std::string& name, const std::vector<const Trial*>& trials,
+                                double risk) {
   std::map<int, std::pair<std::vector<double>, std::vector<double>>, std::greater<>> stages;
   for (const Trial* trial : trials) {
     for (const Measurement& each : trial->measurements) {
@@ -28,7 +29,7 @@ std::vector<PlotPoint> curve_of(const std::string& name, const std::vector<const
   std::vector<PlotPoint> curve;
   for (const auto& [halvings, stage] : stages) {
     if (2 * stage.first.size() > trials.size())
-      curve.push_back({mean_of_seeds(stage.first).mean, mean_of_seeds(stage.second), name});
+      curve.push_back({mean_of_seeds(stage.first).mean, mean_of_seeds(stage.second, risk), name});
   }
   return curve;
 }
@@ -122,8 +123,11 @@ void summarise(const Design& design, const Trials& trials, ExperimentReport& rep
       arm.positions +=
           static_cast<double>(trial->work.positions) / static_cast<double>(rated.size());
     }
-    arm.curve = curve_of(arm.name, rated);
-    if (report.elo_per_doubling && report.elo_per_doubling->low > 0 && rated.size() > 1)
+    arm.curve = curve_of(arm.name, rated, inquiry_of(design).risk());
+    // The first arm's end is level with itself, however few its seeds.
+    if (index == 0 && !arm.curve.empty()) arm.curve.back().value = {};
+    if (report.elo_per_doubling && report.elo_per_doubling->low > 0 && rated.size() > 1 &&
+        arm.finding.elo.high < kEloLimit)
       arm.worth = worth_of(arm.finding.elo, *report.elo_per_doubling);
     report.arms.push_back(std::move(arm));
   }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "io/json.hpp"
+#include "io/json_limits.hpp"
+
 namespace kingmaker {
 
 void Schedule::reload(TrialId id) {
@@ -51,6 +54,35 @@ std::optional<Schedule::Task> Schedule::claim() {
       return Task{id, trials_.at(id), std::move(lock)};
   }
   return std::nullopt;
+}
+
+ExperimentReport report_so_far(const ExperimentFolder& folder) {
+  constexpr size_t kMaxResultsBytes = 1 << 20;
+  const std::optional<Design> design = folder.load_design();
+  if (!design) throw Error("{} holds no experiment", folder.root().string());
+  Schedule schedule(folder, *design);
+  schedule.refresh();
+  ExperimentReport report{.game = "",
+                          .play = "",
+                          .seeds = schedule.design().seeds,
+                          .finished = schedule.remaining().empty(),
+                          .folder = folder.root()};
+  summarise(schedule.design(), schedule.trials(), report);
+  if (!std::filesystem::exists(folder.results(".json"))) return report;
+  const std::string text = read_file(folder.results(".json"), kMaxResultsBytes);
+  require_json_limits(text);
+  try {
+    const Json written = Json::parse(text);
+    written.at("game").get_to(report.game);
+    written.at("play").get_to(report.play);
+    for (size_t arm = 0; arm < report.arms.size() && !report.finished; ++arm) {
+      if (const Json& failure = written.at("arms").at(arm).at("failure"); !failure.is_null())
+        failure.get_to(report.arms[arm].failure);
+    }
+  } catch (const Json::exception&) {
+    throw Error("its results.json is damaged");
+  }
+  return report;
 }
 
 }  // namespace kingmaker

@@ -46,4 +46,8 @@ class Schedule {
   std::map<int, std::string> failures_;
 };
 
+/// What the folder's trials show now, which its files of results may be behind. Only the game, the
+/// players' options and the failures are from those.
+ExperimentReport report_so_far(const ExperimentFolder& folder);
+
 }  // namespace kingmaker

@@ -60,14 +60,15 @@ class Attempts {
 /**
  * @param {string} route
  * @param {object} [body]
+ * @param {'json' | 'blob'} kind Of the answer.
  * @returns {Promise<any>}
  */
-export async function ask(route, body) {
+export async function ask(route, body, kind = 'json') {
   const attempts = new Attempts();
   try {
     for (;;) {
       try {
-        return await (await send(route, body)).json().catch(unanswered);
+        return await (await send(route, body))[kind]().catch(unanswered);
       } catch (error) {
         await attempts.recoverFrom(error);
       }

@@ -14,6 +14,12 @@ export const compact = (count) =>
  */
 export const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 
+/**
+ * Whether an end of an interval of Elo is not open.
+ * @param {number} elo
+ */
+export const isBound = (elo) => Math.abs(elo) < 9999;
+
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -4,6 +4,7 @@ import { catalog } from './api.js';
 import { element, field, menu } from './dom.js';
 import { causeOf } from './format.js';
 import { recall, remember } from './memory.js';
+import { mirror } from './mirror.js';
 import { noticeBar, notify, retryBar } from './notice.js';
 import { PlayView, termsAgainst } from './play/view.js';
 import { TrainingView } from './training/view.js';
@@ -35,6 +36,7 @@ document.body.append(noticeBar, retryBar);
 
 const offered = await catalog();
 offerGames(offered.games);
+if (offered.keeps_shelves) await mirror.start();
 /** @type {PlayView} */
 const play = new PlayView(offered, (record, below) =>
   analyse.load(record, below, record.actions.length).then(() => go('analyse')));

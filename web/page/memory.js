@@ -29,6 +29,11 @@ export function remember(key, value, lasting = false) {
   }
 }
 
+/** @param {string} key A lasting one. */
+export function forget(key) {
+  localStorage.removeItem(key);
+}
+
 /**
  * The lasting keys that begin so.
  * @param {string} prefix

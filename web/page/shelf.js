@@ -1,9 +1,8 @@
 import { button, element, openDialog } from './dom.js';
-import { keysFrom, recall, remember } from './memory.js';
+import { forget, keysFrom, recall, remember } from './memory.js';
+import { mirror, token } from './mirror.js';
 
 /** @typedef {{id: string, revision: string}} Ticket Names an item as its holder last saw it. */
-
-const token = () => Math.random().toString(36).slice(2);
 
 /**
  * Work that outlives its tab, until the person deletes it.
@@ -23,6 +22,11 @@ export class Shelf {
     return keysFrom(this.#prefix).flatMap((key) => recall(key, true) ?? []).sort((a, b) => b.time - a.time);
   }
 
+  /** @param {string} id */
+  has(id) {
+    return keysFrom(this.#prefix + id).length > 0;
+  }
+
   /**
    * If another tab has changed the item meanwhile, both versions are kept.
    * @param {Ticket | undefined} ticket
@@ -33,12 +37,15 @@ export class Shelf {
   put(ticket, title, value) {
     const renewed = { id: ticket && this.#isCurrent(ticket) ? ticket.id : token(), revision: token() };
     remember(this.#prefix + renewed.id, { ...renewed, title, time: Date.now(), value }, true);
+    mirror.update();
     return renewed;
   }
 
   /** @param {Ticket | undefined} ticket */
   remove(ticket) {
-    if (ticket && this.#isCurrent(ticket)) localStorage.removeItem(this.#prefix + ticket.id);
+    if (!ticket || !this.#isCurrent(ticket)) return;
+    forget(this.#prefix + ticket.id);
+    mirror.update();
   }
 
   /**

@@ -12,6 +12,7 @@ interface Catalog {
   models: Source[];
   experiments: Source[];
   opponent: string;
+  keeps_shelves: boolean;
   limits: { pdn_bytes: number };
 }
 
@@ -89,7 +90,7 @@ interface Survey {
 }
 
 interface Move { move: string; route: string[] }
-interface Turn { move: string | null; seat: number; action: number; mark: string; fen: string }
+interface Turn { move: string | null; seat: number; action: number; mark: string; fen: string; saved_fen: string }
 interface Grid {
   rows: number;
   columns: number;
@@ -104,11 +105,12 @@ interface State extends Variant {
   can_lose_turn: boolean;
   seats: string[];
   fen: string;
+  saved_fen: string;
   mover: number;
   result: string;
   winner: number | null;
   ending: string;
-  legal: Move[];
+  legal: (Move & { routes?: string[][] })[];
   must_capture: boolean;
   touched: string;
   clocks: number[];
@@ -131,13 +133,16 @@ interface Analysis {
   lines: Thought[];
   priors: (Move & { prior: number })[];
   tablebase: { winner: number | null; plies: number } | null;
+  table_pieces: number;
 }
 interface Remark { turn: number; before: Chances; after: Chances; mark: string; best: string }
 interface Progress {
   id: string;
   probe_depth: number;
   idle_seconds: number | null;
-  checkpoints: { id: string; steps: number }[];
+  checkpoints: { id: string; steps: number; seconds: number }[];
+  games: number;
+  seconds: number;
   recent_game: GameRecord | null;
   metrics: Record<string, number>[];
   state: string;
@@ -147,7 +152,7 @@ interface Progress {
   rated: string | null;
 }
 interface Elo { elo: number; elo_low: number; elo_high: number; games: number }
-interface Ratings { checkpoints: (Elo & { id: string; seconds: number })[]; rungs: (Elo & { name: string })[]; best: string | null }
+interface Ratings { checkpoints: (Elo & { id: string; seconds: number })[]; rungs: (Elo & { name: string })[]; best: string | null; level_with_best: string[] }
 interface Arm extends Elo {
   name: string;
   seeds: number;

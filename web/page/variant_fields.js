@@ -6,6 +6,9 @@ const TITLES = {
   'connect-four': 'Connect Four', international: 'International draughts', russian: 'Russian draughts',
   brazilian: 'Brazilian draughts', pool: 'Pool checkers', italian: 'Italian draughts',
 };
+/** @param {string} game */
+export const gameTitle = (game) => TITLES[game] ?? capitalised(game.replaceAll('-', ' '));
+
 /** @type {Variant[]} */
 let games = [];
 
@@ -45,9 +48,10 @@ export class VariantFields {
   /**
    * @param {{game: string, rules: Record<string, string>}} earlier
    * @param {() => unknown} changed
+   * @param {string} [none] The label of a first choice that is no game, and has an empty name.
    */
-  constructor(earlier, changed) {
-    this.#game = menu(games.map(({ game }) => [game, TITLES[game] ?? capitalised(game.replaceAll('-', ' '))]), earlier.game);
+  constructor(earlier, changed, none) {
+    this.#game = menu([...(none ? [['', none]] : []), ...games.map(({ game }) => [game, gameTitle(game)])], earlier.game);
     const gameField = field('Game', this.#game);
     this.node = element('div', { class: 'row' }, gameField);
     const fit = () => {

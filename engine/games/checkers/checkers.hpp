@@ -41,6 +41,13 @@ class Checkers {
   Verdict verdict(const Position& position) const {
     return tables_ ? tables_->probe(position) : Verdict{};
   }
+  Verdict verdict_in_game(const Position& position, std::span<const Position> barred) const {
+    return tables_ ? tables_->prove(position, barred) : Verdict{};
+  }
+
+  static int longest_proof(const Position& position) {
+    return position.quiet_plies == 0 ? kAnyProof : kQuietPlyLimit - position.quiet_plies;
+  }
 
   static uint64_t key(const Position& position) {
     return scramble(scramble(position.own * 0x9e3779b97f4a7c15ULL + position.enemy) +

@@ -29,6 +29,9 @@ class CheckersRules final : public RulesOf<Checkers> {
   SharedRules with_tables(const TableRequest& request) const override {
     return std::make_shared<CheckersRules>(Checkers(std::make_shared<const Tablebase>(request)));
   }
+  int built_table_pieces(const Path& folder) const override {
+    return draughts::built_table_pieces(draughts::kAmerican, folder);
+  }
   const HubDialect* hub_dialect() const override { return &english_hub_dialect(); }
 };
 

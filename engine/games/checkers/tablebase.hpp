@@ -28,6 +28,11 @@ class Tablebase : public draughts::Tablebase {
   Verdict probe(const Position& position) const {
     return draughts::Tablebase::probe(general(position));
   }
+  Verdict prove(const Position& position, std::span<const Position> barred) const {
+    std::vector<draughts::Position> others;
+    for (const Position& each : barred) others.push_back(general(each));
+    return draughts::Tablebase::prove(general(position), others);
+  }
 };
 
 }  // namespace kingmaker::checkers

@@ -147,6 +147,11 @@ uint64_t ChineseCheckers::key(const Position& position) {
   return position.peg_key ^ scramble(1000 + position.mover);
 }
 
+int ChineseCheckers::longest_proof(const Position& position) const {
+  constexpr int kBeyondAnySearch = 20;
+  return kMovesPerSeat * seats_ - position.ply - kBeyondAnySearch;
+}
+
 int ChineseCheckers::score(const Position& position, int seat) const {
   int own = 0;
   int others = 0;

@@ -51,6 +51,8 @@ class ChineseCheckers {
   Outcome outcome(const Position& position, bool has_move) const;
   static bool capped(const Position& position) { return !position.filled.finished(); }
   static uint64_t key(const Position& position);
+  /// Near the cap a result depends on the very ply, which the key leaves out.
+  int longest_proof(const Position& position) const;
 
   int score(const Position& position, int seat) const;
   Value standing(const Position& position) const;

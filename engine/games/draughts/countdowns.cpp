@@ -15,7 +15,7 @@ bool applies(const Countdown& rule, const Geometry& board, const Position& posit
   const Bitboard hunters = position.occupied() ^ lone;
   return std::has_single_bit(lone) && in_range(hunters) &&
          std::popcount(hunters & position.kings) >= rule.least_kings &&
-         (rule.kind == Countdown::kLoneKing || (lone & board.long_diagonal) != 0);
+         (rule.kind == Countdown::kLoneKing || (position.occupied() & board.long_diagonal) == lone);
 }
 
 }  // namespace
@@ -31,19 +31,35 @@ void count_on(const Variant& variant, const Position& before, Position& next) {
   }
 }
 
-int plies_left(const Variant& variant, const Position& position, bool only_certain) {
-  int least = variant.quiet_limit - position.quiet_plies;
-  if (!is_counted_ending(position)) return least;
+ByCount plies_left(const Variant& variant, const Position& position) {
+  ByCount left;
+  left.fill(kUncounted);
+  left[0] = std::max(variant.quiet_limit - position.quiet_plies, 0);
+  if (!is_counted_ending(position)) return left;
   for (int index = 0; index < kMostCountdowns; ++index) {
     const Countdown& rule = variant.countdowns[index];
-    if ((only_certain && rule.kind == Countdown::kLoneKingOnDiagonal) ||
-        !applies(rule, *variant.board, position))
-      continue;
-    int left = 2 * rule.moves - position.counted[index];
-    if (rule.counts_lone_king && std::has_single_bit(position.own) == (left % 2 == 0)) --left;
-    least = std::min(least, left);
+    if (!applies(rule, *variant.board, position)) continue;
+    int plies = 2 * rule.moves - position.counted[index];
+    if (rule.counts_lone_king && std::has_single_bit(position.own) == (plies % 2 == 0)) --plies;
+    left[1 + index] = std::max(plies, 0);
   }
-  return least;
+  return left;
+}
+
+int pacing_count(const Variant& variant, const Position& position) {
+  for (int index = 0; index < kMostCountdowns; ++index) {
+    const Countdown& rule = variant.countdowns[index];
+    if (rule.kind == Countdown::kLoneKing && applies(rule, *variant.board, position))
+      return 1 + index;
+  }
+  return 0;
+}
+
+bool has_unpaced_count(const Variant& variant, const Position& position) {
+  // The count on the long diagonal can begin only where one of a balance applies.
+  return std::ranges::any_of(variant.countdowns, [&](const Countdown& rule) {
+    return rule.kind == Countdown::kBalance && applies(rule, *variant.board, position);
+  });
 }
 
 bool hunt_goes_on(const Variant& variant, const Position& position) {

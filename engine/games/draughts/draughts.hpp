@@ -45,12 +45,20 @@ class Draughts {
   Outcome outcome(const Position& position, bool has_move) const {
     if (!has_move) return Outcome::win_for(1 - position.mover);
     if (position.enemy == 0) return Outcome::win_for(position.mover);  // only in a set-up position
-    return position.kings != 0 && plies_left(*variant_, position) <= 0 ? Outcome::draw()
-                                                                       : Outcome();
+    const bool counting = position.kings != 0 || position.quiet_plies > 0;
+    return counting && std::ranges::min(plies_left(*variant_, position)) == 0 ? Outcome::draw()
+                                                                              : Outcome();
   }
 
   Verdict verdict(const Position& position) const {
     return tables_ ? tables_->probe(position) : Verdict{};
+  }
+  Verdict verdict_in_game(const Position& position, std::span<const Position> barred) const {
+    return tables_ ? tables_->prove(position, barred) : Verdict{};
+  }
+
+  int longest_proof(const Position& position) const {
+    return is_fresh(position) ? kAnyProof : std::ranges::min(plies_left(*variant_, position));
   }
 
   static uint64_t key(const Position& position) {
@@ -110,6 +118,9 @@ class Draughts {
   }
   std::vector<std::string> route(const Position& position, const Move& move) const {
     return route_of(*variant_, position, move);
+  }
+  std::vector<std::vector<std::string>> routes(const Position& position, const Move& move) const {
+    return routes_of(*variant_, position, move);
   }
   std::vector<int> matching(const Position& position, const Moves& moves,
                             std::string_view text) const {

@@ -116,6 +116,12 @@ std::vector<int> matching_by_file(const Variant& variant, std::span<const Move> 
   return found;
 }
 
+std::vector<std::string> names_of(const Variant& variant, const Stops& path) {
+  std::vector<std::string> names;
+  for (const int at : path) names.push_back(name_of(variant, at));
+  return names;
+}
+
 bool shares_its_ends(const Variant& variant, const Position& position, const Move& move) {
   Moves moves;
   generate(variant, position, moves);
@@ -137,9 +143,18 @@ Stops stops_of(const Variant& variant, const Position& position, const Move& mov
 
 std::vector<std::string> route_of(const Variant& variant, const Position& position,
                                   const Move& move) {
-  std::vector<std::string> names;
-  for (const int at : stops_of(variant, position, move)) names.push_back(name_of(variant, at));
-  return names;
+  return names_of(variant, stops_of(variant, position, move));
+}
+
+std::vector<std::vector<std::string>> routes_of(const Variant& variant, const Position& position,
+                                                const Move& move) {
+  constexpr size_t kMostRoutes = 1000;
+  std::vector<std::vector<std::string>> routes;
+  PathFinder(variant, position, move).any([&](const Stops& path) {
+    routes.push_back(names_of(variant, path));
+    return routes.size() == kMostRoutes;
+  });
+  return routes;
 }
 
 std::string text_of(const Variant& variant, const Position& position, const Move& move) {

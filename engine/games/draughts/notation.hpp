@@ -20,6 +20,10 @@ Stops stops_of(const Variant& variant, const Position& position, const Move& mov
 std::vector<std::string> route_of(const Variant& variant, const Position& position,
                                   const Move& move);
 
+/// Every way to make the move, up to a thousand.
+std::vector<std::vector<std::string>> routes_of(const Variant& variant, const Position& position,
+                                                const Move& move);
+
 /// "32-28" or "c3:e5". A capture has all its stops if another has the same ends.
 std::string text_of(const Variant& variant, const Position& position, const Move& move);
 

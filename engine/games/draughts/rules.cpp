@@ -29,6 +29,9 @@ class FamilyRules final : public RulesOf<Draughts> {
     return std::make_shared<FamilyRules>(*variant_,
                                          std::make_shared<const Tablebase>(*variant_, request));
   }
+  int built_table_pieces(const Path& folder) const override {
+    return draughts::built_table_pieces(*variant_, folder);
+  }
   const HubDialect* hub_dialect() const override { return &dialect_; }
 
   SharedRules as_written(const GameType& type) const override {

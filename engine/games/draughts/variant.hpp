@@ -26,7 +26,7 @@ struct Countdown {
   enum Kind : uint8_t {
     kUnused,
     kLoneKing,            ///< The pieces are those of its opponent.
-    kLoneKingOnDiagonal,  ///< The same, for as long as the lone king holds the long diagonal.
+    kLoneKingOnDiagonal,  ///< The same, while the lone king is alone on the long diagonal.
     kBalance,             ///< The pieces are both sides'. A capture or a crowning restarts it.
   };
 

@@ -2,11 +2,13 @@ import { ask, posted, Refusal } from '../api.js';
 import { recall, remember } from '../memory.js';
 import { notify } from '../notice.js';
 import { keepFile, keptFile } from './file_store.js';
+import { isMoveList } from './pasted.js';
 import { studies, Study } from './study.js';
 
 /**
  * @typedef {object} Held
- * @property {string} key The same for the same bytes.
+ * @property {string} key The same for the same file.
+ * @property {string} [encoding] That which it is read in.
  * @property {string} name
  * @property {ArrayBuffer} bytes As they are, since the server knows more encodings than a page does.
  * @property {string} route That opens it.
@@ -25,16 +27,31 @@ export class Collection {
   }
 
   /**
-   * @param {string} name
-   * @param {ArrayBuffer} bytes
-   * @param {Pick<Game, 'game' | 'rules'>} likeliest The game of the entries that name none.
-   * @param {boolean} typed It is a bare list of moves, in which every word has to be one.
+   * @param {Blob} source A file, or pasted text. What is pasted again is new, and has no earlier changes.
+   * @param {Pick<Game, 'game' | 'rules'>} chosen The game of the entries that name none, if there is one.
+   * @param {string} encoding Empty to have it told from the bytes.
    */
-  static async open(name, bytes, { game, rules }, typed) {
-    const options = Object.entries(rules).map((pair) => pair.join('=')).join();
-    const route = `collection?${new URLSearchParams({ game, rules: options })}${typed ? '&typed=1' : ''}`;
-    const { id, checksum, games } = await ask(route, new Blob([bytes]));
-    return new Collection({ key: `${checksum} ${bytes.byteLength}`, name, bytes, route, id, games });
+  static async open(source, { game, rules }, encoding) {
+    const [bytes, saved] = [await source.arrayBuffer(), source instanceof File];
+    const query = new URLSearchParams(game ? { game, rules: Object.entries(rules).map((pair) => pair.join('=')).join() } : {});
+    query.set('encoding', saved ? encoding : 'UTF-8');
+    if (!saved && isMoveList(await source.text())) query.set('typed', '1');
+    const route = `collection?${query}`;
+    const { checksum, ...found } = await ask(route, new Blob([bytes]));
+    const key = `${checksum} ${bytes.byteLength}${saved ? '' : ` ${Date.now()}`}`;
+    return new Collection({ ...found, key, name: source instanceof File ? source.name : 'Pasted games', bytes, route });
+  }
+
+  /**
+   * The same file, read in another encoding.
+   * @param {string} encoding
+   */
+  async readAs(encoding) {
+    const query = new URLSearchParams(this.held.route.split('?')[1]);
+    query.set('encoding', encoding);
+    const route = `collection?${query}`;
+    const { id, games } = await ask(route, new Blob([this.held.bytes]));
+    return new Collection({ ...this.held, route, id, games, encoding });
   }
 
   /** That of this tab, or else of the tab that was last used. */
@@ -57,9 +74,27 @@ export class Collection {
    * @param {number} number
    */
   async entry(number) {
-    const changed = this.#changed.find(({ value }) => value.origin?.number === number);
-    if (changed) return Study.fromShelf(changed);
-    return new Study(await this.#ask('entry', { number }), { origin: { file: this.held.key, number } });
+    const edited = this.#edited.find(({ value }) => value.origin?.number === number);
+    if (edited?.value.changed) return Study.fromShelf(edited);
+    const original = await this.original(number);
+    // All its changes are undone, and can be redone unless the entry is now read in another way.
+    return edited?.value.pdn === original.kept.pdn ? Study.fromShelf(edited) : original;
+  }
+
+  /** @param {number} number */
+  async original(number) {
+    return new Study(await this.#ask('entry', { number }), { origin: { file: this.held.key, number, encoding: this.held.encoding } });
+  }
+
+  /**
+   * Gives an entry its original back. Its changed versions stay on the shelf.
+   * @param {number} number
+   */
+  async restore(number) {
+    for (const item of this.#edited.filter(({ value }) => value.origin?.number === number).toReversed()) {
+      (await Study.fromShelf(item)).detach();
+    }
+    return this.original(number);
   }
 
   /**
@@ -70,16 +105,27 @@ export class Collection {
     return this.#ask('moves', posted(game));
   }
 
-  /** @returns {Promise<string>} The whole file. Of two versions of an entry it has the later. */
-  async pdn() {
-    const changed = [];
-    for (const item of this.#changed.toReversed()) {
-      changed.push({ number: item.value.origin?.number, pdn: await (await Study.fromShelf(item)).pdn() });
-    }
-    return (await this.#ask('save', { changed })).pdn;
+  /** @returns {Promise<Blob>} The whole file, in which only the changed entries have other bytes. */
+  async file() {
+    return this.#ask('file', { changed: await this.#changes() }, 'blob');
   }
 
-  get #changed() {
+  /** @returns {Promise<string>} The same as text. */
+  async pdn() {
+    return (await this.#ask('save', { changed: await this.#changes() })).pdn;
+  }
+
+  /** Of two versions of an entry, the later comes last and counts. */
+  async #changes() {
+    const changes = [];
+    for (const item of this.#edited.filter(({ value }) => value.changed).toReversed()) {
+      const { number, encoding } = item.value.origin ?? {};
+      changes.push({ number, encoding, pdn: await (await Study.fromShelf(item)).pdn() });
+    }
+    return changes;
+  }
+
+  get #edited() {
     return studies.items.filter(({ value }) => value.origin?.file === this.held.key);
   }
 
@@ -87,9 +133,10 @@ export class Collection {
    * Sends the file again if the server has let go of it.
    * @param {string} route
    * @param {object} body
+   * @param {'json' | 'blob'} [kind]
    */
-  async #ask(route, body) {
-    const attempt = () => ask(`collection/${route}`, { ...body, id: this.held.id });
+  async #ask(route, body, kind) {
+    const attempt = () => ask(`collection/${route}`, { ...body, id: this.held.id }, kind);
     return attempt().catch(async (error) => {
       if (!(error instanceof Refusal && error.status === 404)) throw error;
       const { id } = await (this.#resending ??= ask(this.held.route, new Blob([this.held.bytes]))

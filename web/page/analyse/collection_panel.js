@@ -1,7 +1,8 @@
-import { button, element, openDialog, styled } from '../dom.js';
+import { button, element, field, openDialog, styled } from '../dom.js';
 import { download } from '../download.js';
 import { causeOf, counted, percent } from '../format.js';
 import { Collection } from './collection.js';
+import { encodingMenu } from './encodings.js';
 import { gamePicker, gameRow } from './game_picker.js';
 import { outcomeParts } from './outcomes.js';
 
@@ -41,6 +42,9 @@ export class CollectionPanel {
   #explorer = element('div', { class: 'explorer' }, this.#summary, this.#moves, this.#entries);
   #back = button('‹', () => void this.#visit(this.#current - 1), { 'aria-label': 'Previous entry', title: 'Previous entry' });
   #on = button('›', () => void this.#visit(this.#current + 1), { 'aria-label': 'Next entry', title: 'Next entry' });
+  #encoding = element('select');
+  #original = button('Back to the original', () => this.#restoreEntry(),
+    { title: 'Show this entry as the file has it. Your version stays under Studies.', hidden: true });
   #current = 0;
   #surveys = 0;
   #reader;
@@ -52,10 +56,12 @@ export class CollectionPanel {
     this.#number.addEventListener('focus', () => this.#number.select());
     this.#number.addEventListener('change', jump);
     this.#number.addEventListener('keydown', ({ key }) => key === 'Enter' && jump());
+    this.#encoding.addEventListener('change', () => this.#reread());
     this.node = element('div', { class: 'collection', role: 'group', 'aria-label': 'Collection', hidden: true }, this.#name,
       element('div', { class: 'row' }, this.#back, this.#number, this.#count, this.#on), this.#problem,
-      element('div', { class: 'buttons' }, button('Browse', () => this.#browse()), button('Save all', () => this.#save()),
-        button('Close file', () => this.take(undefined))),
+      element('div', { class: 'buttons' }, button('Browse', () => this.#browse()), button('Save all', () => this.save()),
+        button('Close file', () => this.take(undefined)), this.#original),
+      field('Encoding', this.#encoding),
       this.#explorer);
   }
 
@@ -73,6 +79,29 @@ export class CollectionPanel {
   follow(origin) {
     if (origin && origin.file === this.#collection?.held.key) this.#point(origin.number);
     this.#problem.replaceChildren();
+  }
+
+  /** @param {import('./study.js').Study} study That on the board. */
+  offerOriginal({ kept: { origin, changed } }) {
+    this.#original.hidden = !(changed && origin && origin.file === this.#collection?.held.key);
+    this.#original.value = `${origin?.number}`;
+  }
+
+  /** @param {import('./study.js').Study} study */
+  isAllOf({ kept: { origin } }) {
+    return this.#length === 1 && origin?.file === this.#collection?.held.key;
+  }
+
+  async save() {
+    const collection = this.#collection;
+    if (!collection) return;
+    const name = collection.held.name.replace(/(\.\w+)?$/, '.pdn');
+    this.#problem.replaceChildren();
+    try {
+      download(name, await collection.file());
+    } catch (error) {
+      this.#problem.replaceChildren(`${causeOf(error)}. `, button('Save all in UTF-8', async () => download(name, await collection.pdn())));
+    }
   }
 
   hideMoves() {
@@ -103,6 +132,8 @@ export class CollectionPanel {
     this.node.hidden = !collection;
     this.#name.textContent = collection?.held.name ?? '';
     this.#count.textContent = `of ${this.#length.toLocaleString('en')}`;
+    encodingMenu(collection?.held.encoding ?? '', this.#encoding);
+    this.#original.hidden = true;
     this.#point(0);
     this.hideMoves();
   }
@@ -141,7 +172,18 @@ export class CollectionPanel {
       ...gamePicker(this.#collection?.held.games ?? [], choose, this.#current || 1)));
   }
 
-  async #save() {
-    if (this.#collection) download(this.#collection.held.name.replace(/(\.\w+)?$/, '.pdn'), await this.#collection.pdn());
+  async #restoreEntry() {
+    if (this.#collection) await this.#reader.open(await this.#collection.restore(Number(this.#original.value)));
+  }
+
+  async #reread() {
+    const [collection, number] = [this.#collection, this.#current];
+    try {
+      this.take(await collection?.readAs(this.#encoding.value));
+      if (number > 0) await this.#visit(number);
+    } catch (error) {
+      this.#encoding.value = collection?.held.encoding ?? '';
+      this.#problem.replaceChildren(causeOf(error));
+    }
   }
 }

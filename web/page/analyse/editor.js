@@ -90,7 +90,7 @@ export class Editor {
     // The page cannot spell the positions of a game that it has no look for, so they are typed.
     this.#tools.hidden = this.#mover.disabled = tools.length === 0;
     this.#fen.readOnly = tools.length > 0;
-    this.#fen.value = state.fen;
+    this.#fen.value = state.saved_fen;
     this.#seats = state.seats;
     this.#tools.replaceChildren(element('legend', {}, 'Choose, then click the board'), ...tools.map((tool, index) => {
       const radio = element('input', { type: 'radio', name: 'tool', checked: index === 0 });
@@ -99,7 +99,7 @@ export class Editor {
     }));
     menu(state.seats.map((name, seat) => [`${seat}`, name]), `${state.mover}`, this.#mover);
     await this.#board.show({ ...state, last_route: [] }, below, false);
-    this.#place(this.#board.pieces);
+    this.#problem.replaceChildren();
   }
 
   /** @param {Pieces} pieces */

@@ -111,7 +111,7 @@ export class EnginePanel {
    * @param {Analysis} analysis
    * @param {State} state
    */
-  #show({ lines, priors, tablebase }, { seats, mover }) {
+  #show({ lines, priors, tablebase, table_pieces: pieces }, { seats, mover }) {
     const [best] = lines;
     const focused = [...this.#lines.children].findIndex((row) => row.contains(document.activeElement));
     this.#chances.replaceChildren(...(best.value ? chancesBar(best.value, seats) : []));
@@ -125,6 +125,7 @@ export class EnginePanel {
     this.#detail.replaceChildren(
       tablebase ? element('strong', {}, verdictText(tablebase, seats)) : '',
       element('span', { class: 'key search' }, `Search: ${best.move}, depth ${best.depth}, ${compact(best.nodes)} nodes`),
+      pieces > 0 ? element('span', {}, `Endgame tables: ${pieces} pieces`) : '',
       likeliest.length === 0 ? '' : element('span', { class: 'key prior' },
         `Network: ${likeliest.map(({ move, prior }) => `${move} ${percent(prior)}`).join(', ')}`));
     this.#board.arrows([

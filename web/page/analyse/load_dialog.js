@@ -1,8 +1,10 @@
 import { button, element, field, openDialog } from '../dom.js';
 import { causeOf } from '../format.js';
+import { VariantFields } from '../variant_fields.js';
 import { Collection } from './collection.js';
+import { encodingMenu } from './encodings.js';
 import { gamePicker } from './game_picker.js';
-import { isMoveList, positionIn } from './pasted.js';
+import { positionIn } from './pasted.js';
 import { Study } from './study.js';
 
 const MOST_POSITION_BYTES = 1000;
@@ -16,13 +18,19 @@ const MOST_POSITION_BYTES = 1000;
 
 /**
  * Asks for a position, a game or a file of many, pasted or saved.
- * @param {Pick<Game, 'game' | 'rules'>} current
+ * @param {string} game That which the menu shows at first, if any.
  * @param {number} mostBytes
  * @param {Desk} desk
  */
-export function askToLoad(current, mostBytes, desk) {
+export function askToLoad(game, mostBytes, desk) {
   const pasted = element('textarea', { rows: 4, spellcheck: 'false' });
   const file = element('input', { type: 'file' });
+  /** @type {Blob | undefined} */
+  let lastRead;
+  /** @type {() => unknown} */
+  const readAgain = () => lastRead instanceof File && open(lastRead);
+  const variant = new VariantFields({ game, rules: {} }, readAgain, 'Tell from the text');
+  const encoding = encodingMenu('');
   const problem = element('p', { class: 'problem', role: 'alert' });
   const choices = element('div', { class: 'stack' });
 
@@ -42,22 +50,24 @@ export function askToLoad(current, mostBytes, desk) {
     choices.replaceChildren();
     desk.rest();
     if (source.size > mostBytes) throw new Error(`a file may have ${mostBytes / 2 ** 20} MB`);
-    const kept = (/** @type {Study} */ study) => (source instanceof File ? study : study.adopt());
-    const position = source.size < MOST_POSITION_BYTES && positionIn(await source.text(), current);
-    if (position) return kept(await Study.of(position));
-    const [name, typed] = source instanceof File ? [source.name, false] : ['Pasted games', isMoveList(await source.text())];
-    const collection = await Collection.open(name, await source.arrayBuffer(), current, typed);
+    lastRead = source;
+    const saved = source instanceof File;
+    const position = source.size < MOST_POSITION_BYTES && positionIn(await source.text(), variant.value);
+    if (position) return saved ? Study.of(position) : (await Study.of(position)).adopt();
+    const collection = await Collection.open(source, variant.value, encoding.value);
     const { games } = collection.held;
-    if (games.length === 1) return kept(await collection.entry(1));
+    if (games.length === 1 && !saved) return new Study((await collection.original(1)).tree.json).adopt();
     desk.collect(collection);
+    if (games.length === 1) return collection.entry(1);
     choices.replaceChildren(...gamePicker(games, (number) => attempt(() => collection.entry(number))));
     choices.querySelector('input')?.focus();
     return undefined;
   });
 
   file.addEventListener('change', () => file.files?.[0] && open(file.files[0]));
-  const dialog = openDialog('Load a position or a game', element('div', { class: 'stack' },
+  encoding.addEventListener('change', readAgain);
+  const dialog = openDialog('Load a position or a game', element('div', { class: 'stack' }, variant.node,
     field('Paste FEN or PDN', pasted), button('Load text', () => open(new Blob([pasted.value])), { class: 'primary' }),
-    field('Or open a file', file), problem, choices));
+    element('div', { class: 'row' }, field('Or open a file', file), field('Encoding', encoding)), problem, choices));
   return dialog;
 }

@@ -7,7 +7,7 @@ const MARKS = { '!': 'Good move', '?': 'Mistake', '!!': 'Brilliant move', '??': 
  * @typedef {object} Pen
  * @property {(edit: Edit) => unknown} edit
  * @property {(place: 'comment' | 'preface', text: string) => void} write
- * @property {() => unknown} undo
+ * @property {(towards: 'past' | 'future') => unknown} travel
  */
 
 /** The controls that mark, comment on, promote and delete the move on the board. */
@@ -31,17 +31,19 @@ export class Notes {
       promote: button('Promote', () => pen.edit({ promote: true }), { title: 'Swap this variation with the line that it leaves' }),
       main: button('Make main line', () => pen.edit({ make_main: true })),
       remove: button('Delete', () => pen.edit({ remove: true }), { title: 'Delete this move and all that follows it' }),
-      undo: button('Undo', () => pen.undo(), { title: 'Undo the last change of moves or marks' }),
+      undo: button('Undo', () => pen.travel('past'), { title: 'Undo the last change' }),
+      redo: button('Redo', () => pen.travel('future'), { title: 'Make the change that was last undone again' }),
     };
     this.node = element('fieldset', { class: 'notes', 'aria-label': 'Notes' }, this.#texts.preface, this.#texts.comment,
       element('div', { class: 'buttons' }, ...this.#marks), element('div', { class: 'buttons' }, ...Object.values(this.#changes)));
   }
 
   /** @param {import('./study.js').Study} study */
-  show({ tree, kept: { at }, canUndo }) {
+  show(study) {
+    const { tree, kept: { at } } = study;
     const node = tree.nodes[at];
     const { preface, comment } = this.#texts;
-    const { promote, main, remove, undo } = this.#changes;
+    const { promote, main, remove } = this.#changes;
     this.#mark = markOf(node);
     preface.hidden = !node.preface;
     preface.value = node.preface;
@@ -53,6 +55,12 @@ export class Notes {
     }
     promote.disabled = main.disabled = at === 0 || tree.main.includes(at);
     remove.disabled = at === 0;
-    undo.disabled = !canUndo;
+    this.showHistory(study);
+  }
+
+  /** @param {import('./study.js').Study} study */
+  showHistory({ kept: { past, future } }) {
+    this.#changes.undo.disabled = past.length === 0;
+    this.#changes.redo.disabled = future.length === 0;
   }
 }

@@ -4,32 +4,31 @@ import { LOOKS } from '../board/layout.js';
 const MOST_LIST_LETTERS = 20_000;
 
 /**
- * The position in `text` if that is all it holds, with the game that its shape suggests.
+ * The position in `text` if that is all it holds, with the chosen game or else the one that its shape suggests.
  * @param {string} text
- * @param {Pick<Game, 'game' | 'rules'>} current
+ * @param {Pick<Game, 'game' | 'rules'>} chosen
  * @returns {GameRecord | undefined}
  */
-export function positionIn(text, current) {
+export function positionIn(text, chosen) {
   const fen = text.trim().replace(/^\[?FEN\s*"(.*)"\]?$/i, '$1');
   const record = { fen, actions: [], tags: {} };
   // Any one word may be a position of a game whose spelling the page does not know.
-  if (!Object.hasOwn(LOOKS, current.game) && /^[^\s[{]+$/.test(fen) && !/^[a-z]:[a-z]{0,2}\d+,/i.test(fen)) {
-    return { ...record, game: current.game, rules: current.rules };
-  }
+  if (chosen.game && !Object.hasOwn(LOOKS, chosen.game) && /^[^\s[{]+$/.test(fen)) return { ...record, ...chosen };
   // A position is known by its start or by its lists of squares, so that one typo does not hide it.
   const listsSides = /^\S{0,3}[wb]k?\d+\W.*[wb]k?\d/i.test(fen) && !/^\d*\W*[a-h][1-8][-:x][a-h]/.test(fen);
   if (/[\n[{]/.test(fen) || !(/^[a-z]\s*:/i.test(fen) || listsSides)) return undefined;
+  if (chosen.game) return { ...record, ...chosen };
   if (/^.:\w*\//.test(fen)) return { ...record, game: 'connect-four', rules: {} };
   if (/^[sn]|^.\s*:\s*\d+,[^wb]*$/i.test(fen)) {
     const total = (fen.match(/\d+/g) ?? []).reduce((sum, count) => sum + Number(count), 0);
     const stones = `${Math.min(6, Math.max(3, Math.round(total / 12)))}`;
-    return { ...record, game: 'kalah', rules: { ...(current.game === 'kalah' ? current.rules : {}), stones } };
+    return { ...record, game: 'kalah', rules: { stones } };
   }
   // Chinese checkers has lettered holes, and no list for White.
   const seats = /,\s*[a-jl-q]\d/i.test(fen) && !/:\s*w/i.test(fen) ? fen.split(':').filter((part) => part.includes(',')).length : 0;
   return seats > 1
     ? { ...record, game: 'chinese-checkers', rules: { players: `${seats}` } }
-    : { ...record, game: draughtsGameOf(fen, current.game), rules: {} };
+    : { ...record, game: draughtsGameOf(fen), rules: {} };
 }
 
 /**

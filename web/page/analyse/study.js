@@ -3,6 +3,7 @@ import { pdnOf } from '../download.js';
 import { counted } from '../format.js';
 import { recall, remember } from '../memory.js';
 import { Shelf } from '../shelf.js';
+import { changedTo, sharedEnds, travelled } from './history.js';
 import { Tree } from './tree.js';
 
 /**
@@ -13,7 +14,9 @@ import { Tree } from './tree.js';
  * @property {number} below
  * @property {boolean} [own] It is from no file, so it is saved with the review's marks.
  * @property {boolean} [changed] Since it was loaded.
- * @property {{file: string, number: number}} [origin] Its place in a collection.
+ * @property {import('./history.js').Step[]} past
+ * @property {import('./history.js').Step[]} future
+ * @property {{file: string, number: number, encoding?: string}} [origin] Its place in a collection.
  * @property {import('./trial.js').Progress} [trial] From the node on the board, until it is stopped.
  * @property {import('../shelf.js').Ticket} [ticket]
  */
@@ -23,8 +26,8 @@ export const studies = new Shelf('study');
 
 /** A game under study. Every change is on the shelf at once. */
 export class Study {
-  /** @type {Kept[]} */
-  #earlier = [];
+  /** What the last step typed, if more of the same would belong to it. */
+  #typing = '';
 
   /**
    * @param {StudyJson} json
@@ -33,7 +36,7 @@ export class Study {
   constructor(json, kept = {}) {
     this.tree = new Tree(json);
     /** @type {Kept} */
-    this.kept = { at: json.at, below: 0, ...kept, pdn: json.pdn, drafts: [] };
+    this.kept = { at: json.at, below: 0, pdn: json.pdn, drafts: [], past: [], future: [], ...kept };
   }
 
   /** @param {Kept} kept */
@@ -65,11 +68,7 @@ export class Study {
   }
 
   get title() {
-    return this.tree.title + (this.kept.changed && this.kept.origin && this.tree.title ? ' · with your changes' : '');
-  }
-
-  get canUndo() {
-    return this.#earlier.length > 0;
+    return this.tree.title + (this.kept.changed && this.kept.origin ? ' · with your changes' : '');
   }
 
   /** Makes it the one that a reload or a new tab comes back to. */
@@ -79,22 +78,36 @@ export class Study {
 
   /** Shelves one that is in no file, unless the same is there already. */
   adopt() {
-    const same = studies.items.find(({ value }) => value.pdn === this.kept.pdn && value.drafts.length === 0);
+    const same = studies.items.find(({ value: { pdn, drafts, origin, past = [], future = [] } }) =>
+      pdn === this.kept.pdn && !origin && drafts.length + past.length + future.length === 0);
     this.kept.ticket ??= same && { id: same.id, revision: same.revision };
     if (!this.kept.ticket) this.#shelve();
     return this;
   }
 
+  /** Makes a changed entry a study of its own, so that its file has the original again. */
+  detach() {
+    delete this.kept.origin;
+    this.#shelve();
+  }
+
   /**
-   * Comments leave the nodes' numbers as they are, so they need not wait for the server.
+   * Comments leave the nodes' numbers as they are, so they need not wait for the server. A run of
+   * typing is one step, and so is a run of deleting, so that no text is overwritten within a step.
    * @param {'comment' | 'preface'} place
    * @param {string} text
    */
   write(place, text) {
-    const { at, drafts } = this.kept;
+    const { kept, kept: { at, pdn, drafts } } = this;
+    const earlier = this.tree.nodes[at][place];
+    const { start, end } = sharedEnds(earlier, text);
+    const deletes = start + end === text.length;
+    const joins = this.#typing === `${at} ${place} ${deletes}` && (deletes || start + end === earlier.length);
+    const others = drafts.filter((draft) => draft.at !== at || !(place in draft));
     this.tree.nodes[at][place] = text;
-    this.kept.drafts = [...drafts.filter((draft) => draft.at !== at || !(place in draft)), { at, [place]: text }];
-    this.#keepChange();
+    this.#keepUndoneText();
+    this.#become(changedTo(joins ? travelled(kept, 'past') : kept, { pdn, drafts: [...others, { at, [place]: text }], changed: true, at }, true));
+    this.#typing = `${at} ${place} ${deletes}`;
   }
 
   /**
@@ -102,17 +115,22 @@ export class Study {
    * @param {Edit[]} edits
    */
   async edit(edits) {
-    const before = { ...this.kept };
+    const { pdn, drafts, at } = this.kept;
     /** @type {StudyJson} */
-    const json = await ask('study', { pdn: before.pdn, edits: [...before.drafts, { at: before.at }, ...edits] });
-    if (json.pdn === before.pdn) return void (this.kept.at = json.at);
-    this.#earlier.push(before);
-    this.#take(json, json.at);
+    const json = await ask('study', { pdn, edits: [...drafts, { at }, ...edits] });
+    const followed = edits.every(({ play }) => play) && json.nodes.length === this.tree.nodes.length;
+    if (followed || (json.pdn === pdn && drafts.length === 0)) return void (this.kept.at = json.at);
+    this.#keepUndoneText();
+    this.tree = new Tree(json);
+    this.#become(changedTo(this.kept, { pdn: json.pdn, drafts: [], changed: true, at: json.at }));
   }
 
-  async undo() {
-    const before = this.#earlier.pop();
-    if (before) this.#take(await ask('study', { pdn: before.pdn, edits: before.drafts }), before.at);
+  /** @param {'past' | 'future'} towards */
+  async travel(towards) {
+    if (this.kept[towards].length === 0) return;
+    const then = travelled(this.kept, towards);
+    this.tree = new Tree(await ask('study', { pdn: then.pdn, edits: then.drafts }));
+    this.#become(then);
   }
 
   /**
@@ -127,24 +145,25 @@ export class Study {
     return (await ask('study', { pdn, edits: [...drafts, ...marks], finish: true })).pdn;
   }
 
-  /**
-   * @param {StudyJson} json
-   * @param {number} at
-   */
-  #take(json, at) {
-    this.tree = new Tree(json);
-    Object.assign(this.kept, { pdn: json.pdn, drafts: [], at });
-    this.#keepChange();
+  /** @param {import('./history.js').Timeline} timeline */
+  #become(timeline) {
+    Object.assign(this.kept, timeline);
+    this.#typing = '';
+    this.#shelve();
   }
 
-  #keepChange() {
-    this.kept.changed = true;
-    this.#shelve();
+  /** A change ends what could be redone. If that has typing in it, it becomes a study of its own. */
+  #keepUndoneText() {
+    if (!this.kept.future.some(({ typed }) => typed)) return;
+    /** @type {import('./history.js').Timeline} */
+    let latest = this.kept;
+    while (latest.future.length > 0) latest = travelled(latest, 'future');
+    studies.put(undefined, `${this.tree.title} · before Undo`, { ...latest, below: this.kept.below, own: this.kept.own });
   }
 
   #shelve() {
     const { kept, tree } = this;
-    const title = `${tree.title || tree.json.game} · ${counted(tree.nodes.length - 1, 'move')}`;
+    const title = `${tree.title} · ${counted(tree.nodes.length - 1, 'move')}`;
     kept.ticket = studies.put(kept.ticket, title, kept);
     this.keep();
   }

@@ -1,3 +1,5 @@
+import { gameTitle } from '../variant_fields.js';
+
 /** A game with its variations, as the server has read it. A node goes by its place in `nodes`. */
 export class Tree {
   /** @param {StudyJson} json */
@@ -9,8 +11,8 @@ export class Tree {
   }
 
   get title() {
-    const { players, result, event, date } = this.json;
-    return [players.replace(/^\?( – \?)*$/, ''), event, date, result !== '*' && result].filter(Boolean).join(' · ');
+    const { game, players, result, event, date } = this.json;
+    return [gameTitle(game), players.replace(/^\?( – \?)*$/, ''), event, date, result !== '*' && result].filter(Boolean).join(' · ');
   }
 
   /** @param {number} id */

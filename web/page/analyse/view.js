@@ -32,9 +32,11 @@ export class AnalyseView {
   #moves = new TreeList((id) => this.#visit(id));
   #notes = new Notes({
     edit: (edit) => this.#change(() => this.#study.edit([edit])),
-    undo: () => this.#change(() => this.#study.undo()),
+    travel: (towards) => this.#change(() => this.#study.travel(towards)),
     write: (place, text) => {
       this.#study.write(place, text);
+      this.#notes.showHistory(this.#study);
+      this.#showTitle();
       this.#moves.show(this.#study.tree, this.#study.kept.at, true);
       this.#describe();
     },
@@ -63,10 +65,10 @@ export class AnalyseView {
    * @param {Catalog} offered
    * @param {(state: State) => unknown} playFrom
    */
-  constructor({ game, limits: { pdn_bytes: mostBytes } }, playFrom) {
+  constructor({ game, games, limits: { pdn_bytes: mostBytes } }, playFrom) {
     this.#restored = this.#restore(game);
     listen(this.#board, () => (this.#editor.node.hidden ? this.#entry : this.#editor));
-    const load = () => askToLoad(this.#study.tree.json, mostBytes, {
+    const load = () => askToLoad(game === games[0].game ? '' : game, mostBytes, {
       open: (study) => this.#open(study),
       rest: () => this.#engine.stop(),
       collect: (collection) => this.#collection.take(collection),
@@ -166,7 +168,7 @@ export class AnalyseView {
     study.keep();
     this.#engine.stop();
     this.#entry.offer(undefined);
-    this.#title.textContent = study.title;
+    this.#showTitle();
     if (this.#trying || study.kept.trial) return this.#try();
     const state = stateOf(game);
     this.#collection.explore(game, state);
@@ -183,6 +185,11 @@ export class AnalyseView {
     this.#engine.examine(game, here);
   }
 
+  #showTitle() {
+    this.#title.textContent = this.#study.title;
+    this.#collection.offerOriginal(this.#study);
+  }
+
   #describe() {
     if (!this.#here) return;
     const { tree, kept: { at } } = this.#study;
@@ -190,7 +197,7 @@ export class AnalyseView {
     const fork = tree.forkOf(at);
     const { mark, best } = (tree.after(fork) === at && remarks[fork - 1]) || {};
     this.#status.textContent = standingText(this.#here);
-    this.#fen.value = this.#here.fen;
+    this.#fen.value = this.#here.saved_fen;
     this.#moves.addMarks(remarks);
     this.#review.draw(this.#here.seats, fork);
     const verdict = mark ? `${tree.nodes[at].move} is a ${mark === '??' ? 'blunder' : 'mistake'}; better is ${best}.` : '';
@@ -247,6 +254,7 @@ export class AnalyseView {
   }
 
   async #save() {
+    if (this.#collection.isAllOf(this.#study)) return this.#collection.save();
     download(`${this.#study.tree.json.game}.pdn`, await this.#study.pdn(this.#review.remarks));
   }
 }

@@ -48,15 +48,13 @@ export const DRAUGHTS = {
 };
 
 /**
- * The game that a FEN of draughts is most likely of, for someone who is looking at `current`.
+ * The game that a FEN of draughts is most likely of.
  * @param {string} fen
- * @param {string} current
  */
-export function draughtsGameOf(fen, current) {
+export function draughtsGameOf(fen) {
   const squares = fen.split(':').slice(1, 3).map((side) => side.trim().slice(1)).join();
   const count = (/** @type {RegExp} */ pattern) => squares.match(pattern)?.length ?? 0;
-  if (2 * count(/[a-h]\d/gi) > count(/\d+/g)) return ['brazilian', 'pool'].includes(current) ? current : 'russian';
-  if (Object.hasOwn(DRAUGHTS, current) && current !== 'checkers') return current;
+  if (2 * count(/[a-h]\d/gi) > count(/\d+/g)) return 'russian';
   // One such number is more likely a slip of the finger.
   const large = (squares.match(/\d+/g) ?? []).map(Number).filter((square) => square > 32 && square <= 50);
   return large.length > 1 || /\b31-50\b/.test(squares) ? 'international' : 'checkers';

@@ -62,7 +62,8 @@ export class MoveEntry {
     const cell = this.#landing(clicked);
     const picked = this.#picked;
     if (cell !== undefined && picked.length > 0 && this.#hopTo(cell)) return;
-    const ending = this.#candidates(picked).filter(({ picks }) => picks.at(-1) === cell);
+    const ending = this.#candidates(picked).filter(({ picks }) => picks.at(-1) === cell)
+      .filter(({ move }, index, all) => move !== all[index - 1]?.move);
     if (cell === undefined) {
       this.#advance([]);
     } else if (picked.length > 0 && this.#candidates([...picked, cell]).length > 0) {
@@ -160,7 +161,7 @@ export class MoveEntry {
   /** @param {string[]} picked */
   #candidates(picked) {
     return (this.#state?.legal ?? [])
-      .map(({ move, route }) => ({ move, picks: this.#board.layout.look.picks(route) }))
+      .flatMap(({ move, route, routes = [route] }) => routes.map((each) => ({ move, picks: this.#board.layout.look.picks(each) })))
       .filter(({ picks }) => picked.every((cell, index) => picks[index] === cell));
   }
 

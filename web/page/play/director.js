@@ -1,12 +1,14 @@
 import { conclusion, Refusal, stateOf } from '../api.js';
 import { animates, pause } from '../dom.js';
 import { causeOf, counted, objectionOf } from '../format.js';
-import { remember } from '../memory.js';
+import { recall, remember } from '../memory.js';
 import { engineName, HUMAN } from '../players.js';
 import { Shelf } from '../shelf.js';
+import { Series } from './series.js';
 
 /** An instant answer is hard to follow. */
 const ENGINE_MILLISECONDS = 350;
+const CLOCK_NOTE_MILLISECONDS = 200;
 
 /**
  * @typedef {object} Stage
@@ -18,6 +20,34 @@ const ENGINE_MILLISECONDS = 350;
 
 /** @type {Shelf<import('./series.js').Kept>} */
 export const unfinishedGames = new Shelf('game');
+
+/**
+ * Takes the single games that have ended off the shelf.
+ * @param {import('../shelf.js').Ticket} [spared]
+ */
+export function dropLoneGames(spared) {
+  for (const item of unfinishedGames.items) {
+    if (item.value.mayGoOn && item.id !== spared?.id) unfinishedGames.remove(item);
+  }
+}
+
+/**
+ * The series of an item of the shelf, with as much of its turn spent as when it was left.
+ * @param {import('../shelf.js').Ticket & {time: number, value: import('./series.js').Kept}} item
+ */
+export function takenUp({ id, revision, time, value }) {
+  const seen = Math.max(time, recall('clocks', true)?.[id] ?? 0);
+  return new Series({ ...value, ticket: { id, revision }, turnStarted: Date.now() - (seen - value.turnStarted) });
+}
+
+/**
+ * A tab may be closed without a word, so it keeps noting when a game's clock last ran.
+ * @param {import('../shelf.js').Ticket | undefined} ticket
+ */
+function noteClock(ticket) {
+  const others = Object.entries(recall('clocks', true) ?? {}).filter(([id]) => unfinishedGames.has(id));
+  if (ticket) remember('clocks', { ...Object.fromEntries(others), [ticket.id]: Date.now() }, true);
+}
 
 /** Runs a game: puts each action to the server, keeps it if it stands, and starts the next turn. */
 export class Director {
@@ -46,14 +76,21 @@ export class Director {
     this.#turn.abort();
   }
 
-  /** A game that a person has moved in stays on the shelf until it ends. */
+  /**
+   * A game that a person has moved in stays on the shelf until it ends, and a series for good. One
+   * that has just ended may be the first of a series, so the latest such stays too.
+   */
   keep() {
-    const { series: { kept }, state } = this;
-    if (state.result === '*' && this.series.undone(state)) {
-      const names = state.seats.map((_, seat) => this.series.at(seat))
+    const { series, series: { kept }, state } = this;
+    const over = state.result !== '*';
+    kept.mayGoOn = over && kept.played === 0;
+    if (kept.played > 0 || series.undone(state)) {
+      const names = state.seats.map((_, seat) => series.at(seat))
         .map(({ player, name }) => (player === HUMAN ? name || 'Person' : engineName(player)));
-      const title = `${names.join(' – ')} · ${state.game} · ${counted(state.history.length, 'ply', 'plies')}`;
-      kept.ticket = unfinishedGames.put(kept.ticket, title, kept);
+      const points = state.seats.map((_, seat) => Number(series.pointsOf(seat, state).toFixed(2))).join('–');
+      const facts = [over || kept.played > 0 ? `series at ${points}` : '', over ? '' : counted(state.history.length, 'ply', 'plies')];
+      kept.ticket = unfinishedGames.put(kept.ticket, [names.join(' – '), state.game, ...facts].filter(Boolean).join(' · '), kept);
+      if (kept.mayGoOn) dropLoneGames(kept.ticket);
     } else {
       unfinishedGames.remove(kept.ticket);
     }
@@ -73,7 +110,8 @@ export class Director {
     } else if (state.allowance !== null) {
       const left = Math.min(1000 * (state.allowance - series.elapsed), 2 ** 31 - 1);
       const flag = setTimeout(() => this.act({ timeout: true }), left);
-      signal.addEventListener('abort', () => clearTimeout(flag));
+      const notes = setInterval(() => noteClock(series.kept.ticket), CLOCK_NOTE_MILLISECONDS);
+      signal.addEventListener('abort', () => [flag, notes].forEach(clearTimeout));
     }
   }
 

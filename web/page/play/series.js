@@ -13,6 +13,7 @@ import { HUMAN } from '../players.js';
  * @property {number} turnStarted
  * @property {number} turned How many seats the board has been flipped by.
  * @property {boolean} paused
+ * @property {boolean} [mayGoOn] Its first game has ended, and there has been no rematch.
  * @property {import('../shelf.js').Ticket} [ticket] Of the game on the shelf of unfinished ones.
  */
 
@@ -41,7 +42,7 @@ export class Series {
     const { terms, shift, played } = this.kept;
     const opening = (played + 1) % this.seats === 0 ? await openingFor(terms) : this.kept.opening;
     return new Series({
-      ...this.kept, shift: shift + 1, played: played + 1, opening, actions: opening, turnStarted: Date.now(), ticket: undefined,
+      ...this.kept, shift: shift + 1, played: played + 1, opening, actions: opening, turnStarted: Date.now(),
       points: terms.participants.map((_, index) => this.pointsOf((index + shift) % this.seats, ended)),
     });
   }

@@ -10,7 +10,7 @@ import { recall } from '../memory.js';
 import { MoveList } from '../move_list.js';
 import { notify } from '../notice.js';
 import { adviserFor, HUMAN } from '../players.js';
-import { Director, unfinishedGames } from './director.js';
+import { Director, dropLoneGames, takenUp, unfinishedGames } from './director.js';
 import { Narrator } from './narrator.js';
 import { SeatList } from './seats.js';
 import { Series } from './series.js';
@@ -47,7 +47,7 @@ export class PlayView {
     undo: button('Undo', () => this.#game.undo()),
     hint: button('Hint', () => this.#hint()),
     draw: button('Offer draw', () => this.#offerDraw()),
-    resign: button('Resign', () => this.#confirm('Give up this game?', 'Yes, resign', { resign: this.#person })),
+    resign: button('Resign', () => this.#resign()),
     pause: button('Pause', () => this.#togglePause()),
     rematch: button('Rematch', async () => this.#open(await this.#game.series.rematch(this.#game.state)),
       { class: 'primary' }),
@@ -95,6 +95,7 @@ export class PlayView {
   async start(terms) {
     const left = this.#director;
     await this.#open(await Series.begin(terms));
+    if (left?.series.kept.mayGoOn) dropLoneGames();
     if (left?.state.result === '*' && left.series.undone(left.state)) this.#offerLatest();
   }
 
@@ -103,7 +104,7 @@ export class PlayView {
    * @param {State} state
    * @param {() => void} started
    */
-  askToPlayOn({ game, rules, fen, mover, seats }, started) {
+  askToPlayOn({ game, rules, saved_fen: fen, mover, seats }, started) {
     const { participants: earlier } = this.#terms;
     const person = earlier.find(({ player }) => player === HUMAN) ?? { ...earlier[0], player: HUMAN };
     const rival = earlier.find((each) => each !== person) ?? person;
@@ -117,16 +118,12 @@ export class PlayView {
 
   #offerLatest() {
     const [latest] = unfinishedGames.items;
-    if (latest) this.#say('', button('Back to the unfinished game', () => this.#takeUp(latest), { title: latest.title }));
+    const label = latest?.value.mayGoOn || latest?.value.played > 0 ? 'Back to the series' : 'Back to the unfinished game';
+    if (latest) this.#say('', button(label, () => this.#open(takenUp(latest)), { title: latest.title }));
   }
 
   #browse() {
-    unfinishedGames.browse('Unfinished games', (item) => this.#takeUp(item));
-  }
-
-  /** @param {import('../shelf.js').Ticket & {value: import('./series.js').Kept}} item */
-  #takeUp({ id, revision, value }) {
-    return this.#open(new Series({ ...value, ticket: { id, revision }, turnStarted: Date.now() }));
+    unfinishedGames.browse('Unfinished games', (item) => this.#open(takenUp(item)));
   }
 
   get #terms() {
@@ -153,7 +150,7 @@ export class PlayView {
   get #record() {
     const { series, state } = this.#game;
     const names = state.seats.map((name, seat) => [name, this.#seats.nameOf(series.at(seat))]);
-    const actions = state.history.map(({ move, fen }) => (move === null ? { set_up: fen } : { move }));
+    const actions = state.history.map(({ move, saved_fen: fen }) => (move === null ? { set_up: fen } : { move }));
     const ending = state.ending ? { Termination: state.ending } : {};
     const tags = { ...Object.fromEntries(names), Result: state.result, ...ending };
     return { ...series.game, table: undefined, actions, tags };
@@ -270,20 +267,26 @@ export class PlayView {
     const { series, state } = this.#game;
     const seat = 1 - this.#person;
     const { player } = series.at(seat);
-    if (player === HUMAN) return this.#confirm(`${state.seats[seat]}, is it a draw?`, 'Accept', { draw: true });
+    if (player === HUMAN) return this.#confirm(`${state.seats[seat]}, is it a draw?`, [['Accept', { draw: true }]]);
     const answer = await this.#consult('draw', { player, seat });
     if (answer?.accepts) this.#game.act({ draw: true });
     else if (answer) this.#say(`${state.seats[seat]} declines the draw.`);
   }
 
+  /** The page cannot know which of two people has pressed the button. */
+  #resign() {
+    const { series: { people }, state: { seats } } = this.#game;
+    if (people.length === 1) this.#confirm(`Give up this game as ${seats[people[0]]}?`, [['Yes, resign', { resign: people[0] }]]);
+    else this.#confirm('Who resigns?', people.map((seat) => [`${seats[seat]} resigns`, { resign: seat }]));
+  }
+
   /**
    * @param {string} question
-   * @param {string} yes
-   * @param {Action} action
+   * @param {[string, Action][]} answers Beside No.
    */
-  #confirm(question, yes, action) {
+  #confirm(question, answers) {
     const no = button('No', () => this.#say(''));
-    this.#say(question, button(yes, () => this.#game.act(action)), no);
+    this.#say(question, ...answers.map(([label, action]) => button(label, () => this.#game.act(action))), no);
     no.focus();
   }
 }

@@ -1,5 +1,5 @@
 import { element, shape, styled } from '../dom.js';
-import { clockText } from '../format.js';
+import { clockText, isBound } from '../format.js';
 
 const [HEIGHT, LEFT, MARGIN, TOP, BOTTOM] = [210, 48, 16, 10, 188];
 const TIME_STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400];
@@ -72,7 +72,7 @@ export class Chart {
     this.#levels = levels;
     this.node.hidden = this.#curves.length === 0;
     const values = [...including, ...this.#curves.flatMap(({ rows }) => rows)
-      .flatMap((row) => [key, `${key}_low`, `${key}_high`].flatMap((part) => row[part] ?? []))];
+      .flatMap((row) => [row[key], ...[row[`${key}_low`], row[`${key}_high`]].filter(isBound)])];
     if (values.length > 0) this.#ticks = ticksOver(Math.min(...values), Math.max(...values));
     this.#end = Math.max(1, ...curves.map(({ rows }) => rows.at(-1)?.seconds ?? 0));
     this.#latest.replaceChildren(...this.#curves.map(({ name, style, rows }) =>
@@ -96,7 +96,8 @@ export class Chart {
     if (right <= LEFT) return;
     const x = (/** @type {number} */ seconds) => LEFT + ((right - LEFT) * seconds) / end;
     /** @type {(rows: Row[], suffix?: string) => string} */
-    const points = (rows, suffix = '') => rows.map((row) => `${x(row.seconds)},${this.#y(row[key + suffix])}`).join(' ');
+    const points = (rows, suffix = '') => rows.map((row) =>
+      `${x(row.seconds)},${Math.min(BOTTOM, Math.max(TOP, this.#y(row[key + suffix])))}`).join(' ');
     const timeStep = TIME_STEPS.find((step) => x(step) - LEFT >= PIXELS_A_TIME / 1.5) ?? end / 3;
     const levels = this.#levels.map(({ name, value }) => ({ name, y: this.#y(value) })).filter(({ y }) => y > TOP + 12 && y < BOTTOM)
       .sort((a, b) => a.y - b.y).filter(({ y }, index, all) => index === 0 || y - all[index - 1].y > 12);
@@ -140,7 +141,8 @@ export class Chart {
       ...found.filter(({ beyond }) => !beyond).map(({ style, row }) =>
         shape('circle', { class: `run-${style}`, cx: LEFT + row.seconds * pixels, cy: this.#y(row[key]), r: 4 })));
     this.#readout.replaceChildren(...found.flatMap(({ name, style, row, beyond }) => {
-      const band = `${key}_low` in row ? ` (${text(row[`${key}_low`])} to ${text(row[`${key}_high`])})` : '';
+      const ends = [row[`${key}_low`], row[`${key}_high`]].map((bound) => (isBound(bound) ? text(bound) : 'any'));
+      const band = `${key}_low` in row ? ` (${ends.join(' to ')})` : '';
       return [element('span', { class: `key run-${style}` }, name),
         element('b', {}, beyond ? '–' : text(row[key]) + band), element('small', {}, beyond ? '' : clockText(Math.round(row.seconds)))];
     }));

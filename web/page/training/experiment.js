@@ -1,5 +1,5 @@
 import { element, refill } from '../dom.js';
-import { counted } from '../format.js';
+import { counted, isBound } from '../format.js';
 import { Chart } from './chart.js';
 import { STYLES } from './choices.js';
 
@@ -14,7 +14,8 @@ function findingOf({ seeds, elo, elo_low: low, elo_high: high, verdict, failure,
   const rated = `${seeds} of ${counted(planned, 'seed')}${dropped ? ', stopped early' : ''}`;
   if (failure) return `Failed: ${failure}`;
   if (verdict === null) return `The others are compared with this one · ${rated}`;
-  return seeds < 2 ? rated : `${signed(elo)} Elo (${signed(low)} to ${signed(high)}): ${verdict} · ${rated}`;
+  if (!isBound(high)) return seeds === 0 ? rated : `${signed(elo)} Elo, from too few seeds for an interval · ${rated}`;
+  return `${signed(elo)} Elo (${signed(low)} to ${signed(high)}): ${verdict} · ${rated}`;
 }
 
 /** An experiment's arms, each as a band over its seeds. */
@@ -32,8 +33,6 @@ export class ExperimentCard {
     refill(this.#arms, arms, () => (arms.length === 0 ? [element('li', { class: 'aside' }, 'No run has been rated yet.')]
       : arms.map((arm, index) => element('li', {},
         element('b', { class: `key run-${index % STYLES}` }, arm.name), element('small', {}, findingOf(arm, seeds))))));
-    // One seed has no interval to speak of.
-    const rowsOf = (/** @type {Arm} */ arm) => (arm.seeds > 1 ? arm.curve : arm.curve.map(({ seconds, elo }) => ({ seconds, elo })));
-    this.#chart.show(arms.map((arm, index) => ({ name: arm.name, style: index % STYLES, rows: rowsOf(arm) })));
+    this.#chart.show(arms.map(({ name, curve }, index) => ({ name, style: index % STYLES, rows: curve })));
   }
 }

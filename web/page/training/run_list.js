@@ -15,10 +15,11 @@ const STATES = { training: 'Training', stopped: 'Stopped early', finished: 'Fini
  */
 
 /** @param {Progress} progress */
-function summaryOf({ metrics, state, share_done: done, seconds_left: left, probe_depth: depth }) {
-  const { seconds = 0, games = 0 } = metrics.at(-1) ?? {};
-  const ahead = state === 'finished' ? [] : [`${percent(done)} done`, ...(left === null ? [] : [`${clockText(left)} left`])];
-  return [...ahead, `${clockText(Math.round(seconds))} trained`, `${compact(games)} games`, `baseline depth ${depth}`];
+function summaryOf({ metrics, state, seconds, games, share_done: done, seconds_left: left, probe_depth: depth }) {
+  const former = metrics.findLast((row) => 'score' in row)?.score_opponent_steps;
+  const opponent = former ? `scored against its step ${former.toLocaleString('en')}` : `baseline depth ${depth}`;
+  const ahead = state === 'finished' ? [] : [`${percent(done)} done`, ...(left === null ? [] : [`${clockText(Math.round(left))} left`])];
+  return [...ahead, `${clockText(Math.round(seconds))} trained`, `${compact(games)} games`, opponent];
 }
 
 /** The runs and experiments, each with its state and a box to tick. */

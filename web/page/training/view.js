@@ -1,6 +1,6 @@
 import { askAbout, catalog } from '../api.js';
 import { button, element, field, menu, refill } from '../dom.js';
-import { causeOf, clockText, compact, percent } from '../format.js';
+import { causeOf, clockText, compact, isBound, percent } from '../format.js';
 import { Chart } from './chart.js';
 import { Choices } from './choices.js';
 import { ExperimentCard } from './experiment.js';
@@ -12,13 +12,19 @@ const POLL_MILLISECONDS = 1500;
 
 /** @type {import('./chart.js').Measure[]} */
 const MEASURES = [
-  { key: 'score', title: 'Score against the baseline', text: percent, including: [0, 1] },
+  { key: 'score', title: 'Score against the baseline, or after a sweep an earlier self', text: percent, including: [0, 1] },
   { key: 'value_loss', title: 'Value loss', text: (value) => `${Number(value.toFixed(3))}` },
   { key: 'policy_loss', title: 'Policy loss', text: (value) => `${Number(value.toFixed(3))}` },
   { key: 'positions_per_s', title: 'Positions a second', text: compact, including: [0] },
   { key: 'draw_rate', title: 'Draw rate', text: percent, including: [0] },
   { key: 'game_plies', title: 'Game length in plies', text: compact, including: [0] },
 ];
+
+/** @param {Elo} rating */
+function ratingText({ elo, elo_low: low, elo_high: high }) {
+  const bounds = [isBound(low) && `over ${Math.round(low)}`, isBound(high) && `under ${Math.round(high)}`].filter(Boolean);
+  return bounds.length === 2 ? `${Math.round(elo)} ±${Math.round(high - elo)}` : `${Math.round(elo)}, ${bounds[0] ?? 'unbounded'}`;
+}
 
 /** @typedef {{source: Source, style: number, progress: Progress, ratings?: Ratings}} Drawn */
 
@@ -155,7 +161,8 @@ export class TrainingView {
     this.#details.hidden = !followed;
     if (followed) {
       refill(this.#checkpoints, [followed.progress.checkpoints, followed.ratings], () => this.#checkpointRows(followed));
-      this.#unrated.textContent = followed.ratings ? '' : 'Run “./run eval” on its folder, and their ratings appear here.';
+      const unrated = followed.progress.checkpoints.some(({ id }) => !followed.ratings?.checkpoints.some((each) => each.id === id));
+      this.#unrated.textContent = !unrated ? '' : 'Run “./run eval” on its folder, and their ratings appear here.';
     }
     const switched = this.#replayed !== this.#followed.value;
     this.#replayed = this.#followed.value;
@@ -163,14 +170,13 @@ export class TrainingView {
   }
 
   /** @param {Drawn} run */
-  #checkpointRows({ source, progress: { checkpoints, metrics }, ratings }) {
-    return checkpoints.toReversed().map(({ id, steps }) => {
-      const { seconds = 0 } = metrics.find((row) => row.steps >= steps) ?? metrics.at(-1) ?? {};
+  #checkpointRows({ source, progress: { checkpoints }, ratings }) {
+    return checkpoints.toReversed().map(({ id, steps, seconds }) => {
       const rating = ratings?.checkpoints.find((each) => each.id === id);
       return element('li', {}, element('span', {}, `Step ${steps.toLocaleString('en')}`),
-        id === ratings?.best ? element('b', {}, '★ best') : '',
-        rating ? element('small', { title: `${rating.games} games` },
-          `${Math.round(rating.elo)} ±${Math.round(rating.elo_high - rating.elo)}`) : '',
+        id === ratings?.best ? element('b', {}, ratings.level_with_best.length > 0 ? '★ highest' : '★ best') : '',
+        ratings?.level_with_best.includes(id) ? element('small', { title: 'The games cannot tell it from the highest' }, 'level') : '',
+        rating ? element('small', { title: `${rating.games} games` }, ratingText(rating)) : '',
         element('small', {}, clockText(Math.round(seconds))),
         button('Play', () => this.#play(source, id), { 'aria-label': `Play step ${steps}` }));
     });

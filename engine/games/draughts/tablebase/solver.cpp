@@ -96,7 +96,8 @@ class Solver {
       const Position next = after(*variant_, position, move);
       const Entry reply = entry_of(next);
       const int plies = 1 + (hunt_goes_on(*variant_, next) ? reply.plies() : 0);
-      if (reply.drawn() || reply.plies() > plies_left(*variant_, next, true)) {
+      if (reply.drawn() ||
+          reply.plies() > plies_left(*variant_, next)[pacing_count(*variant_, next)]) {
         ++found.escapes;
       } else if (reply.lost()) {
         found.quickest_win = std::min(found.quickest_win, plies);
