@@ -2,6 +2,7 @@
 name: kingmaker
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - libtorch=*=cpu*
   - cli11

@@ -1,6 +1,8 @@
 """Trains a PyTorch network of your own on Connect Four with Kingmaker's self-play, and rates it.
 
-Usage: python own_network.py [SECONDS]
+Usage: ./run python examples/own_network.py [SECONDS]
+
+That installs PyTorch if it is missing. With a Python of your own, `pip install torch` first.
 """
 
 import sys

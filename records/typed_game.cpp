@@ -34,7 +34,7 @@ std::string typed_game_pdn(std::string_view text, const SharedRules& chosen) {
       play_typed_game(text, *board);
     } catch (const Error& error) {
       if (board->plies() > furthest)
-        cause = fmt::format("ply {} of {}: {}", board->plies() + 1, rules->info().label(),
+        cause = fmt::format("as {}, ply {}: {}", rules->info().label(), board->plies() + 1,
                             error.what());
       furthest = std::max(furthest, board->plies());
       // A record may play on after a draw by rule.

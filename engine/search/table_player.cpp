@@ -1,6 +1,7 @@
 #include "engine/search/table_player.hpp"
 
 #include "engine/search/score.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 namespace {
@@ -14,6 +15,7 @@ class TablePlayer final : public Player {
 
   Thought think(const Board& board, const Limits& limits) override {
     constexpr size_t kLinePlies = 24;
+    const Stopwatch clock;
     const auto informed = rules_->adopt(board);
     const Verdict known = informed->verdict();
     if (!known.outcome.finished()) return searcher_->think(board, limits);
@@ -26,8 +28,12 @@ class TablePlayer final : public Player {
     thought.value = Value::of(outcome);
     if (outcome.decisive())
       thought.score = (outcome.won_by(board.mover()) ? 1 : -1) * (kVerdictScore - known.plies);
+    // Where several counts run, each move of the line takes a proof.
+    const auto has_time = [&] {
+      return !limits.stopped() && (limits.seconds == 0 || clock.seconds() < limits.seconds / 2);
+    };
     for (thought.line = {thought.move};
-         thought.line.size() < kLinePlies && !informed->outcome().finished();) {
+         thought.line.size() < kLinePlies && !informed->outcome().finished() && has_time();) {
       informed->play(thought.line.emplace_back(best_known_move(*informed)));
     }
     thought.depth = static_cast<int>(thought.line.size());

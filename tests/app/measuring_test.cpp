@@ -1,5 +1,7 @@
 // The commands that measure a change: experiment, tune, solve, and what eval takes from them.
 #include "nn/model.hpp"
+#include "players/models.hpp"
+#include "records/pdn/pdn_file.hpp"
 #include "tests/support/command_line.hpp"
 
 namespace kingmaker {
@@ -74,6 +76,104 @@ TEST_F(CommandLine, AnExperimentIsCheckedBeforeAnythingIsWrittenAndAFailedArmIsN
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.err, HasSubstr("the arm program=broken has failed: no luck"));
   EXPECT_THAT(failed.out, HasSubstr("failed"));
+}
+
+TEST_F(CommandLine, AnExperimentKeepsTheModelThatItStartedWithAndRefusesChangedSamples) {
+  const std::string brief = " --set learner.batch=64 --set search.simulations=2 --threads 1";
+  const std::string experiment =
+      "experiment --seeds 2 --play search=policy --vary learner.reuse=1,2";
+  json_of("train --game kalah --games 50 --set probe.share=0 --out r" + brief);
+  const Model first = load_model(folder / "r/model.safetensors");
+  json_of(experiment + " --set init=r --games 10 --out e" + brief);
+  json_of("train --games 50 --out r");
+  json_of("experiment --out e --seeds 3");
+  std::filesystem::remove_all(folder / "r");
+  json_of("experiment --out e --seeds 4");
+  for (const char* seed : {"1", "3", "4"}) {
+    EXPECT_THAT(contents(folder / fmt::format("e/runs/arm-2-seed-{}/config.toml", seed)),
+                HasSubstr(fmt::format("inherited_positions = {}\n", first.trained.positions)));
+  }
+
+  json_of("selfplay shipped --game kalah --games 20 --out s");
+  json_of(experiment + " --set learner.data=s --time 0.1s --out d" + brief);
+  json_of("selfplay shipped --game kalah --games 20 --out s");
+  const Run refused = run("experiment --out d --seeds 3");
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("has changed since the experiment began"));
+}
+
+TEST_F(CommandLine, AnExperimentShowsAChangeThatOnlySpoilsEndings) {
+  // Both builds call every position level. One looks only a ply ahead once 50 have been played.
+  for (const auto& [name, depth] : {std::pair{"sound", 4}, {"spoiled", 1}}) {
+    folder.write(name, fmt::format(R"sh(#!/bin/sh
+        [ "$1" = hub ] || exec kingmaker "$@"
+        plies=0
+        while read -r line; do
+          case $line in pos*) plies=$(set -- $line; echo $#) ;; level*) [ $plies -lt 50 ] || line="level depth={}" ;; esac
+          echo "$line"
+        done | kingmaker hub baseline | sed -u 's/score=[^ ]*/score=0/')sh",
+                                   depth));
+  }
+  const Run result = shell(
+      "chmod +x sound spoiled; kingmaker experiment --vary program=sound,spoiled --games 8 --seeds "
+      "4 "
+      "--set learner.batch=64 --set search.simulations=2 --play depth=4 --out e --json");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_LT(json::parse(result.out)["arms"][1]["elo"], -100);
+}
+
+TEST_F(CommandLine, ATuningReplacesStoredValuesOnlyWithBetterOnesAndKeepsASecondOut) {
+  Model model = shipped_model(make_rules("connect-four")->info());
+  model.search = {{"temperature", "1.5"}};
+  save_model(model, folder / "m.safetensors");
+  const std::string tune = "tune m.safetensors,sims=30 --save m.safetensors --parameters ";
+  const std::string before = contents(folder / "m.safetensors");
+  // This test accepts any values that are not far worse.
+  const json level = json_of(tune + "first_play_reduction --time 1s --sprt -900,-800");
+  EXPECT_EQ(contents(folder / "m.safetensors") == before, level["check"]["elo_low"] <= 0);
+  EXPECT_TRUE(
+      json_of("tune m.safetensors,sims=30,exploration=100,temperature=100 --save m.safetensors "
+              "--parameters first_play_reduction --time 1s")["model"]
+          .is_null());
+
+  model.search = {{"exploration", "100"}, {"temperature", "100"}};
+  save_model(model, folder / "m.safetensors");
+  json_of(
+      "tune m.safetensors,sims=30,exploration=1,temperature=2 --save m.safetensors "
+      "--parameters first_play_reduction --time 4s --sprt 0,100");
+  EXPECT_EQ(load_model(folder / "m.safetensors").search.at("exploration"), "1");
+
+  const Run second = shell(R"(
+      kingmaker tune m.safetensors,sims=8 --time 1h --out t.json >/dev/null 2>&1 &
+      until [ -e t.json ]; do sleep 0.02; done
+      kingmaker tune m.safetensors,sims=8 --time 1s --out t.json
+      status=$?; kill $!; wait; exit $status)");
+  EXPECT_EQ(second.status, 1);
+  EXPECT_THAT(second.err, HasSubstr("another tuning is using t.json"));
+}
+
+TEST_F(CommandLine, ThePairsOfATournamentHaveDifferentOpenings) {
+  json_of(
+      "tournament random greedy baseline,depth=1 baseline,depth=2 rollout,sims=2 --games 2 --pdn "
+      "g.pdn");
+  std::map<std::vector<int>, int> games_from;
+  PdnFile file(folder / "g.pdn", make_rules("checkers"), Replayer::kAnyGame, "");
+  while (const auto game = file.next()) {
+    const std::vector<int>& moves = game->replay.board->history();
+    ++games_from[{moves.begin(), moves.begin() + 3}];
+  }
+  EXPECT_EQ(games_from.size(), 10);
+}
+
+TEST_F(CommandLine, TheTrainingScoreMovesOnFromAnOpponentThatLosesEveryGame) {
+  const std::string settings =
+      " --set probe.share=0.5 --set probe.depth=1 --set probe.simulations=100";
+  const json first =
+      json_of("train --init shipped --game connect-four --games 4000 --out r" + settings);
+  const int64_t steps = load_model(folder / "r/opponent.safetensors").trained.steps;
+  EXPECT_EQ(first["score_opponent_steps"], steps);
+  EXPECT_LT(first["score"], 0.9);
+  EXPECT_THAT(run("train --out r --games 500").out, HasSubstr("against its own network of step"));
 }
 
 TEST_F(CommandLine, ATuningIsResumedAndStoredWithTheModel) {

@@ -30,6 +30,45 @@ TEST_F(CommandLine, APositionGetsSeveralLinesPriorsAndAProof) {
               true);
 }
 
+TEST_F(CommandLine, ThePositionOfAnAnswerComesBackWithItsCounts) {
+  const std::string fen = "W:WK6,K31:BK7:H79";
+  folder.write("problems.tsv", "fen\tvalue\n" + fen + "\twin\n");
+  EXPECT_EQ(json_of("moves --fen " + fen)["saved_fen"], fen);
+  EXPECT_EQ(json_of("analyze --fen " + fen)["saved_fen"], fen);
+  EXPECT_EQ(json_of("solve problems.tsv")["missed"][0]["saved_fen"], fen);
+}
+
+TEST_F(CommandLine, AnalysisUsesAndNamesTheLargestTablesAndAMatchKeepsTheUsualOnes) {
+  const auto with_cache = [&](const std::string& arguments) {
+    return shell("KINGMAKER_CACHE=cache kingmaker " + arguments + " --game international");
+  };
+  const std::string analyze = "analyze --player shipped,depth=1 --lines 1 --fen W:W28,33:B13,19";
+  EXPECT_THAT(with_cache(analyze).out,
+              testing::AllOf(HasSubstr("Chances"), HasSubstr("3-piece endgame tables")));
+  with_cache("tablebase build --pieces 4");
+  EXPECT_THAT(with_cache(analyze).out,
+              testing::AllOf(HasSubstr("Proven"), HasSubstr("4-piece endgame tables")));
+  EXPECT_THAT(with_cache("match shipped,depth=1 random --games 2 --json").out,
+              HasSubstr("\"tablebase\":3"));
+  std::filesystem::resize_file(folder / "cache/international.v2/2m0k-2m0k.tablebase", 100);
+  EXPECT_THAT(with_cache(analyze).err, HasSubstr("2m0k-2m0k.tablebase is damaged"));
+}
+
+TEST_F(CommandLine, FilesFromSitesHaveTheirRightFigures) {
+  SKIP_WITHOUT_DATA();
+  const auto rows = data_rows("pdn/from-sites/expected.tsv");
+  EXPECT_EQ(rows.size(), 7);
+  for (const auto& row : rows) {
+    const Run read = run(fmt::format("pdn " DATA_DIR "/pdn/from-sites/{} --json{}", row[0],
+                                     row[1] == "-" ? "" : " --game " + row[1]));
+    const json census = json::parse(read.out);
+    EXPECT_EQ(census["legal_games"].dump(), row[2]) << row[0];
+    EXPECT_EQ(census["plies"].dump(), row[3]) << row[0];
+    EXPECT_THAT(row[4], testing::AnyOf("-", census["white_wins"].dump())) << row[0];
+    EXPECT_THAT(read.err, HasSubstr(row[5] == "-" ? "" : row[5])) << row[0];
+  }
+}
+
 TEST_F(CommandLine, AListOfMovesOrOneGameOfAFileIsJudgedMoveByMoveTheSameEachTime) {
   const json typed = json_of("analyze --fen B:W23:B9 --moves '1. 9-14 23-18 2. 14x23 1-0'");
   ASSERT_EQ(typed["moves"].size(), 3);

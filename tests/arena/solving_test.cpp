@@ -76,7 +76,16 @@ TEST(Solving, ARandomPlayerErrsAsOftenAsThePublicProblemsSay) {
                                   .game = {"connect-four"}});
   EXPECT_THAT(four.sets, testing::AllOf(testing::SizeIs(6), testing::Each(testing::Field(
                                                                 &ErrorCount::positions, 500))));
-  EXPECT_LE(four.total.errors, 3000 - 1349);  // in the others every move is right
+  double expected = 0;
+  double variance = 0;
+  for (const auto& row : data_rows("problems/connect-four.tsv")) {
+    const int choices = make_rules("connect-four")->board(row[1])->move_count();
+    const double chance = 1 - static_cast<double>(words(row[3]).size()) / choices;
+    expected += chance;
+    variance += chance * (1 - chance);
+  }
+  EXPECT_GT(expected, 500);
+  EXPECT_NEAR(four.total.errors, expected, 4 * std::sqrt(variance));
 }
 
 }  // namespace

@@ -117,6 +117,67 @@ TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
   expect_coverage(covered, trials);
 }
 
+TEST(Ratings, TheIntervalsOfATournamentCoverTheTruthWithFewGamesAndManyPlayers) {
+  Random random(4);
+  for (const auto& [players, pairs, spread] : {std::tuple{30, 1, 300.0},
+                                               {30, 1, 1200.0},
+                                               {30, 1, 2000.0},
+                                               {10, 5, 800.0},
+                                               {4, 50, 400.0}}) {
+    const auto truth = [&, count = players, range = spread](int player) {
+      return range * (static_cast<double>(player) / (count - 1) - 0.5);
+    };
+    int covered = 0;
+    const int tournaments = 6000 / players;
+    for (int tournament = 0; tournament < tournaments; ++tournament) {
+      Results results;
+      for (int one = 0; one < players; ++one) {
+        for (int other = 0; other < one; ++other) {
+          results[{std::to_string(one), std::to_string(other)}].add(
+              simulate(truth(one) - truth(other), pairs, random));
+        }
+      }
+      const RatingFit fit(results, 2, "0", 0);
+      for (int player = 0; player < players; ++player) {
+        const Estimate elo = fit.elo_over_mean(std::to_string(player));
+        covered += elo.low <= truth(player) && truth(player) <= elo.high ? 1 : 0;
+      }
+    }
+    const double share = covered / 6000.0;
+    std::cout << players << " players over " << spread << " Elo: " << share << "\n";
+    EXPECT_THAT(share, testing::AllOf(testing::Gt(0.94), testing::Lt(0.99)));
+  }
+}
+
+TEST(Ratings, CandidatesThatSweepEveryRungMeetEachOther) {
+  const Ladder ladder{{{{"low", {}}, 1}, {{"anchor", {}}, 1}}, "anchor"};
+  std::map<std::string, double> truth{{"low", 1400},    {"anchor", 1500}, {"first", 4000},
+                                      {"second", 4200}, {"twin", 5500},   {"last", 5500}};
+  const std::vector<std::string> candidates{"first", "second", "twin", "last"};
+  Random random(5);
+  int batches = 0;
+  const Survey survey{.play = [&](const Pairing& pairing, int, int count) {
+    ++batches;
+    return simulate(truth[pairing.first] - truth[pairing.second], count, random);
+  }};
+  Results results;
+  for (const std::string& candidate : candidates)
+    results[{candidate, "anchor"}].add(std::vector(10, 1.0));
+  EXPECT_FALSE(leader_of(candidates, RatingFit(results, 2, "anchor", kAnchorElo), survey.margin));
+
+  ASSERT_TRUE(survey_ladder(ladder, candidates, survey, results));
+  const RatingFit fit(results, 2, "anchor", kAnchorElo);
+  EXPECT_NEAR(fit.lead({"second", "first"}).mean, 200, 70);
+  EXPECT_THAT(fit.elo("first").low, testing::AllOf(testing::Gt(1500), testing::Lt(4000)));
+  EXPECT_EQ(fit.elo("first").high, kEloLimit);
+  Leader leader = leader_of(candidates, fit, survey.margin).value_or(Leader());
+  leader.level_with.push_back(leader.name);
+  EXPECT_THAT(leader.level_with, UnorderedElementsAre("twin", "last"));
+  batches = 0;
+  survey_ladder(ladder, candidates, survey, results);
+  EXPECT_EQ(batches, 0);
+}
+
 TEST(Ratings, UpperRungsJoinUntilOneIsFarAboveEveryCandidate) {
   Ladder ladder{{{{"low", {}}, 1}, {{"anchor", {}}, 1}},
                 "anchor",

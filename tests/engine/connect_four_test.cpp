@@ -8,14 +8,9 @@ namespace {
 std::unique_ptr<Board> at(std::string_view fen) { return make_rules("connect-four")->board(fen); }
 
 TEST(ConnectFour, PerftIsAsPublished) {
-  SKIP_WITHOUT_DATA();
-  int rows = 0;
-  for (const auto& row : data_rows("perft-more.tsv")) {
-    if (row[0] != "connect-four") continue;
-    ++rows;
-    EXPECT_EQ(at("")->perft(std::stoi(row[2])), std::stoull(row[3])) << row[2];
-  }
-  EXPECT_EQ(rows, 9);
+  // The RGcompiler authors' counts. A column is first full at depth 7, and a game first won.
+  for (const auto& [depth, leaves] : {std::pair{6, 117'649}, {7, 823'536}, {8, 5'673'234}})
+    EXPECT_EQ(at("")->perft(depth), leaves) << depth;
 }
 
 TEST(ConnectFour, FourWinInEveryDirectionButNotRoundTheEdge) {

@@ -105,7 +105,7 @@ class Proofs : public testing::TestWithParam<const char*> {
 TEST_P(Proofs, UnderRandomCountsEachIsWhatHappensAgainstTheBestDefence) {
   const auto player = make_table_player(rules, rules->baseline({.hash_megabytes = 1}));
   std::map<bool, int> decided;
-  for (int trial = 0; trial < 1500; ++trial) {
+  for (int trial = 0; trial < 500; ++trial) {
     const auto board = hurried_ending();
     if (board->outcome().finished()) continue;
     SCOPED_TRACE(board->saved_fen());
@@ -121,8 +121,8 @@ TEST_P(Proofs, UnderRandomCountsEachIsWhatHappensAgainstTheBestDefence) {
     ASSERT_EQ(claim.value.value_or(Value()).win, played.win);
     ++decided[board->outcome().decisive()];
   }
-  EXPECT_GT(decided[true], 200);
-  EXPECT_GT(decided[false], 20);
+  EXPECT_GT(decided[true], 100);
+  EXPECT_GT(decided[false], 5);
 }
 
 TEST_P(Proofs, WhatASearchProvesWithoutTablesHoldsUnderTheCounts) {

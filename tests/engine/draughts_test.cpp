@@ -11,23 +11,36 @@ std::unique_ptr<Board> game_at(const char* game, std::string_view fen,
 
 class DraughtsFamily : public testing::TestWithParam<const char*> {};
 
-TEST_P(DraughtsFamily, PerftAgreesWithEveryPublishedCount) {
+// Gathered by Rein Halbersma from the draughts forums. Depth 8 is the first at which Russian and
+// Pool differ, and the Italian positions are Ed Gilbert's.
+TEST(Draughts, PerftIsAsPublished) {
+  for (const auto& [game, fen, depth, leaves] :
+       {std::tuple{"international", "", 7, 1'049'442},
+        {"international", "B:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46:BK17,K24", 6,
+         629'010},
+        {"international", "W:W25,27,28,30,32,33,34,35,37,38:B12,13,14,16,18,19,21,23,24,26", 11,
+         377'436},
+        {"russian", "", 8, 929'899},
+        {"brazilian", "", 8, 907'830},
+        {"pool", "", 8, 929'896},
+        {"italian", "", 8, 828'783},
+        {"italian", "W:W17,18,20,22,23,24,26,27,30:B1,3,5,6,9,11,14,15,16", 11, 628'686},
+        {"italian", "B:WK6,17,20,21,22,30:B1,3,5,9,25,28", 7, 389'809}})
+    EXPECT_EQ(game_at(game, fen)->perft(depth), leaves) << game << " " << fen;
+  EXPECT_EQ(draughts::rules_for(draughts::kAmerican)->start()->perft(10), 18'391'564);
+}
+
+TEST(Draughts, PerftAgreesWithEveryRowOfThePublicTable) {
   SKIP_WITHOUT_DATA();
-  const bool american = std::string_view(GetParam()) == "checkers";
-  const SharedRules rules =
-      american ? draughts::rules_for(draughts::kAmerican) : make_rules(GetParam());
-  int rows = 0;
+  std::map<std::string, int> rows;
   for (const auto& row : data_rows("perft-more.tsv")) {
-    if (row[0] != GetParam()) continue;
-    ++rows;
-    EXPECT_EQ(rules->board(row[1] == "start" ? "" : row[1])->perft(std::stoi(row[2])),
+    ++rows[row[0]];
+    EXPECT_EQ(game_at(row[0].c_str(), row[1] == "start" ? "" : row[1])->perft(std::stoi(row[2])),
               std::stoull(row[3]))
-        << row[1] << " " << row[2];
+        << row[0] << " " << row[1] << " " << row[2];
   }
-  EXPECT_GE(rows, american ? 0 : 11);
-  if (american) {
-    EXPECT_EQ(rules->start()->perft(10), 18'391'564);
-  }
+  for (const char* game : kNewerDraughts) EXPECT_GE(rows[game], 11) << game;
+  EXPECT_EQ(rows["connect-four"], 9);
 }
 
 // The tables of American checkers are solved with the family's generator, so it is tested too.
@@ -101,6 +114,14 @@ TEST(Draughts, ACaptureIsWrittenInFullOnlyIfAnotherHasItsEnds) {
   for (const char* loose : {"47x24x36", "47x33x24x13x36"})
     EXPECT_EQ(board->move_text(board->parse_move(loose)), "47x38x24x13x36");
   EXPECT_THAT(game_at("international", "W:WK47:B19,29,31,42")->move_texts(), ElementsAre("47x36"));
+}
+
+TEST(Draughts, AFlyingKingMayLandAnywhereOnTheWayToItsNextVictim) {
+  const auto board = game_at("international", "W:WK46:B37,14,1");
+  std::vector<std::string> ways;
+  for (const auto& route : board->routes(board->parse_move("46x5")))
+    ways.push_back(join(route, " "));
+  EXPECT_THAT(ways, ElementsAre("46 32 5", "46 28 5", "46 23 5", "46 19 5"));
 }
 
 TEST(Draughts, RussianMovesMayBeShortOrHaveCyrillicLetters) {

@@ -16,42 +16,40 @@ double normal(Random& random) {
 /// Now and then a run goes badly wrong.
 double lopsided(Random& random) { return normal(random) - (random.below(10) == 0 ? 4 : 0); }
 
+using Leads = std::vector<std::optional<double>>;
+
 /// Every arm is compared with the same runs of the first, as in a real experiment.
-std::vector<Finding> simulated(const Inquiry& inquiry, double lead, double (*luck)(Random&),
-                               Random& random) {
+std::vector<Leads> simulated(const Inquiry& inquiry, double lead, double (*luck)(Random&),
+                             Random& random) {
   constexpr double kSeedDeviation = 20;
-  std::vector<std::vector<std::optional<double>>> leads(inquiry.comparisons);
+  std::vector<Leads> leads(inquiry.comparisons);
   for (int seed = 0; seed < inquiry.seeds; ++seed) {
     const double first = luck(random);
     for (auto& arm : leads) arm.emplace_back(lead + kSeedDeviation * (luck(random) - first));
   }
-  std::vector<Finding> findings;
-  findings.reserve(leads.size());
-  for (const auto& arm : leads) findings.push_back(inquiry.judge(arm));
-  return findings;
+  return leads;
 }
 
-TEST(Inference, IdenticalArmsAreCalledDifferentAtMostOneTimeInTwenty) {
+TEST(Inference, IdenticalArmsAreEverCalledDifferentAtMostOneTimeInTwentyThoughEverySeedIsLookedAt) {
   constexpr int kExperiments = 5000;
   Random random(1);
-  for (const auto& [inquiry, luck] : {std::pair{Inquiry{1, 3}, &normal},
-                                      {{1, 8}, &normal},
-                                      {{1, 40}, &normal},
-                                      {{4, 10}, &normal},
-                                      {{1, 20}, &lopsided}}) {
+  for (const auto& [inquiry, luck] : {std::pair{Inquiry{1, 40}, &normal},
+                                      {{1, 300}, &normal},
+                                      {{4, 60}, &normal},
+                                      {{1, 60}, &lopsided}}) {
+    const auto is_ever_called = [&, judged = inquiry](const Leads& leads) {
+      for (size_t seeds = 2; seeds <= leads.size(); ++seeds) {
+        const Finding finding = judged.judge(std::span(leads).first(seeds));
+        if (finding.better() || finding.worse()) return true;
+      }
+      return false;
+    };
     int called = 0;
-    int stopped = 0;
-    for (int experiment = 0; experiment < kExperiments; ++experiment) {
-      const std::vector<Finding> findings = simulated(inquiry, 0, luck, random);
-      called += std::ranges::any_of(
-          findings, [](const Finding& each) { return each.better() || each.worse(); });
-      stopped += std::ranges::any_of(findings, &Finding::stopped_early);
-    }
-    fmt::print("{} arms, {} seeds: {} called, {} stopped\n", inquiry.comparisons + 1, inquiry.seeds,
-               called, stopped);
+    for (int experiment = 0; experiment < kExperiments; ++experiment)
+      called += std::ranges::any_of(simulated(inquiry, 0, luck, random), is_ever_called) ? 1 : 0;
+    fmt::print("{} arms, {} seeds: {} called\n", inquiry.comparisons + 1, inquiry.seeds, called);
     EXPECT_LE(called, kExperiments / 20);
     EXPECT_GE(called, kExperiments / 50);  // or it has thrown its power away
-    EXPECT_LE(stopped, kExperiments / 100);
   }
 }
 
@@ -61,16 +59,19 @@ TEST(Inference, TheForecastDifferenceIsFoundFourTimesInFive) {
   Random random(2);
   int found = 0;
   for (int experiment = 0; experiment < 1000; ++experiment)
-    found += simulated(inquiry, lead, normal, random)[0].better();
+    found += inquiry.judge(simulated(inquiry, lead, normal, random)[0]).better();
   EXPECT_NEAR(found, 800, 50);
 }
 
-TEST(Inference, TheIntervalIsStudentsAtNinetySixPerCent) {
-  // The mean is 20 and its standard error 10 / sqrt(3); tables give t = 4.849 for two degrees.
-  const std::vector<std::optional<double>> leads{10, 20, std::nullopt, 30};
-  const Finding finding = Inquiry{1, 4}.judge(leads);
-  EXPECT_EQ(finding.seeds, 3);
-  EXPECT_NEAR(finding.elo.high, 20 + 4.849 * 10 / std::numbers::sqrt3, 0.01);
+TEST(Inference, TheIntervalEndsWhereTheBayesFactorOfATTestIsTwenty) {
+  const Leads leads{10, 20, std::nullopt, 30, 45, 0};
+  const Finding finding = Inquiry{1, 8}.judge(leads);
+  EXPECT_EQ(finding.seeds, 5);
+  EXPECT_EQ(finding.elo.mean, 21);
+  // Gönen and others' factor, for a prior variance of 4 on the effect. The squares add up to 1,220.
+  const double t = (finding.elo.high - 21) / std::sqrt(1220.0 / 4 / 5);
+  EXPECT_NEAR(std::pow((1 + t * t / 4) / (1 + t * t / 4 / 21), 2.5) / std::sqrt(21), 20, 1e-6);
+  EXPECT_EQ((Inquiry{1, 8}.judge(Leads{10, 20}).elo.high), kEloLimit);
 }
 
 TEST(Inference, AnArmStopsOnlyWhenItIsBehindOnItsFirstSeeds) {

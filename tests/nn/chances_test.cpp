@@ -25,8 +25,8 @@ class Chances : public testing::Test {
   }
 
   SharedRules rules = make_rules("checkers");
-  std::unique_ptr<Player> player =
-      rules->alpha_beta(native_network(load_model(SOURCE_DIR "/models/checkers.safetensors")), {});
+  EvaluatorSource network = native_network(load_model(SOURCE_DIR "/models/checkers.safetensors"));
+  std::unique_ptr<Player> player = rules->alpha_beta(network, {});
 };
 
 /// How the chances of a draw fit the facts.
@@ -54,14 +54,29 @@ struct Forecasts {
   }
 };
 
-TEST_F(Chances, ABookDrawIsCalledLikelyToBeDrawnAtAnyDepthThatSeesIt) {
-  // The draw is a sacrifice on the fifth ply. A search may see the threat to it first.
-  constexpr uint64_t kEnoughNodes = 4000;
+constexpr const char* kBookDraw = "B:W24,19,K3:BK18,K11";
+
+TEST_F(Chances, ABookDrawIsCalledLikelyToBeDrawnAtAnyDepth) {
+  // As in analysis, which has the usual tables. They do not reach the position itself.
+  const auto analyst = rules->with_tables({4, BUILD_DIR "/test-cache"})->alpha_beta(network, {});
   for (uint64_t nodes = 1000; nodes < 2'000'000; nodes *= 2) {
-    const Thought thought = player->think(*rules->board("B:W24,19,K3:BK18,K11"), {.nodes = nodes});
-    if (nodes < kEnoughNodes && thought.score < -100) continue;
+    analyst->new_game(1);
+    const Thought thought = analyst->think(*rules->board(kBookDraw), {.nodes = nodes});
     EXPECT_GT(thought.value.value_or(Value()).draw, 0.5) << nodes;
   }
+}
+
+// The draw is a sacrifice on the fifth ply, and without tables a short search takes it for a loss.
+TEST_F(Chances, WithoutTablesTheyFollowTheScoreAndFindTheDrawByFourThousandNodes) {
+  uint64_t last_wrong = 0;
+  for (uint64_t nodes = 1000; nodes < 2'000'000; nodes *= 2) {
+    const Thought thought = player->think(*rules->board(kBookDraw), {.nodes = nodes});
+    const Value value = thought.value.value_or(Value());
+    EXPECT_NEAR(value.share(0, 2), 1 / (1 + std::exp(-thought.score / 100.0)), 1e-4) << nodes;
+    EXPECT_EQ(value.draw > 0.5, thought.score >= -100) << nodes;
+    if (value.draw <= 0.5) last_wrong = nodes;
+  }
+  EXPECT_LT(last_wrong, 4000);
 }
 
 TEST_F(Chances, FitTheTables) {

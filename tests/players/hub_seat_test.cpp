@@ -48,6 +48,16 @@ TEST(HubSeat, TheVariantOrTheSizeOfAPositionChoosesTheGame) {
               HasSubstr("the variant must be"));
 }
 
+TEST(HubSeat, AfterAVariantThatItLacksItMakesNoMoveUntilItHasOneThatItKnows) {
+  const std::string frisian = "set-param name=variant value=frisian";
+  for (const char* position : {kLargeStart, "pos"}) {
+    EXPECT_THAT(answers_to({frisian, "init", position, "go think"}),
+                testing::EndsWith("'frisian' is no variant here\"\ndone\n"));
+  }
+  EXPECT_THAT(answers_to({frisian, "set-param name=variant value=normal", kLargeStart, "go think"}),
+              HasSubstr("done move="));
+}
+
 TEST(HubSeat, OffersItsParametersAndRefusesBadValuesByName) {
   const std::string greeting =
       answers_to({"set-param name=hash value=2", "set-param name=threads value=0",

@@ -1,5 +1,5 @@
-// These figures are release 0.1.0's. Ratings and published matches rest on them, so a change to a
-// search has to leave them as they are.
+// These figures are those of each game's first release. Ratings and published matches rest on them,
+// so a change to a search has to leave them as they are.
 #include "arena/openings.hpp"
 #include "players/spec.hpp"
 #include "tests/support/fixtures.hpp"
@@ -9,7 +9,7 @@ namespace {
 
 TEST(Yardsticks, ThePlayersWithoutANetworkAndTheOpeningsAreThoseOfTheFirstRelease) {
   std::string record;
-  for (const char* game : {"checkers", "kalah", "chinese-checkers"}) {
+  for (const std::string& game : game_names()) {
     const SharedRules rules = make_rules(game);
     for (const int count : {20, 150}) {
       uint32_t digest = 0;
@@ -32,6 +32,7 @@ TEST(Yardsticks, ThePlayersWithoutANetworkAndTheOpeningsAreThoseOfTheFirstReleas
       record += fmt::format("{}, {}: {} nodes to {}\n", game, text, nodes, board->fen());
     }
   }
+  write_file(BUILD_DIR "/yardsticks.txt", record);
   EXPECT_EQ(record, contents(SOURCE_DIR "/tests/players/yardsticks.txt"));
 }
 

@@ -8,8 +8,6 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export PIP_NO_INDEX=1 PIP_NO_CACHE_DIR=1 KINGMAKER_CACHE=$work/cache
-CMAKE_BUILD_PARALLEL_LEVEL=$("$root/cmake/build-jobs")
-export CMAKE_BUILD_PARALLEL_LEVEL
 
 # Usage: install_and_use NAME SOURCE
 install_and_use() {

@@ -27,6 +27,13 @@ def test_a_player_gives_lines_chances_and_priors():
     assert sum(thought.priors.values()) == pytest.approx(1, abs=1e-3)
 
 
+def test_a_position_keeps_its_counts_and_a_thought_names_its_tables():
+    board = Board(fen="W:WK6,K31:BK7:H79")
+    assert Board(fen=board.saved_fen()).saved_fen() == "W:WK6,K31:BK7:H79"
+    thought = Player("shipped,depth=2").think(board)
+    assert (thought.proven, thought.chances[2], thought.table_pieces) == (True, 1, 4)
+
+
 def test_chances_are_counted_from_the_mover():
     assert Player("shipped", sims=50).think(Board("connect-four", "172736")).chances[0] > 0.99
     assert Player("shipped", sims=50).think(Board("connect-four", "7172637")).chances[0] > 0.99

@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -61,6 +62,19 @@ class Readers(unittest.TestCase):
             self.kingmaker(f"selfplay shipped --game {game} --games 400 --set selfplay.max_moves=30 --out s{number}")
             self.expect_agreement(f"shipped --game {game}", f"s{number}")
         subprocess.run([sys.executable, EXAMPLE, "m.safetensors", "s.npz"], cwd=self.folder, check=True)
+
+    def test_pattern_entries_are_exact_and_within_their_table(self):
+        self.kingmaker("export shipped --game international --out m.onnx")
+        nodes = onnx.load(self.folder / "m.onnx").graph.node
+        makers = {node.output[0]: node for node in nodes}
+        node = next(each for each in nodes if each.op_type == "Gather")
+        steps = [(node := makers[node.input[1]]).op_type]
+        while node.input[0] != "features":
+            steps.append((node := makers[node.input[0]]).op_type)
+        self.assertEqual(steps, ["Min", "Max", "Add", "MatMul", "Cast"])
+        session = onnxruntime.InferenceSession(self.folder / "m.onnx", providers=["CPUExecutionProvider"])
+        [chances] = session.run(["chances"], {"features": np.ones((1, 200), np.float32)})
+        self.assertAlmostEqual(chances.sum(), 1, places=5)
 
     def test_residual_networks(self):
         for number, game in enumerate(["checkers", "russian", "connect-four", "chinese-checkers --players 4"]):

@@ -32,6 +32,52 @@ TEST(DraughtsFiles, PublicFilesAreUnchangedByWritingAndReadingAgain) {
   EXPECT_THAT(faults, ElementsAre(HasSubstr("game 46, line 753: ply 26: '3x26' is ambiguous")));
 }
 
+TEST(DraughtsFiles, AVariantTagNamesTheGameOfARecordThatHasNoGameType) {
+  EXPECT_THAT(cleaned("[Variant \"Russian\"] 1. c3-d4 f6-g5 *"),
+              testing::AllOf(HasSubstr("[GameType \"25\"]"), HasSubstr("1. c3-d4 f6-g5")));
+  EXPECT_THAT(cleaned("[Variant \"American Pool\"] 1. 11-15 *"), HasSubstr("[GameType \"23\"]"));
+  EXPECT_THAT(cleaned("[Variant \"Frisian\"] 1. 32-28 *", "international"),
+              HasSubstr("Frisian is none"));
+  EXPECT_FALSE(read("[Variant \"Single Corner\"] 1. 11-15 22-18 *").at(0).fault);
+}
+
+TEST(DraughtsFiles, AScoreAfterTheMovesIsNoMove) {
+  const std::string start = "[Result \"2-6\"] [FEN \"B:W30:B2\"] ";
+  EXPECT_THAT(moves_of(read(start + "2-6").at(0)), testing::IsEmpty());
+  EXPECT_THAT(moves_of(read(start + "1. 2-6 30-25 2-6\n\n[Event \"next\"] *").at(0)),
+              ElementsAre("2-6", "30-25"));
+  EXPECT_THAT(moves_of(read(start + "1. 2-6 *").at(0)), ElementsAre("2-6"));
+  for (const auto& [format, score] :
+       {std::pair{"Plus draw", "1+ - 1-"}, {"Delfts", "1 1/2 - 1/2"}, {"Goes", "1.01-0.99"}}) {
+    const std::string tags = fmt::format("[ResultFormat \"{}\"]\n[Result \"{}\"]\n", format, score);
+    const std::vector<GameRecord> games = read(tags + "1. 32-28 " + score, "international");
+    ASSERT_EQ(games.size(), 1);
+    EXPECT_EQ(games[0].result(), "1/2-1/2");
+    EXPECT_THAT(games[0].doubts, testing::IsEmpty());
+    EXPECT_EQ(to_pdn(games[0]), tags + "[GameType \"20\"]\n\n1. 32-28 *\n\n");
+  }
+}
+
+TEST(DraughtsFiles, APositionMayLeaveOutItsMoverASideOrEverything) {
+  for (const auto& [text, fen] : {std::pair{"[FEN \"?\"] 1. 32-28 *", ""},
+                                  {"[FEN \"?:W27:B13\"] *", "W:W27:B13"},
+                                  {"[FEN \"?:W27:B13\"] 1... 13-18 *", "B:W27:B13"},
+                                  {"[FEN \"W:WK33\"] *", "W:WK33:B"}}) {
+    const GameRecord game = read(std::string("[GameType \"99\"] ") + text).at(0);
+    EXPECT_EQ(describe_fault(game), "");
+    EXPECT_EQ(game.tag("GameType"), "20");
+    EXPECT_EQ(game.tag("FEN"), *fen == '\0' ? make_rules("international")->start()->fen() : fen);
+  }
+}
+
+TEST(DraughtsFiles, AGameOfOverAThousandMovesIsReadAsItIsWritten) {
+  std::string text = "[FEN \"B:WK32:BK1\"] ";
+  for (int round = 0; round < 600; ++round) text += "1-5 32-28 5-1 {back} 28-32 ";
+  const std::string written = cleaned(text + "*");
+  EXPECT_THAT(written, HasSubstr("1200... 28-32"));
+  EXPECT_EQ(cleaned(written), written);
+}
+
 constexpr const char* kMixedFile = R"([GameType "20,W,10,10,N2,0"]
 1. 32-28 19-23 2. 28x19 14x23 1-0
 [GameType "25"]

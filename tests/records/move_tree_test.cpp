@@ -58,6 +58,21 @@ TEST(MoveTree, LinesAreAddedPromotedAndRemoved) {
   EXPECT_ERROR(tree.play(first, "11-15"), "not a legal move");
 }
 
+TEST(MoveTree, MovesAfterTheLastOfAFinishedGameAreAVariation) {
+  for (const std::string result : {"1-0", "7-3"}) {
+    const std::string tag = "[Result \"" + result + "\"]  ";
+    MoveTree tree = tree_of(tag + "1. 11-15 23-19 *");
+    const MoveTree::Id last = tree.line().back();
+    const MoveTree::Id tried = tree.play(last, "8-11");
+    EXPECT_EQ(tree.play(last, "8-11"), tried);
+    tree.play(tried, "22-17");
+    EXPECT_EQ(text_of(tree), tag + "1. 11-15 23-19 (1... 23-19 2. 8-11 22-17) *");
+  }
+  MoveTree problem = tree_of("[Result \"1-0\"] *");
+  problem.play(MoveTree::kRoot, "9-13");
+  EXPECT_THAT(text_of(problem), testing::EndsWith("(1. 9-13) *"));
+}
+
 TEST(MoveTree, TakesAnyGamesMoves) {
   MoveTree tree = tree_of("1. 4 4 2. 5 3 *", "connect-four");
   tree.play(tree.play(tree.line()[0], "3"), "3");

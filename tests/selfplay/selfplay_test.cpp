@@ -117,6 +117,41 @@ TEST(SelfPlay, InterleavedGamesFillEveryBatch) {
   }
 }
 
+TEST(SelfPlay, AFewOfManyInterleavedGamesAreAsLongAsAny) {
+  const SharedRules rules = make_rules("connect-four");
+  const EpisodeSettings settings{.search = {.simulations = 2, .gumbel = true}};
+  const auto samples_a_game = [&](int in_flight) {
+    double samples = 0;
+    for (uint64_t seed = 0; seed < 50; ++seed) {
+      samples += SelfPlay(rules, settings, in_flight)
+                     .play_some(blank_network, 8, seed, kNever)
+                     .samples.size();
+    }
+    return samples / 400;
+  };
+  EXPECT_NEAR(samples_a_game(64) / samples_a_game(1), 1, 0.1);
+}
+
+TEST(SelfPlay, BatchesThatBeginSmallFinishGamesEarlyAndGrowToTheirSize) {
+  struct Noting : BlankEvaluator {
+    explicit Noting(std::vector<size_t>& noted) : sizes(&noted) {}
+    void evaluate(std::span<Query> batch) override {
+      sizes->push_back(batch.size());
+      BlankEvaluator::evaluate(batch);
+    }
+    std::vector<size_t>* sizes;
+  };
+  std::vector<size_t> sizes;
+  const EvaluatorSource network = [&] { return std::make_unique<Noting>(sizes); };
+  tbb::task_arena(1).execute([&] {
+    SelfPlay selfplay(make_rules("connect-four"), {.opening_plies = 0}, 64, 2);
+    EXPECT_EQ(selfplay.play_some(network, 2, 1, kNever).games, 2);
+    EXPECT_LE(std::ranges::max(sizes), 4);
+    selfplay.play_some(network, 300, 2, kNever);
+  });
+  EXPECT_EQ(sizes.back(), 64);
+}
+
 TEST(SelfPlay, AnAnswerIsNotReadBeforeItIsCollected) {
   // Until it is collected, a batch says that its movers have won.
   class Late final : public BlankEvaluator {

@@ -62,6 +62,7 @@ void expect_agreement(const Model& model) {
     double worst_value = 0;
     double mean_value = 0;
     double worst_logit = 0;  // in standard deviations
+    double widest_logit_gap = 0;
     double squares = 0;
     double logits = 0;
     for (size_t row = 0; row < actual.size(); ++row) {
@@ -72,19 +73,23 @@ void expect_agreement(const Model& model) {
       worst_value = std::max(worst_value, gap);
       mean_value += gap / static_cast<double>(actual.size());
       for (int move = 0; move < actual[row].moves.size(); ++move) {
-        const double error = (actual[row].logits[move] - expected[row].logits[move]) /
-                             std::sqrt(variances[row][move]);
+        const double logit_gap = actual[row].logits[move] - expected[row].logits[move];
+        const double error = logit_gap / std::sqrt(variances[row][move]);
+        widest_logit_gap = std::max(widest_logit_gap, std::abs(logit_gap));
         worst_logit = std::max(worst_logit, std::abs(error));
         squares += error * error;
         ++logits;
       }
     }
     std::cout << fmt::format(
-        "{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.2f} typical, {:.2f} worst\n",
+        "{} {}: chances {:.4f} mean, {:.4f} worst; logits {:.2f} typical, {:.2f} worst, {:.3f} "
+        "apart\n",
         rules->info().label(), target, mean_value, worst_value, std::sqrt(squares / logits),
-        worst_logit);
+        worst_logit, widest_logit_gap);
     EXPECT_LT(mean_value, 0.005);
     EXPECT_LT(worst_value, 0.05);
+    // A logit sums one rounding error for each unit.
+    EXPECT_LT(widest_logit_gap, 0.3 * std::sqrt(std::max(1.0, model.architecture.width / 256.0)));
     // Of 100,000 sums of such errors, one is beyond 6 deviations once in 5,000 tries.
     EXPECT_LT(worst_logit, 6);
     EXPECT_LT(std::sqrt(squares / logits), 1.25);

@@ -37,9 +37,9 @@ export class Tab {
     this.dialog = page.getByRole('dialog');
   }
 
-  static async open(context, view = '') {
+  static async open(context, view = '', { url } = server) {
     const tab = new Tab(await context.newPage());
-    await tab.page.goto(`${server.url}#${view}`);
+    await tab.page.goto(`${url}#${view}`);
     return tab;
   }
 
@@ -87,9 +87,10 @@ export class Tab {
     await this.press('Load text');
   }
 
-  async load(text) {
+  async load(text, game) {
     await this.page.getByRole('link', { name: 'Analyse' }).click();
     await this.press('Load');
+    if (game) await this.dialog.getByLabel('Game', { exact: true }).selectOption(game);
     await this.paste(text);
     await this.dialog.waitFor({ state: 'detached' });
   }
@@ -118,16 +119,20 @@ export class Tab {
   }
 
   async saved(button = 'Save PDN') {
+    return (await this.savedBytes(button)).toString();
+  }
+
+  async savedBytes(button) {
     if (FIREFOX) {
       for (const name of readdirSync(downloadsPath)) rmSync(join(downloadsPath, name));
       await this.press(button);
       return eventually(() => {
         const [name, ...partial] = readdirSync(downloadsPath);
-        return name?.endsWith('.pdn') && partial.length === 0 && readFileSync(join(downloadsPath, name), 'utf8');
+        return name?.endsWith('.pdn') && partial.length === 0 && readFileSync(join(downloadsPath, name));
       });
     }
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
-    return Buffer.concat(await (await download.createReadStream()).toArray()).toString();
+    return Buffer.concat(await (await download.createReadStream()).toArray());
   }
 }
 

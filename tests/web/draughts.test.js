@@ -40,9 +40,29 @@ pageTest('a game on the large board is saved with its own result', async (tab) =
   assert.match(await tab.saved(), /\[Result "2-0"\]\n\[GameType "20"\]/);
 });
 
-pageTest('pasted text without a GameType is of the game on the board', async (tab) => {
+pageTest('a flying king may land on any square on the way to its next victim', async (tab) => {
+  for (const landing of ['32', '28', '23', '19']) {
+    await tab.playFrom('W:WK46:B37,14,1', { Black: 'human' });
+    await tab.pick('46', landing);
+    await tab.shows(tab.remark, 'The jump goes on');
+    await tab.pick('5');
+    await tab.reaches(1);
+    assert.deepEqual(await tab.moves(), ['46x5']);
+  }
+});
+
+pageTest('what was viewed before does not decide the game, which is named and can be chosen', async (tab) => {
+  const title = tab.view.locator('.title');
   await tab.load('W:Wc3,e3:Bf6,Kh8');
   assert.equal(await tab.cell('h8').getAttribute('aria-label'), 'Square h8, Black king');
-  await tab.load('1. cd4 fe5 2. d:f6');
-  await tab.shows(tab.view.locator('button.move'), 'd4:f6');
+  await tab.load('1. cd4 fe5 2. d:f6', 'brazilian');
+  await tab.shows(title, 'Brazilian draughts');
+  await tab.shows(tab.view.locator('button.move'), 'd4xf6');
+  for (const text of ['W:WK19,K23:B12,K28', '[Event "Problem"]\n[FEN "W:WK19,K23:B12,K28"]\n*']) {
+    await tab.load(text, 'international');
+    await tab.shows(title, 'International draughts');
+    await tab.load(text);
+    await tab.shows(title, 'Checkers');
+    assert.equal(await tab.board.locator('.cell').count(), 32);
+  }
 });

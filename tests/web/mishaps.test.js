@@ -7,7 +7,7 @@ import { pageTest, server, Tab } from './browser.js';
 pageTest('a double click on Rematch is one rematch, and nothing else', async (tab) => {
   await tab.newGame({ White: 'human' });
   await tab.press('Resign');
-  await tab.press('Yes, resign');
+  await tab.press('Black resigns');
   await tab.page.getByRole('button', { name: 'Rematch' }).hover();
   const { mouse } = tab.page;
   await mouse.down();
@@ -17,7 +17,7 @@ pageTest('a double click on Rematch is one rematch, and nothing else', async (ta
   await tab.page.getByRole('button', { name: 'Offer draw' }).evaluate((button) => button.dispatchEvent(new MouseEvent('click', { detail: 2 })));
   assert.equal(await tab.remark.textContent(), '');
   await tab.press('Resign');
-  await tab.press('Yes, resign');
+  await tab.press('Black resigns');
   await tab.page.getByRole('button', { name: 'Rematch' }).dblclick();
   await tab.shows(tab.status, 'to move');
   assert.deepEqual(await tab.view.locator('.points').allTextContents(), ['1', '1']);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { pageTest, server } from './browser.js';
 
@@ -20,6 +20,19 @@ pageTest('the last game is picked out of a large real file', async (tab) => {
   assert.deepEqual(origins(await tab.moves()), origins(moves));
   assert.equal((await tab.view.locator('.review polyline').getAttribute('points')).split(' ').length, moves.length + 1);
 }, { view: 'analyse' });
+
+pageTest('every public file is saved with the bytes that it had', async (tab) => {
+  const folder = join(process.env.KINGMAKER_DATA, 'pdn');
+  const names = readdirSync(folder, { recursive: true }).filter((each) => each.endsWith('.pdn'));
+  for (const name of names) {
+    await tab.press('Load');
+    await tab.dialog.getByLabel('Or open a file').setInputFiles(join(folder, name));
+    await tab.shows(tab.view.locator('.collection h2'), basename(name));
+    await tab.page.evaluate(() => document.querySelector('dialog')?.close());
+    assert.ok((await tab.savedBytes('Save all')).equals(readFileSync(join(folder, name))), name);
+  }
+  assert.ok(names.length > 30);
+}, { view: 'analyse', allowed: /status of 422|game 1, line/ });
 
 /** Each node's place in the tree, and all that is written there. */
 function notesOf({ nodes }, id = 0, place = '') {

@@ -10,12 +10,15 @@ const program = process.env.KINGMAKER;
 
 export async function startServer(...args) {
   const folder = mkdtempSync(join(tmpdir(), 'kingmaker web '));
-  const options = { cwd: folder, env: { ...process.env, KINGMAKER_CACHE: join(program, '../test-cache') } };
+  const options = { cwd: folder, env: { ...process.env, KINGMAKER_CACHE: join(program, '../test-cache'), XDG_STATE_HOME: join(folder, 'state') } };
   const children = [];
   const start = (...words) => children[children.push(spawn(program, words, { ...options, stdio: ['ignore', 'pipe', 'ignore'] })) - 1];
   process.on('exit', () => children.forEach((child) => child.kill('SIGKILL')));
-  const child = start('serve', '--port', '0', '--json', ...args);
-  const { url, port } = JSON.parse((await once(child.stdout, 'data'))[0]);
+  const listen = async (...words) => {
+    const child = start('serve', '--json', ...words);
+    return { child, ...JSON.parse((await once(child.stdout, 'data'))[0]) };
+  };
+  const { child, url, port } = await listen('--port', '0', ...args);
 
   /** Resolves to the status and the JSON lines. `onStart` gets the request once the answer begins. */
   const request = (route, body, { headers, method, onStart } = {}) => new Promise((resolve, reject) => {
@@ -34,7 +37,7 @@ export async function startServer(...args) {
   });
 
   return {
-    url, port, folder, start, request,
+    url, port, folder, start, listen, request,
     run: (...words) => spawnSync(program, words, { ...options, encoding: 'utf8' }),
     async stop() {
       const running = children.filter(({ exitCode, signalCode }) => exitCode === null && signalCode === null);

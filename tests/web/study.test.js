@@ -109,7 +109,9 @@ pageTest('every entry of a collection is reached, and changes to them are kept a
   await tab.press('Next entry');
   await tab.shows(title, 'Round 3');
   await tab.press('Next entry');
-  await tab.shows(tab.view.locator('.collection .problem'), /Game 4.*11-17/);
+  await tab.shows(tab.page.locator('.notice'), /game 4.*11-17.*shown up to there/);
+  await tab.shows(title, 'Round 4');
+  await tab.press('Dismiss');
   await tab.press('Next entry');
   await tab.shows(title, 'Round 5');
   await tab.press('Browse');
@@ -124,7 +126,7 @@ pageTest('every entry of a collection is reached, and changes to them are kept a
   for (const key of ['ControlOrMeta+a', '2', 'Enter']) await tab.page.keyboard.press(key);
   await lists(tab, '11-15 9-13 22-18');
   assert.equal(await tab.saved('Save all'), BOOK.replace('1. 11-15 22-18 *', '\r\n1. 11-15 (1. 9-13) 1... 22-18 *'));
-}, { view, allowed: /status of 422/ });
+}, { view });
 
 pageTest('the moves played from the position are shown with their results, even once the server has forgotten the file', async (tab) => {
   const rows = () => tab.view.locator('.tallies button').evaluateAll((all) => all.map((row) => row.getAttribute('aria-label')));

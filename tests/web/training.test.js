@@ -1,4 +1,8 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
 import { pageTest, server } from './browser.js';
 import { eventually } from './server.js';
 
@@ -46,11 +50,11 @@ pageTest('ratings are drawn with the best marked, and the readout gives the valu
   assert.equal(server.run('train', '--game', 'kalah', '--out', 'runs/rated', '--time', '5s', '--set', 'probe.share=0').status, 0);
   await tab.view.getByLabel('Checkpoints of').selectOption('run:rated');
   await tab.shows(tab.view, 'their ratings appear here');
-  const { ratings, best } = JSON.parse(server.run('eval', 'runs/rated', '--margin', '250', '--json').stdout);
+  const { ratings, best, level_with_best: level } = JSON.parse(server.run('eval', 'runs/rated', '--margin', '250', '--json').stdout);
   const chart = tab.view.locator('.charts [data-measure="elo"]');
   await chart.locator('.best').waitFor();
   const elo = Math.round(ratings.find(({ name }) => name === best).elo);
-  await tab.shows(tab.view.locator('.checkpoints li'), `${Number(best.match(/step-(\d+)/)[1]).toLocaleString('en')}★ best${elo} ±`);
+  await tab.shows(tab.view.locator('.checkpoints li'), `${Number(best.match(/step-(\d+)/)[1]).toLocaleString('en')}★ ${level.length > 0 ? 'highest' : 'best'}${elo}`);
   const rated = ratings.filter(({ name }) => name.includes('step-'));
   for (const index of [0, rated.length - 1]) {
     await chart.scrollIntoViewIfNeeded();
@@ -58,6 +62,11 @@ pageTest('ratings are drawn with the best marked, and the readout gives the valu
     await tab.page.mouse.move(x + 2, y + 2);
     await tab.shows(chart.locator('.readout'), `rated${Math.round(rated[index].elo)} (${Math.round(rated[index].elo_low)} to`);
   }
+  const { seconds } = JSON.parse(server.run('train', '--out', 'runs/rated', '--time', '2s', '--json').stdout);
+  await tab.shows(tab.view, 'their ratings appear here');
+  await chart.locator('.best').waitFor({ state: 'detached' });
+  await tab.shows(tab.view.locator('.checkpoints li').first(), `0:0${Math.round(seconds)}Play`);
+  assert.equal((await server.request('run?id=run:rated')).json.settings['run.time'], '"7s"');
 }, { view: 'training' });
 
 pageTest('an experiment shows its arms as bands', async (tab) => {
@@ -70,4 +79,24 @@ pageTest('an experiment shows its arms as bands', async (tab) => {
   await card.locator('polygon').first().waitFor({ state: 'attached' });
   assert.deepEqual(await card.locator('polygon').evaluateAll((bands) => bands.map((band) => band.points.length)),
     arms.map(({ curve }) => 2 * curve.length));
+  // More seeds are asked for, and it is killed before any has been rated.
+  const design = join(server.folder, 'runs/trial/experiment.toml');
+  writeFileSync(design, readFileSync(design, 'utf8').replace('seeds = 2', 'seeds = 5'));
+  await tab.shows(card.locator('.arms li').last(), '2 of 5 seeds');
+  await tab.shows(tab.view.locator('.runs li'), /^trial.*Stopped early/);
 }, { view: 'training' });
+
+test('a killed run has the figures that it will go on from', async () => {
+  const trainer = server.start('train', '--game', 'kalah', '--out', 'runs/killed', '--time', '1h', '--set', 'probe.share=0');
+  const progress = async () => (await server.request('run?id=run:killed')).json;
+  await eventually(async () => {
+    const { metrics, checkpoints } = await progress();
+    return checkpoints?.length > 1 && metrics.at(-1).steps > checkpoints.at(-1).steps;
+  });
+  trainer.kill('SIGKILL');
+  await once(trainer, 'exit');
+  const { games, seconds, metrics, checkpoints } = await progress();
+  assert.ok(metrics.at(-1).games <= games);
+  assert.ok(Math.abs(checkpoints.at(-1).seconds - seconds) < 0.01);
+  assert.equal(JSON.parse(server.run('train', '--out', 'runs/killed', '--games', '10', '--json').stdout).games, games + 10);
+});

@@ -53,8 +53,8 @@ export class Shelf {
    * @param {string} heading
    * @param {(item: Item) => Promise<unknown>} take
    */
-  browse(heading, take) {
-    const rows = this.items.map((item) => {
+  browse(heading, take, items = this.items) {
+    const rows = items.map((item) => {
       const open = button('', () => take(item).finally(() => dialog.close()));
       open.append(element('b', {}, item.title),
         element('small', {}, new Date(item.time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' })));

@@ -123,7 +123,8 @@ export class PlayView {
   }
 
   #browse() {
-    unfinishedGames.browse('Unfinished games', (item) => this.#open(takenUp(item)));
+    const ended = this.#director?.series.kept.mayGoOn && this.#director.series.kept.ticket?.id;
+    unfinishedGames.browse('Unfinished games', (item) => this.#open(takenUp(item)), unfinishedGames.items.filter(({ id }) => id !== ended));
   }
 
   get #terms() {
