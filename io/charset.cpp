@@ -75,8 +75,8 @@ void Decoder::decode(std::string_view bytes, bool last, std::string& text) {
   if (converter_) return converter_->convert(bytes, last, text);
   undecided_ += bytes;
   // ASCII reads alike in any encoding, so the question is put off until there is something else.
-  // ICU looks at the first 8 KB, which have to reach that.
-  constexpr size_t kLeadBytes = 4096;
+  // The line that it stands in is held back with it.
+  constexpr size_t kLeadBytes = 80;
   const auto other =
       std::ranges::find_if(undecided_, [](char c) { return c == 0 || (c & 0x80) != 0; });
   const auto ascii = static_cast<size_t>(other - undecided_.begin());

@@ -15,9 +15,15 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxFileBytes = 256 << 20;
 constexpr size_t kStartBytes = 1 << 16;
 
-std::string decoded(std::string_view bytes, const std::string& encoding) {
+std::string decoded_start(const Path& path, const std::string& encoding) {
+  const std::string bytes = start_of_file(path, kStartBytes);
+  Decoder decoder(encoding);
   std::string text;
-  Decoder(encoding).decode(bytes, true, text);
+  try {
+    decoder.decode(bytes, true, text);
+  } catch (const Error& error) {
+    throw Error("{} cannot be added to: {}", path.string(), error.what());
+  }
   return text;
 }
 
@@ -26,7 +32,7 @@ bool is_stream(const Path& path) { return fs::exists(path) && !fs::is_regular_fi
 }  // namespace
 
 TextForm TextForm::of(const Path& path, const std::string& encoding) {
-  const std::string start = decoded(start_of_file(path, kStartBytes), encoding);
+  const std::string start = decoded_start(path, encoding);
   const bool returns = start.find("\r\n") != std::string::npos;
   return {encoding, returns ? "\r\n" : "\n", start.starts_with("\ufeff")};
 }
@@ -38,7 +44,7 @@ std::string TextForm::bytes_of(std::string_view text) const {
 GameFile::GameFile(Path path, const std::string& encoding) : path_(std::move(path)) {
   if (fs::is_fifo(path_)) return;
   { const PendingFile trial(path_); }  // so that a bad path fails before there is a game to lose
-  const std::string start = decoded(start_of_file(path_, kStartBytes), encoding);
+  const std::string start = decoded_start(path_, encoding);
   if (start.empty()) return;
   const auto refuse = [&] {
     throw Error("{} holds something else than games; choose another file", path_.string());

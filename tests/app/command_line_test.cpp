@@ -123,7 +123,8 @@ TEST_F(CommandLine, BadInputGetsOneLineAndTheRightStatus) {
 
 TEST_F(CommandLine, MovesPerftAnalyzeAndTablebaseAnswerInJson) {
   EXPECT_EQ(json_of("moves --fen W:W18:B6,14"),
-            json::parse(R"({"fen": "W:W18:B6,14", "moves": ["18x9x2"], "result": "*"})"));
+            json::parse(R"({"fen": "W:W18:B6,14", "saved_fen": "W:W18:B6,14",
+                            "moves": ["18x9x2"], "result": "*"})"));
   EXPECT_EQ(json_of("moves --fen W:W18:B6,14 18x2")["result"], "0-1");
   EXPECT_EQ(json_of("perft 3 --game kalah", {"seconds"})["leaves"], 185);
   EXPECT_EQ(

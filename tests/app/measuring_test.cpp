@@ -167,9 +167,9 @@ TEST_F(CommandLine, ThePairsOfATournamentHaveDifferentOpenings) {
 
 TEST_F(CommandLine, TheTrainingScoreMovesOnFromAnOpponentThatLosesEveryGame) {
   const std::string settings =
-      " --set probe.share=0.5 --set probe.depth=1 --set probe.simulations=100";
+      " --set probe.share=0.5 --set probe.depth=1 --set probe.simulations=200";
   const json first =
-      json_of("train --init shipped --game connect-four --games 4000 --out r" + settings);
+      json_of("train --init shipped --game connect-four --games 12000 --out r" + settings);
   const int64_t steps = load_model(folder / "r/opponent.safetensors").trained.steps;
   EXPECT_EQ(first["score_opponent_steps"], steps);
   EXPECT_LT(first["score"], 0.9);

@@ -167,7 +167,9 @@ TEST_F(CommandLine, RewritingInPlaceKeepsTheFilesEncodingAndMode) {
                                        {"UTF-16BE", "Чижов"}}) {
     const std::string tag = fmt::format("[Black \"{}\"]\r\n", name);
     fs::permissions(folder.write("g.pdn", encoded(tag + "1.11x15 *", encoding)), fs::perms(0604));
-    json_of("pdn g.pdn --out g.pdn");
+    run("pdn g.pdn --out g.pdn");  // whatever is made of so few letters, their bytes stay
+    EXPECT_THAT(contents(folder / "g.pdn"), testing::StartsWith(encoded(tag, encoding)));
+    json_of(fmt::format("pdn g.pdn --encoding {} --out g.pdn", encoding));
     EXPECT_EQ(contents(folder / "g.pdn"), encoded(tag + "\r\n1. 11-15 *\r\n\r\n", encoding));
     EXPECT_EQ(fs::status(folder / "g.pdn").permissions(), fs::perms(0604));
     json_of(fmt::format("pdn g.pdn --encoding {} --out utf8.pdn --overwrite", encoding));

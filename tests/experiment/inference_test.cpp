@@ -36,7 +36,7 @@ TEST(Inference, IdenticalArmsAreEverCalledDifferentAtMostOneTimeInTwentyThoughEv
   for (const auto& [inquiry, luck] : {std::pair{Inquiry{1, 40}, &normal},
                                       {{1, 300}, &normal},
                                       {{4, 60}, &normal},
-                                      {{1, 60}, &lopsided}}) {
+                                      {{1, 300}, &lopsided}}) {
     const auto is_ever_called = [&, judged = inquiry](const Leads& leads) {
       for (size_t seeds = 2; seeds <= leads.size(); ++seeds) {
         const Finding finding = judged.judge(std::span(leads).first(seeds));

@@ -7,6 +7,7 @@
 #include "engine/catalog.hpp"
 #include "engine/search/simple_players.hpp"
 #include "io/text.hpp"
+#include "io/unicode.hpp"
 #include "nn/native.hpp"
 #include "players/hub/server.hpp"
 #include "records/pdn/reader.hpp"
@@ -113,6 +114,7 @@ std::string substance_of(const std::vector<GameRecord>& games) {
 }
 
 bool pdn(std::string_view text) {
+  if (!passes([&] { to_utf8(text); })) return false;
   const std::vector<GameRecord> games = legal_games(std::string(text));
   std::string written;
   for (const GameRecord& game : games) written += to_pdn(game);

@@ -15,20 +15,27 @@ TEST(Durations, ReadUnitsAndSums) {
 }
 
 TEST(Unicode, EveryEncodingGivesTheSameTextInBlocksOfAnySize) {
-  for (const std::string& bytes : {"a\xc3\xa9\xe2\x82\xac\nb"s,
-                                   "\xef\xbb\xbf"
-                                   "a\xc3\xa9\xe2\x82\xac\r\nb"s,
-                                   "a\xe9\x80\rb"s,
-                                   "\xff\xfe"
-                                   "a\0\xe9\0\xac\x20\r\0\n\0b\0"s,
-                                   "\0a\0\xe9\x20\xac\0\n\0b"s}) {
-    EXPECT_EQ(to_utf8(bytes), "aé€\nb");
-    TextDecoder decoder;
+  for (const auto& [bytes, encoding] : {std::pair{"a\xc3\xa9\xe2\x82\xac\nb"s, ""},
+                                        {"\xef\xbb\xbf"
+                                         "a\xc3\xa9\xe2\x82\xac\r\nb"s,
+                                         ""},
+                                        {"a\xe9\x80\rb"s, "windows-1252"},
+                                        {"\xff\xfe"
+                                         "a\0\xe9\0\xac\x20\r\0\n\0b\0"s,
+                                         ""},
+                                        {"\0a\0\xe9\x20\xac\0\n\0b"s, ""}}) {
+    EXPECT_EQ(to_utf8(bytes, encoding), "aé€\nb");
+    TextDecoder decoder(encoding);
     std::string text;
     for (const char byte : bytes) decoder.decode({&byte, 1}, false, text);
     decoder.decode("", true, text);
     EXPECT_EQ(text, "aé€\nb");
   }
+}
+
+TEST(Unicode, BytesThatShowNoEncodingAreRefusedAndNotGuessedAt) {
+  EXPECT_THAT([] { to_utf8("a\xe9\x80\rb"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("--encoding")));
 }
 
 TEST(Files, AWriteThatIsNotCommittedLeavesNoTrace) {

@@ -203,7 +203,7 @@ pageTest('a series goes on after its tab is closed, at the end of a game or the 
 
 pageTest('the time of a turn stays spent when its game is taken up', async (tab, context) => {
   const first = await Tab.open(context);
-  await first.newGame({ White: 'human', 'Minutes a side': '60' });
+  await first.newGame({ White: 'human', 'Minutes a game': '60' });
   await first.pick('11', '15');
   await first.reaches(1);
   const clock = (at) => at.view.locator('.clock').last().textContent();

@@ -15,7 +15,7 @@ using namespace kingmaker;
 
 int main() try {
   const SharedRules rules = make_rules("checkers");
-  bool works = join({to_utf8("\xe9"), "b"}, "-") == "é-b" && rules->start()->perft(2) == 49;
+  bool works = join({to_utf8("é"), "b"}, "-") == "é-b" && rules->start()->perft(2) == 49;
 #ifdef WITH_engine
   works = works && checkers::fen_of(checkers::Checkers::start()) == rules->start()->fen() &&
           RulesOf<kalah::Kalah>(kalah::Kalah(4, true)).start()->move_count() == 6;
