@@ -17,8 +17,7 @@ std::string forecast_text(const Forecast& forecast) {
           ? "So few seeds give no interval, but you can add more later."
           : fmt::format(
                 "Expect intervals of about ±{:.0f} Elo, which find a difference of {:.0f} four "
-                "times "
-                "in five, going by {}.",
+                "times in five, going by {}.",
                 forecast.margin, forecast.resolution,
                 forecast.measured ? "the seeds so far" : "how much seeds usually differ");
   return fmt::format("{} arms of {} with {} seeds: {} runs to go, {} at a time. {}\n{}",
@@ -51,7 +50,8 @@ std::string progress_text(const Forecast& forecast, const ExperimentReport& repo
 
 std::string verdict_text(const ArmReport& arm, bool finished) {
   if (arm.finding.stopped_early) return "worse; stopped early";
-  return arm.verdict() == "undecided" && finished ? "no difference found" : arm.verdict();
+  const bool looked = finished && arm.finding.elo.high < kEloLimit;
+  return arm.verdict() == "undecided" && looked ? "no difference found" : arm.verdict();
 }
 
 void print_arms(const ExperimentReport& report, const std::string& plugins) {

@@ -75,21 +75,22 @@ int run_serve(const Arguments& arguments) {
 }  // namespace
 
 Command serve_command() {
-  return {"serve",
-          "Play, analyse and watch training in a browser",
-          {"", "runs/first --port 9000"},
-          {{{"PATH", "PATH",
-             "Runs, experiments, model files or folders of runs to offer (default: runs)",
-             Option::kRepeated},
-            {"--port", "N", "0 is any free port (default: 8642, or any if that is taken)"},
-            {"--host", "ADDRESS",
-             "Where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)"},
-            {"--allow-host", "NAME", "Another name by which browsers reach this machine",
-             Option::kRepeated},
-            {"--searches", "N", "How many searches may run at once (default: 32)"},
-            {"--game", "NAME", "The game that the page opens with"},
-            json_option()}},
-          run_serve};
+  return {
+      "serve",
+      "Play, analyse and watch training in a browser",
+      {"", "runs/first --port 9000"},
+      {{{"PATH", "PATH",
+         "Runs, experiments, model files or folders of runs to offer (default: runs)",
+         Option::kRepeated},
+        {"--port", "N", "0 is any free port (default: 8642; on 127.0.0.1, any if that is taken)"},
+        {"--host", "ADDRESS",
+         "Where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)"},
+        {"--allow-host", "NAME", "Another name by which browsers reach this machine",
+         Option::kRepeated},
+        {"--searches", "N", "How many searches may run at once (default: 32)"},
+        {"--game", "NAME", "The game that the page opens with"},
+        json_option()}},
+      run_serve};
 }
 
 }  // namespace kingmaker

@@ -105,6 +105,11 @@ bool HubSeat::set(const std::string& name, const std::string& value) {
   return true;
 }
 
+Entrant HubSeat::analyst() const {
+  return spec_ ? make_entrant(for_analysis(*spec_, *rules_), rules_, fallback_, notices_)
+               : entrant_;
+}
+
 void HubSeat::require_game() const {
   if (refused_variant_)
     throw Error("there is no game to play, since '{}' is no variant here",

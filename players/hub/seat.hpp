@@ -25,6 +25,8 @@ class HubSeat {
   std::vector<std::string> declarations() const;
   /// Returns false for a parameter that it does not have, which the protocol says to ignore.
   bool set(const std::string& name, const std::string& value);
+  /// The entrant with the largest endgame tables that have been built.
+  Entrant analyst() const;
   /// Throws if the variant that was last asked for was refused.
   void require_game() const;
   /// Clients of an engine for the large board seldom name their game, so a position of another size

@@ -74,10 +74,10 @@ void HubServer::act_on(const Waiting& waiting) try {
   if (command == "pos") return set_position(message);
   if (command == "go") return go(waiting);
   if (command == "init") {
-    player();
+    player(false);
     send("ready");
   } else if (command == "new-game") {
-    player().new_game(1);
+    player(false).new_game(1);
   }
 } catch (const std::exception& error) {
   report_error(error.what());
@@ -89,8 +89,11 @@ void HubServer::greet() {
   send("wait");
 }
 
-Player& HubServer::player() {
-  if (!player_) player_ = seat_.entrant().make();
+Player& HubServer::player(bool analysing) {
+  if (player_ && analysing == analysis_tables_.has_value()) return *player_;
+  const Entrant entrant = analysing ? seat_.analyst() : seat_.entrant();
+  player_ = entrant.make();
+  analysis_tables_ = analysing ? std::optional(entrant.table_pieces) : std::nullopt;
   return *player_;
 }
 
@@ -141,6 +144,7 @@ void HubServer::go(const Waiting& waiting) {
     seat_.require_game();
     if (!board_) throw Error("there is no position to search");
     if (board_->move_count() == 0) throw Error("the game is over");
+    player(message.has("analyze"));
   } catch (const Error& error) {
     report_error(error.what());
     return send("done");
@@ -151,7 +155,6 @@ void HubServer::go(const Waiting& waiting) {
   limits.stop = &stop_;
   const bool pressed = finishing_ || std::ranges::any_of(waiting_, needs_engine, &Waiting::message);
   stop_ = waiting.stopped || (pressed && !limits.bounded());
-  player();
   search_ = limits;
 }
 
@@ -174,11 +177,13 @@ void HubServer::work() {
 
 void HubServer::search(Limits limits) {
   const Stopwatch clock;
+  const int pieces = analysis_tables_.value_or(0);
+  const std::string tables = pieces > 0 ? fmt::format(" tables={}", pieces) : "";
   const auto inform = [&](const Thought& thought) {
     const double seconds = std::max(clock.seconds(), 1e-6);
-    send(fmt::format("info depth={} score={:.2f} nodes={} time={:.3f} nps={:.1f} pv={}",
+    send(fmt::format("info depth={} score={:.2f} nodes={} time={:.3f} nps={:.1f}{} pv={}",
                      thought.depth, hub_score(thought) / 100.0, thought.nodes, seconds,
-                     static_cast<double>(thought.nodes) / seconds / 1e6,
+                     static_cast<double>(thought.nodes) / seconds / 1e6, tables,
                      hub_quoted(join(spelled(thought.line), " "))));
   };
   limits.on_progress = [&](const Thought& thought) {

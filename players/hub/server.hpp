@@ -52,7 +52,7 @@ class HubServer {
   bool endless() const { return search_ && !search_->bounded() && !ponder_clock_.joinable(); }
   void send(const std::string& line);
   std::vector<std::string> spelled(const std::vector<int>& line) const;
-  Player& player();
+  Player& player(bool analysing);
   const HubDialect& dialect() const { return *seat_.rules()->hub_dialect(); }
 
   std::string version_;
@@ -62,7 +62,8 @@ class HubServer {
   std::mutex mutex_;  // over all below, but for what a search reads while it runs
   HubSeat seat_;
   std::unique_ptr<Player> player_;
-  std::unique_ptr<Board> board_;  // null after a position that could not be read
+  std::optional<int> analysis_tables_;  // their pieces, if the player is the seat's analyst
+  std::unique_ptr<Board> board_;        // null after a position that could not be read
   Limits level_;
   bool level_open_ = false;       // a further `level` adds to it
   std::optional<Limits> search_;  // the limits of the one in progress

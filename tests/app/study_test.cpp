@@ -48,6 +48,14 @@ TEST_F(CommandLine, AnalysisUsesAndNamesTheLargestTablesAndAMatchKeepsTheUsualOn
   with_cache("tablebase build --pieces 4");
   EXPECT_THAT(with_cache(analyze).out,
               testing::AllOf(HasSubstr("Proven"), HasSubstr("4-piece endgame tables")));
+  const auto hub = [&](const std::string& mode) {
+    const std::string squares = "eeeeeeeeeeeebeeeeebeeeeeeeeweeeeweeeeeeeeeeeeeeeee";
+    folder.write("lines", fmt::format("pos pos=W{}\nlevel depth=1\ngo {}\n", squares, mode));
+    return with_cache("hub <lines").out;
+  };
+  EXPECT_THAT(hub("analyze"), HasSubstr(" tables=4 "));
+  EXPECT_THAT(hub("think"),
+              testing::AllOf(HasSubstr("done move="), testing::Not(HasSubstr("tables="))));
   EXPECT_THAT(with_cache("match shipped,depth=1 random --games 2 --json").out,
               HasSubstr("\"tablebase\":3"));
   std::filesystem::resize_file(folder / "cache/international.v2/2m0k-2m0k.tablebase", 100);

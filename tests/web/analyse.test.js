@@ -14,7 +14,7 @@ pageTest('a position gets chances, lines and both kinds of arrow', async (tab) =
 
 pageTest('names in PDN stay text, the keys step through the game, and its blunder is marked', async (tab) => {
   await tab.load('[Black "<b>x</b>"]\n[White "<img src=y>"]\n[FEN "B:W23:B9"]\n\n1. 9-14 {<i>z</i>} 23-18 2. 14x23 1-0');
-  assert.equal(await tab.view.locator('.title').textContent(), '<b>x</b> – <img src=y> · 1-0');
+  assert.equal(await tab.view.locator('.title').textContent(), 'Checkers · <b>x</b> – <img src=y> · 1-0');
   await tab.view.locator('.review circle').waitFor();
   assert.deepEqual(await tab.moves(), ['9-14', '23-18??', '14x23']);
   await tab.page.keyboard.press('ArrowRight');
@@ -50,14 +50,18 @@ pageTest('a typo in what is pasted is named, with its cause', async (tab) => {
     ['B:W21,33:B1,2', "'33' is not a square from 1 to 32"], ['B;W21,22:B1,2', "'b;w21,22' is not the side to move"],
     ['X:W21:B1', "not 'x'"], ['W21,22:B1,2', "'w21,22' is not the side to move"], ['B:W21,22,B1,2', "'b1' needs a colon"],
     ['1. 11-15 23-l9 2. 8-11', '23-l9'], ['ll-15 23-19 8-11', 'll-15'], ['1. 11-15 23-19 2. 1-1 22-17 3. 4-8', '1-1'],
-    ['1. 11-15 23-19 2. 8-11 22-17 1. 4-8 17-13 3. 9-41', '9-41'], ['1. 11 15 23-19 2. 8-11', "Ply 1: '11'"],
-    ['[GameType "25"] 1. c3-d4 f6-e5 2. d4:f6 gl:e5', "'gl:e5'"], ['S:4,4,4,x,4,4,0:4,4,4,4,4,4,0', "'x'"],
+    ['1. 11-15 23-19 2. 8-11 22-17 1. 4-8 17-13 3. 9-41', '9-41'], ['1. 11 15 23-19 2. 8-11', "As checkers, ply 1: '11'"],
+    ['S:4,4,4,x,4,4,0:4,4,4,4,4,4,0', "'x'"],
   ]) {
     await tab.paste(text);
     await tab.dialog.locator('.problem:not(:empty)').first().waitFor();
     assert.ok((await tab.dialog.getByRole('alert').textContent()).includes(cause), `${text}: ${await tab.dialog.textContent()}`);
   }
-}, { view, allowed: /status of 4/ });
+  // A game opens up to its mistake.
+  await tab.paste('[GameType "25"] 1. c3-d4 f6-e5 2. d4:f6 gl:e5');
+  await tab.shows(tab.page.locator('.notice'), "'gl:e5'");
+  await tab.shows(tab.view.locator('button.move'), 'd4:f6');
+}, { view, allowed: /status of 4|'gl:e5'/ });
 
 pageTest('a person plays on with the side to move', async (tab) => {
   await tab.playFrom('W:WK19,K23:B12,K28', {});
@@ -87,7 +91,7 @@ pageTest('a position is set up piece by piece, and one that is none is refused',
 pageTest('a pasted position picks its game', async (tab) => {
   await tab.load('N:3,3,3,3,3,3,0:3,3,3,3,3,3,0');
   await tab.shows(tab.status, 'North to move');
-  await tab.load('S4 S6 N2');
+  await tab.load('S3 S6 N2');
   await tab.shows(tab.view.locator('button.move'), 'N2');
   await tab.load('G:a1,b1,b2,c1,c2,c3,d1,d2,d3,d4:n1,n2,n3,n4,o1,o2,o3,p1,p2,q1:0');
   await tab.shows(tab.status, 'Green to move');

@@ -107,6 +107,19 @@ test('pasted text is read as typed, and what is doubtful in it is named', async 
   assert.equal(named.json.games[0].players, 'Dvořák');
 });
 
+test('a shelf of version 1 opens whole, and a change to an outdated revision is not taken', async () => {
+  const browser = '0123456789abcdef'.repeat(2);
+  const folder = join(server.folder, 'state/kingmaker/shelves');
+  mkdirSync(folder, { recursive: true });
+  copyFileSync('tests/formats/shelf-v1/shelf.json', join(folder, `${browser}.json`));
+  const sync = async (changes = []) => (await request('shelf', { browser, known: {}, changes })).json.items;
+  const [study] = await sync();
+  assert.match(study.text, /Old Faithful/);
+  assert.deepEqual(await sync([{ key: study.key, base: 'other', revision: 'new', text: '' }]), [study]);
+  assert.deepEqual(await sync([{ key: study.key, base: study.revision, revision: 'new', text: '' }]), [{ key: study.key, revision: 'new', text: '' }]);
+  assert.equal((await request('shelf', { browser: '../other', known: {}, changes: [] })).status, 400);
+});
+
 test('a port that is taken is an error', () => {
   const { status, stderr } = server.run('serve', '--port', `${server.port}`);
   assert.equal(status, 1);

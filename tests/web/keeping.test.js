@@ -1,5 +1,6 @@
 // Whatever a person does, their work stays within reach, and nobody else's is changed.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { pageTest, server, Tab } from './browser.js';
 import { eventually } from './server.js';
 
@@ -198,7 +199,9 @@ pageTest('a series goes on after its tab is closed, at the end of a game or the 
   await second.page.close();
   const third = await Tab.open(context);
   await third.press('Back to the series');
-  await eventually(async () => `${await third.view.locator('.points').allTextContents()}` === '1,0');
+  // The winner has Black now, and is to move.
+  await third.shows(third.view.locator('.seats [aria-current] .points'), '1');
+  await third.shows(third.status, 'Black to move');
 });
 
 pageTest('the time of a turn stays spent when its game is taken up', async (tab, context) => {
@@ -206,7 +209,7 @@ pageTest('the time of a turn stays spent when its game is taken up', async (tab,
   await first.newGame({ White: 'human', 'Minutes a game': '60' });
   await first.pick('11', '15');
   await first.reaches(1);
-  const clock = (at) => at.view.locator('.clock').last().textContent();
+  const clock = (at) => at.view.locator('.seats [aria-current] .clock').textContent();
   await eventually(async () => await clock(first) < '59:58' && await clock(first) > '59');
   await first.page.close();
   await tab.press('Unfinished games');
@@ -214,3 +217,27 @@ pageTest('the time of a turn stays spent when its game is taken up', async (tab,
   await tab.reaches(1);
   assert.match(await clock(tab), /^59:([0-4]\d|5[0-8])/);
 });
+
+pageTest('what version 1 of the page kept opens whole', async (tab, context) => {
+  const { local, indexed } = JSON.parse(readFileSync('tests/formats/page-v1/storage.json', 'utf8'));
+  const [[key, file]] = Object.entries(indexed.files);
+  const bytes = Buffer.from(file.value.bytes, 'hex');
+  await tab.ready();
+  await tab.page.evaluate(async ([items, name, held, numbers]) => {
+    Object.assign(localStorage, items);
+    await (await import('./analyse/file_store.js')).keepFile(name, { ...held, bytes: new Uint8Array(numbers).buffer });
+  }, [local, key, file.value, [...bytes]]);
+  const later = await Tab.open(context, view);
+  await later.shows(later.view.locator('.comment'), 'Edinburgh');
+  const reread = later.page.waitForResponse(/api.study/);
+  await later.view.getByLabel('Encoding').selectOption('windows-1251');
+  await reread;
+  assert.equal((await later.savedBytes('Save all')).toString('latin1'), bytes.toString('latin1').replace('1. 9', '\n{Edinburgh} 1. 9'));
+  await later.press('Studies');
+  await later.dialog.getByRole('button', { name: 'Old Faithful' }).click();
+  await later.shows(later.view.locator('.comment'), 'The usual reply');
+  const player = await Tab.open(context);
+  await player.press('Back to the unfinished game');
+  await player.shows(player.view.locator('.seats'), 'Ann');
+  assert.deepEqual(await player.moves(), ['11-15']);
+}, { allowed: /status of 404/ });

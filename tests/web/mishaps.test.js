@@ -47,7 +47,7 @@ pageTest('a game is taken up again after a new one, and after its tab is closed'
   await later.press('Back to the unfinished game');
   await later.shows(later.view.locator('button.move'), '9-13');
   await later.press('Resign');
-  await later.press('Yes, resign');
+  await later.press('Black resigns');
   await later.shows(later.status, 'resignation');
   await later.press('Unfinished games');
   assert.equal(await later.dialog.locator('li').count(), 1);

@@ -54,7 +54,7 @@ pageTest('ratings are drawn with the best marked, and the readout gives the valu
   const chart = tab.view.locator('.charts [data-measure="elo"]');
   await chart.locator('.best').waitFor();
   const elo = Math.round(ratings.find(({ name }) => name === best).elo);
-  await tab.shows(tab.view.locator('.checkpoints li'), `${Number(best.match(/step-(\d+)/)[1]).toLocaleString('en')}★ ${level.length > 0 ? 'highest' : 'best'}${elo}`);
+  await tab.shows(tab.view.locator('.checkpoints li'), `${Number(best.match(/step-(\d+)/)[1]).toLocaleString('en')}★ ${level.length > 0 ? 'top' : 'best'}${elo}`);
   const rated = ratings.filter(({ name }) => name.includes('step-'));
   for (const index of [0, rated.length - 1]) {
     await chart.scrollIntoViewIfNeeded();

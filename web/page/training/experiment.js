@@ -30,7 +30,7 @@ export class ExperimentCard {
 
   /** @param {Experiment} experiment */
   show({ arms, seeds }) {
-    refill(this.#arms, arms, () => (arms.length === 0 ? [element('li', { class: 'aside' }, 'No run has been rated yet.')]
+    refill(this.#arms, [arms, seeds], () => (arms.length === 0 ? [element('li', { class: 'aside' }, 'No run has been rated yet.')]
       : arms.map((arm, index) => element('li', {},
         element('b', { class: `key run-${index % STYLES}` }, arm.name), element('small', {}, findingOf(arm, seeds))))));
     this.#chart.show(arms.map(({ name, curve }, index) => ({ name, style: index % STYLES, rows: curve })));

@@ -12,7 +12,7 @@ const POLL_MILLISECONDS = 1500;
 
 /** @type {import('./chart.js').Measure[]} */
 const MEASURES = [
-  { key: 'score', title: 'Score against the baseline, or after a sweep an earlier self', text: percent, including: [0, 1] },
+  { key: 'score', title: 'Score against the run’s opponent', text: percent, including: [0, 1] },
   { key: 'value_loss', title: 'Value loss', text: (value) => `${Number(value.toFixed(3))}` },
   { key: 'policy_loss', title: 'Policy loss', text: (value) => `${Number(value.toFixed(3))}` },
   { key: 'positions_per_s', title: 'Positions a second', text: compact, including: [0] },
@@ -174,7 +174,7 @@ export class TrainingView {
     return checkpoints.toReversed().map(({ id, steps, seconds }) => {
       const rating = ratings?.checkpoints.find((each) => each.id === id);
       return element('li', {}, element('span', {}, `Step ${steps.toLocaleString('en')}`),
-        id === ratings?.best ? element('b', {}, ratings.level_with_best.length > 0 ? '★ highest' : '★ best') : '',
+        id === ratings?.best ? element('b', {}, ratings.level_with_best.length > 0 ? '★ top' : '★ best') : '',
         ratings?.level_with_best.includes(id) ? element('small', { title: 'The games cannot tell it from the highest' }, 'level') : '',
         rating ? element('small', { title: `${rating.games} games` }, ratingText(rating)) : '',
         element('small', {}, clockText(Math.round(seconds))),
