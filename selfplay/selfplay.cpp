@@ -79,8 +79,13 @@ class SelfPlay::Singly final : public Method {
 /// in the order in which they began.
 class SelfPlay::InBatches final : public Method {
  public:
-  InBatches(const Rules& rules, EpisodeSettings settings, int batch, int first_batch)
-      : rules_(&rules), settings_(std::move(settings)), batch_(batch), first_batch_(first_batch) {}
+  InBatches(const Rules& rules, EpisodeSettings settings, int batch, int first_batch,
+            GameOrder order)
+      : rules_(&rules),
+        settings_(std::move(settings)),
+        batch_(batch),
+        first_batch_(first_batch),
+        order_(order) {}
 
   Harvest play(const Call& call) override {
     const int threads = tbb::this_task_arena::max_concurrency();
@@ -190,6 +195,10 @@ class SelfPlay::InBatches final : public Method {
     const std::scoped_lock lock(mutex_);
     *place = std::move(game);
     ++ended_;
+    if (order_ == GameOrder::kAsEnded) {
+      begun_.splice(unready_, begun_, place);
+      unready_ = place;
+    }
     count_ready();
   }
 
@@ -197,6 +206,7 @@ class SelfPlay::InBatches final : public Method {
   EpisodeSettings settings_;
   size_t batch_;
   size_t first_batch_;
+  GameOrder order_;
   std::mutex mutex_;
   std::deque<Group> groups_;
   std::deque<Group*> waiting_;
@@ -208,12 +218,13 @@ class SelfPlay::InBatches final : public Method {
 };
 
 SelfPlay::SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight,
-                   int first_in_flight)
+                   int first_in_flight, GameOrder order)
     : rules_(std::move(rules)) {
   if (games_in_flight == 1) {
     method_ = std::make_unique<Singly>(*rules_, settings);
   } else {
-    method_ = std::make_unique<InBatches>(*rules_, settings, games_in_flight, first_in_flight);
+    method_ =
+        std::make_unique<InBatches>(*rules_, settings, games_in_flight, first_in_flight, order);
   }
 }
 

@@ -19,7 +19,7 @@ Totals make_samples(const SamplingRequest& request, const std::atomic<bool>& sto
   const SharedRules rules = make_rules(settings.game, settings.rules);
   require_fit(model, rules->info());
   const Plan plan{settings.games > 0 || timed ? budget_of(settings) : Budget{false, 60}};
-  LocalSupply supply(rules, settings, placement_of(settings));
+  LocalSupply supply(rules, settings, placement_of(settings), GameOrder::kAsBegun);
   const SampleFolder folder(request.out);
   const Descriptor lock = folder.open_for_writing(settings);
   // Games that are added to a folder are new ones, even with the same seed.

@@ -26,12 +26,13 @@ EvaluatorSource selfplay_network(const Model& model, const Settings& settings,
   return needs_batches(model, settings) ? torch_network(model, placement) : native_network(model);
 }
 
-LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement placement)
+LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement placement,
+                         GameOrder order)
     : settings_(settings),
       placement_(std::move(placement)),
       singly_(rules, settings.episode, 1),
       in_batches_(std::move(rules), settings.episode, settings.games_in_flight,
-                  placement_.on_cpu() ? kFirstBatchOnCpu : kFirstBatchOnGpu) {}
+                  placement_.on_cpu() ? kFirstBatchOnCpu : kFirstBatchOnGpu, order) {}
 
 std::optional<Delivery> LocalSupply::gather(const Model& model, const Order& order,
                                             const std::atomic<bool>& stop) {

@@ -46,7 +46,8 @@ class Supply {
 /// Self-play on the threads of the current TBB arena.
 class LocalSupply final : public Supply {
  public:
-  LocalSupply(SharedRules rules, const Settings& settings, Placement placement);
+  LocalSupply(SharedRules rules, const Settings& settings, Placement placement,
+              GameOrder order = GameOrder::kAsEnded);
 
   std::optional<Delivery> gather(const Model& model, const Order& order,
                                  const std::atomic<bool>& stop) override;

@@ -1,6 +1,7 @@
 #include "records/collection.hpp"
 
 #include "records/move_tree.hpp"
+#include "records/pdn/writer.hpp"
 #include "records/typed_game.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -63,10 +64,11 @@ TEST(Collection, UntouchedBytesAreWrittenAsTheyWereInWhateverEncodingTheyAreRead
   const std::string others = encoded(game("Šťastný"), "windows-1250") +
                              encoded(game("Иванов"), "KOI8-R") + game("Müller 😀");
   const std::string changed = "[Black \"Mine\"]\n\n{new} 1. 11-15 *\n\n";
+  const std::string file = others + game("Mine") + others;
+  const std::string expected = others + changed + others;
   for (const char* encoding : {"", "UTF-8", "windows-1250", "KOI8-R", "windows-1252"}) {
-    const Collection games(others + game("Mine") + others, encoding, make_rules("checkers"));
-    EXPECT_EQ(games.bytes_with({{4, with_comment(games, 4, "new")}}), others + changed + others)
-        << encoding;
+    const Collection games(file, encoding, make_rules("checkers"));
+    EXPECT_EQ(games.bytes_with({{4, with_comment(games, 4, "new")}}), expected) << encoding;
   }
   const std::string wide = "\ufeff" + game("Иванов 😀");
   const Collection games(encoded(wide + game("Mine") + wide, "UTF-16LE"), "",

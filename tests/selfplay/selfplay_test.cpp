@@ -120,16 +120,21 @@ TEST(SelfPlay, InterleavedGamesFillEveryBatch) {
 TEST(SelfPlay, AFewOfManyInterleavedGamesAreAsLongAsAny) {
   const SharedRules rules = make_rules("connect-four");
   const EpisodeSettings settings{.search = {.simulations = 2, .gumbel = true}};
-  const auto samples_a_game = [&](int in_flight) {
+  const auto samples_a_game = [&](int in_flight, int first, GameOrder order) {
     double samples = 0;
     for (uint64_t seed = 0; seed < 50; ++seed) {
-      samples += SelfPlay(rules, settings, in_flight)
+      samples += SelfPlay(rules, settings, in_flight, first, order)
                      .play_some(blank_network, 8, seed, kNever)
                      .samples.size();
     }
     return samples / 400;
   };
-  EXPECT_NEAR(samples_a_game(64) / samples_a_game(1), 1, 0.1);
+  const double usual = samples_a_game(1, 1, GameOrder::kAsBegun);
+  EXPECT_NEAR(samples_a_game(64, 64, GameOrder::kAsBegun) / usual, 1, 0.1);
+  // As they end, it takes batches that begin small.
+  EXPECT_LT(samples_a_game(64, 64, GameOrder::kAsEnded) / usual, 0.6);
+  tbb::task_arena(1).execute(
+      [&] { EXPECT_NEAR(samples_a_game(64, 2, GameOrder::kAsEnded) / usual, 1, 0.15); });
 }
 
 TEST(SelfPlay, BatchesThatBeginSmallFinishGamesEarlyAndGrowToTheirSize) {
