@@ -9,7 +9,6 @@
 #include "io/machine.hpp"
 
 namespace kingmaker {
-namespace {
 
 double usable_bytes() {
   double bytes =
@@ -21,8 +20,6 @@ double usable_bytes() {
   }
   return bytes;
 }
-
-}  // namespace
 
 void require_memory(double bytes, std::string_view advice) {
   const double usable = usable_bytes();

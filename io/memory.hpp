@@ -4,8 +4,9 @@
 
 namespace kingmaker {
 
-/// Throws a UsageError, which ends in `advice`, if `bytes` is more than this process may have: the
-/// machine's memory, or less under a container's limit or `ulimit`.
+/// The machine's memory, or less under a container's limit or `ulimit`.
+double usable_bytes();
+/// Throws a UsageError, which ends in `advice`, if `bytes` is more than that.
 void require_memory(double bytes, std::string_view advice);
 
 }  // namespace kingmaker

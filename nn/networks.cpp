@@ -27,10 +27,12 @@ EvaluatorSource torch_network(const Model& model, const Placement& placement) {
   return backend().network(model, placement);
 }
 
-EvaluatorSource network_for(const Model& model, const std::string& device) {
+EvaluatorSource network_for(const Model& model, const std::string& device,
+                            const std::string& precision) {
   const bool residual = model.architecture.residual();
-  const Placement placement = choose_placement(device, "auto", residual);
-  return residual || !placement.on_cpu() ? torch_network(model, placement) : native_network(model);
+  const Placement placement = choose_placement(device, precision, residual);
+  return residual || !placement.on_cpu() || placement.mixed ? torch_network(model, placement)
+                                                            : native_network(model);
 }
 
 std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows) {

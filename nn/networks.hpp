@@ -28,8 +28,10 @@ Placement choose_placement(const std::string& device, const std::string& precisi
 /// Evaluators that run a whole batch through LibTorch at once, sharing one copy of the weights.
 EvaluatorSource torch_network(const Model& model, const Placement& placement = {});
 
-/// Evaluators for any model: the native kernels where they apply, and otherwise LibTorch.
-EvaluatorSource network_for(const Model& model, const std::string& device = "auto");
+/// Evaluators for any model: the native kernels where they apply, and otherwise LibTorch. In
+/// float32 a rating holds on any device.
+EvaluatorSource network_for(const Model& model, const std::string& device = "auto",
+                            const std::string& precision = "float32");
 
 /// Runs the layers on one fixed batch and does nothing else, as a yardstick for benchmarks.
 std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows);

@@ -76,13 +76,19 @@ std::string choice(const PlayerSpec& spec, const std::string& key,
   return value;
 }
 
+bool wants_bfloat16(const PlayerSpec& spec) {
+  return choice(spec, "precision", {"float32", "bfloat16"}) == "bfloat16";
+}
+
 EvaluatorSource evaluators_of(const PlayerSpec& spec, const Model& model) {
   const std::string evaluator = choice(spec, "evaluator", {"native", "torch"});
   const std::string device = spec.options.contains("device") ? spec.options.at("device") : "auto";
-  if (evaluator.empty()) return network_for(model, device);
-  const Placement placement = choose_placement(device, "auto", model.architecture.residual());
+  const std::string precision = wants_bfloat16(spec) ? "bfloat16" : "float32";
+  if (evaluator.empty()) return network_for(model, device, precision);
+  const Placement placement = choose_placement(device, precision, model.architecture.residual());
   if (evaluator == "torch") return torch_network(model, placement);
   if (!placement.on_cpu()) throw UsageError("evaluator=native runs only on the CPU");
+  if (placement.mixed) throw UsageError("evaluator=native computes in integers, not in bfloat16");
   return native_network(model);
 }
 
@@ -139,10 +145,12 @@ TunableEntrant tunable_search(const PlayerSpec& spec, const SeatedNetwork& seate
 TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const SharedRules& rules,
                                const Limits& fallback, const Notices& notices) {
   require_fit(model, rules->info());
-  const bool on_torch =
-      model.architecture.residual() || choice(spec, "evaluator", {"native", "torch"}) == "torch";
-  return tunable_search(spec, {evaluators_of(spec, model), on_torch, {"evaluator", "device"}},
-                        rules, fallback, notices);
+  const bool on_torch = model.architecture.residual() ||
+                        choice(spec, "evaluator", {"native", "torch"}) == "torch" ||
+                        wants_bfloat16(spec);
+  return tunable_search(
+      spec, {evaluators_of(spec, model), on_torch, {"evaluator", "device", "precision"}}, rules,
+      fallback, notices);
 }
 
 Entrant guest_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,

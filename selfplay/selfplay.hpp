@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -18,6 +19,7 @@ struct Harvest {
   std::vector<int> longest_game;  ///< Its moves from the start. Most games stop before their end.
 
   void add(const Harvest& more);
+  void add(FinishedGame game);
 };
 
 /// The order in which games that are in flight together are handed over.
@@ -26,8 +28,13 @@ enum class GameOrder : uint8_t {
   kAsEnded,  ///< None waits for a long one, so a learner gets them fresh. It evens out over a run.
 };
 
-/// Plays games on every thread of the current TBB arena. A thread shares nothing with the others
-/// but the weights, which it only reads.
+/// Asked between evaluations, so it has to be cheap. True tells a player to leave its games.
+using Enough = std::function<bool()>;
+
+class RoundQueue;
+
+/// Plays rounds of games in the order in which they were asked for. A thread that finds no more
+/// games in one round begins those of the next, so none waits for a round's last game.
 class SelfPlay {
  public:
   /// Each thread evaluates batches of `games_in_flight` positions, one from each of so many games.
@@ -38,9 +45,19 @@ class SelfPlay {
            int first_in_flight = INT32_MAX, GameOrder order = GameOrder::kAsBegun);
   ~SelfPlay();
 
-  /// Returns once `games` have ended, or with nothing if `stop` is raised first. With one game in
-  /// flight the harvest depends only on the network and `seed`, however many threads there are.
-  /// With more, the other games carry over to the next call, which keeps every batch full.
+  /// Adds a round. With one game in flight its harvest depends only on the network and `seed`,
+  /// whichever threads play it. With more, games carry over from round to round, which keeps every
+  /// batch full, and all go on with the newest network.
+  void order(EvaluatorSource network, int games, uint64_t seed, double guidance = 0);
+  /// Plays on the calling thread for a while, and leaves what is unfinished to any other. Returns
+  /// false if there was nothing to play. This alone may be called by many threads at once.
+  bool work(const Enough& enough);
+  /// Whether the oldest round has all its games.
+  bool ready() const;
+  /// Ends the oldest round, with the games that have ended.
+  Harvest take();
+
+  /// One round, on every thread of the current TBB arena. Nothing if `stop` is raised first.
   std::optional<Harvest> play(const EvaluatorSource& network, int games, uint64_t seed,
                               const std::atomic<bool>& stop, double guidance = 0);
   /// The same, but if it is stopped it returns the games that have ended.
@@ -48,12 +65,8 @@ class SelfPlay {
                     const std::atomic<bool>& stop, double guidance = 0);
 
  private:
-  class Method;
-  class Singly;
-  class InBatches;
-
   SharedRules rules_;
-  std::unique_ptr<Method> method_;
+  std::unique_ptr<RoundQueue> rounds_;
 };
 
 }  // namespace kingmaker

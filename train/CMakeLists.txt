@@ -10,7 +10,7 @@ kingmaker_embed(kingmaker_training kingmaker::built_in_configs ${PROJECT_SOURCE_
 
 kingmaker_library(learner torch/*.cpp)
 kingmaker_optimise_lightly(kingmaker_learner)
-target_link_libraries(kingmaker_learner PUBLIC kingmaker::nn_torch PRIVATE LibTorch::LibTorch TBB::tbb)
+target_link_libraries(kingmaker_learner PUBLIC kingmaker::nn_torch PRIVATE LibTorch::LibTorch)
 target_link_options(kingmaker_learner INTERFACE LINKER:-u,kingmaker_new_optimiser)
 kingmaker_module(torch kingmaker::learner)
 

@@ -1,13 +1,13 @@
 #include "train/bench.hpp"
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 
 #include "arena/openings.hpp"
+#include "io/error.hpp"
 #include "nn/native.hpp"
 #include "train/signature.hpp"
 #include "train/trainer.hpp"
+#include "train/trial.hpp"
 
 namespace kingmaker {
 namespace {
@@ -16,14 +16,12 @@ namespace {
 using Gauge = std::function<double()>;
 
 /// Units a second of `work`, which returns how many it did.
-Gauge gauge_of(int threads, double seconds, std::function<double()> work) {
-  return [=, arena = std::make_shared<tbb::task_arena>(threads), work = std::move(work)] {
-    return arena->execute([&] {
-      const Stopwatch clock;
-      double units = 0;
-      while (clock.seconds() < seconds) units += work();
-      return units / clock.seconds();
-    });
+Gauge gauge_of(double seconds, std::function<double()> work) {
+  return [seconds, work = std::move(work)] {
+    const Stopwatch clock;
+    double units = 0;
+    while (clock.seconds() < seconds) units += work();
+    return units / clock.seconds();
   };
 }
 
@@ -68,7 +66,7 @@ class Bench {
     const std::shared_ptr<const Board> board = rules_->start();
     int depth = 1;
     while (board->perft(depth) < 2'000'000) ++depth;
-    return gauge_of(1, kShortSpell, [=] { return board->perft(depth); });
+    return gauge_of(kShortSpell, [=] { return board->perft(depth); });
   }
 
   /// On positions from random games, in the order they were played.
@@ -81,7 +79,7 @@ class Bench {
       board->describe(query);
       board->play(random.below(board->move_count()));
     }
-    return gauge_of(1, kShortSpell, [=, evaluator = std::shared_ptr(network())] {
+    return gauge_of(kShortSpell, [=, evaluator = std::shared_ptr(network())] {
       for (size_t first = 0; first < queries->size(); first += batch)
         evaluator->evaluate({&(*queries)[first], batch});
       return queries->size();
@@ -90,7 +88,7 @@ class Bench {
 
   /// Every spell searches the same positions.
   Gauge nodes(const std::shared_ptr<Player>& player) const {
-    return gauge_of(1, kShortSpell, [this, player] {
+    return gauge_of(kShortSpell, [this, player] {
       uint64_t nodes = 0;
       for (const Opening& opening : openings_) {
         player->new_game(0);
@@ -101,7 +99,7 @@ class Bench {
   }
 
   Gauge bare_evaluations(int batch) const {
-    return gauge_of(1, kLongSpell, [batch, forward = bare_forward(model_, placement_, batch)] {
+    return gauge_of(kLongSpell, [batch, forward = bare_forward(model_, placement_, batch)] {
       forward();
       return batch;
     });
@@ -114,9 +112,11 @@ class Bench {
     };
     const auto selfplay =
         std::make_shared<SelfPlay>(rules_, settings_.episode, settings_.games_in_flight);
-    return gauge_of(1, kLongSpell, [this, counted, selfplay] {
+    return gauge_of(kLongSpell, [this, counted, selfplay] {
       const int64_t before = tally_.rows;
-      selfplay->play(counted, settings_.round_games, before, false);
+      selfplay->order(counted, settings_.round_games, before);
+      selfplay->work([] { return false; });
+      selfplay->take();
       return tally_.rows - before;
     });
   }
@@ -129,33 +129,50 @@ class Bench {
 
   Gauge selfplay(int threads) {
     // Games that began together end together, so a steady rate takes a whole turnover to measure.
-    const int games = threads * (settings_.batched() ? 2 * settings_.games_in_flight
-                                                     : settings_.round_games / 2) +
-                      1;
+    const int games = threads * (settings_.batched() ? 2 * settings_.games_in_flight : 16);
     const auto supply = std::make_shared<LocalSupply>(rules_, settings_, placement_);
-    return gauge_of(threads, kLongSpell, [this, games, supply] {
-      constexpr int kEnoughSamples = 50'000;
-      Harvest harvest =
-          supply->gather(model_, {games, ++orders_}, false).value_or(Delivery()).harvest;
-      const int positions = harvest.samples.size();
-      if (window_.size() < kEnoughSamples) window_.add(std::move(harvest.samples));
-      return positions;
-    });
+    return [this, threads, games, supply] {
+      Crew crew(threads, std::bind_front(&Supply::work, supply));
+      const auto order = [&] {
+        supply->order(model_, {games, ++orders_});
+        crew.wake();
+      };
+      const auto take = [&] {
+        constexpr int kEnoughSamples = 50'000;
+        crew.play_until([&] { return supply->ready(); });
+        Samples samples = supply->take().harvest.samples;
+        const int positions = samples.size();
+        if (window_.size() < kEnoughSamples) window_.add(std::move(samples));
+        return positions;
+      };
+      const Stopwatch clock;
+      double positions = 0;
+      for (order(); !settings_.batched() && clock.seconds() < kLongSpell; positions += take())
+        order();
+      positions += take();
+      return positions / clock.seconds();
+    };
   }
 
   /// On the samples that selfplay() has made.
   Gauge learning(int threads) {
-    const int slices = placement_.on_cpu() ? slices_for(settings_, threads) : 1;
-    const auto learner = std::make_shared<Learner>(model_, LearnerState{model_.tensors},
-                                                   settings_.learner, slices, placement_);
-    return gauge_of(threads, kLongSpell, [this, learner] {
+    Settings settings = settings_;
+    settings.threads = threads;
+    const auto learner =
+        std::make_shared<Learner>(model_, LearnerState{model_.tensors}, settings.learner,
+                                  placement_.on_cpu() ? slices_for(settings) : 1, placement_);
+    return [this, threads, learner] {
+      Crew crew(threads, [](const Enough&) { return false; });
       const auto feed = [&](int slice, int rows, Batch& batch) {
         window_.draw(model_.encoding, rows, Random(substream(steps_, slice)), batch);
       };
-      learner->step(feed, steps_, 1e-5);
-      ++steps_;
-      return settings_.learner.batch;
-    });
+      const Stopwatch clock;
+      const int64_t first = steps_;
+      for (; clock.seconds() < kLongSpell; ++steps_)
+        learner->step(feed, steps_, 1e-5, std::bind_front(&Crew::share, &crew));
+      learner->take_losses();  // waits for a GPU
+      return static_cast<double>((steps_ - first) * settings_.learner.batch) / clock.seconds();
+    };
   }
 
   size_t best_torch_batch() const {
@@ -238,6 +255,45 @@ std::vector<Stage> stages_of(Bench& bench, const Rules& rules, const Model& mode
   return stages;
 }
 
+/// Adds the figures of a whole run, in which playing and learning share the cores.
+void judge_run(const Pace& pace, const Settings& settings, BenchReport& report) {
+  constexpr double kGoodShare = 0.8;
+  const auto figure = [&](const char* key) {
+    return std::ranges::find(report.figures, key, &BenchFigure::key)->value;
+  };
+  const double cost = 1 / figure("selfplay_positions_per_s") +
+                      settings.learner.reuse / figure("train_samples_per_s");
+  const double scaling = pace.positions_per_second * cost;
+  const int cores = cores_for(settings);
+  if (scaling >= kGoodShare * cores) {
+    report.limit = "cores";
+    report.advice = "A run uses all the cores well, so only more or faster ones would speed it up.";
+  } else if (pace.load.limit() == "learner") {
+    report.limit = "learner";
+    report.advice =
+        "The learner's steps limit a run, and its players wait. A larger learner.batch spreads a "
+        "step over more cores, and a lower learner.reuse needs fewer steps.";
+  } else if (figure("selfplay_scaling") < kGoodShare * cores) {
+    report.limit = "machine";
+    report.advice =
+        "The machine limits a run: even games that share nothing slow each other down. Its threads "
+        "may share cores, caches or a power limit, or something else may be running.";
+  } else {
+    report.limit = "sharing";
+    report.advice =
+        "A run loses time in sharing out its work. A larger learner.batch or selfplay.round_games "
+        "does that less often.";
+  }
+  report.figures.insert(
+      report.figures.end(),
+      {{"run_positions_per_s",
+        fmt::format("positions of a whole run on {} threads", report.threads),
+        pace.positions_per_second},
+       {"run_scaling", "times what one core would play and learn", scaling},
+       {"run_busy", "of the cores' time is used", pace.load.busy},
+       {"run_learner_wait", "of the time its learner waits for games", pace.load.learner_wait}});
+}
+
 }  // namespace
 
 BenchReport run_bench(const BenchRequest& request, const Notices& notices) {
@@ -253,7 +309,9 @@ BenchReport run_bench(const BenchRequest& request, const Notices& notices) {
   const Model model = given.empty() ? untrained_model(rules->info(), defaults.network, request.seed)
                                     : *given[0].model;
   require_fit(model, rules->info());
-  const Settings settings = settings_of(model, request.overrides, notices);
+  Settings settings = settings_of(model, request.overrides, notices);
+  settings = scaled_to_cores(settings, cores_for(settings));
+  apply_assignments(request.overrides, settings);
   Bench bench(rules, model, settings);
   report.threads = threads_for(settings);
   report.simd = vector_targets()[0];
@@ -274,7 +332,14 @@ BenchReport run_bench(const BenchRequest& request, const Notices& notices) {
   }
   notices.progress("");
   for (const Stage& stage : stages)
-    request.on_figure(report.figures.emplace_back(figure_of(stage.key, stage.what, stage.spells)));
+    report.figures.push_back(figure_of(stage.key, stage.what, stage.spells));
+  try {
+    constexpr double kSecondsForEachRound = 0.5;
+    judge_run(trial_run(rules, settings, &model, kSecondsForEachRound * request.rounds, false),
+              settings, report);
+  } catch (const Error& error) {
+    notices.warn(fmt::format("a whole run could not be timed in so few rounds: {}", error.what()));
+  }
   return report;
 }
 

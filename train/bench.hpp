@@ -23,7 +23,6 @@ struct BenchRequest {
   Assignments overrides{};
   uint64_t seed = 1;
   bool only_signature = false;
-  std::function<void(const BenchFigure&)> on_figure = [](const BenchFigure&) {};
   int rounds =
       7;  ///< Each measures every stage once, so that a slow spell of the machine hits all alike.
 };
@@ -35,6 +34,8 @@ struct BenchReport {
   int threads = 1;
   size_t torch_best_batch = 0;
   std::vector<BenchFigure> figures{};
+  std::string limit{};   ///< Of a run: "cores", "learner", "machine" or "sharing".
+  std::string advice{};  ///< The same in sentences.
 };
 
 /// Measures this machine's speed at each stage.

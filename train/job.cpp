@@ -8,6 +8,7 @@
 #include "io/error.hpp"
 #include "train/cluster/mpi_link.hpp"
 #include "train/cluster/ranks.hpp"
+#include "train/trial.hpp"
 
 namespace kingmaker {
 namespace {
@@ -18,18 +19,33 @@ std::string hardware_text(const Trainer& trainer, const Settings& settings, cons
   return fmt::format(
       "{} thread{}{}{}{}", threads, threads == 1 ? "" : "s",
       placement.on_cpu() ? "" : " and " + placement.device, placement.mixed ? " in bfloat16" : "",
-      link != nullptr
-          ? fmt::format(", with {} more playing under MPI", link->cores() - link->threads())
-          : "");
+      link != nullptr ? fmt::format(", as one of {} ranks under MPI", link->ranks()) : "");
+}
+
+/// A run in games has to give the same weights each time, so no timing may decide for it.
+void choose_learners_device(RunSetup& setup, const Link* link, const std::atomic<bool>& stop,
+                            const Notices& notices) {
+  Settings& settings = setup.settings;
+  if (settings.device != "auto" || settings.batched()) return;
+  const Placement gpu = choose_placement("auto", "float32", /*suits_gpu=*/true);
+  if (gpu.on_cpu()) return;
+  if (setup.budget.value_or(budget_of(settings)).in_games) {
+    return notices.note(
+        fmt::format("A run in games leaves {} idle unless you give --device cuda.", gpu.device));
+  }
+  settings.gpu_learns_faster =
+      learns_faster_on(gpu.device, setup.rules, settings,
+                       link != nullptr || !settings.learner.data.empty(), stop, notices);
 }
 
 /// `link` is null outside MPI.
 void learn(const TrainingJob& job, Link* link, const std::atomic<bool>& stop,
            const Notices& notices) {
   const Alarm over(INFINITY, [&] { return stop || (link != nullptr && link->closed()); });
-  const RunSetup setup = set_up_run(job.run, link != nullptr ? link->cores() : 0, notices);
+  RunSetup setup = set_up_run(job.run, link != nullptr ? link->cores() : 0, notices);
   if (link != nullptr && !setup.settings.learner.data.empty())
     throw UsageError("a run on saved samples has no use for more ranks");
+  choose_learners_device(setup, link, over.flag(), notices);
   Trainer trainer(setup.rules, setup.settings, setup.folder, setup.budget,
                   {job.on_progress, notices.warn}, setup.initial ? &*setup.initial : nullptr);
   const bool was_finished = trainer.finished();
@@ -40,8 +56,7 @@ void learn(const TrainingJob& job, Link* link, const std::atomic<bool>& stop,
                      trainer.finished(),
                      was_finished,
                      hardware_text(trainer, setup.settings, link),
-                     trainer.final_probe(),
-                     trainer.opponent_steps()};
+                     trainer.final_score()};
   };
   if (!was_finished) job.on_start(report());
   if (link != nullptr) {

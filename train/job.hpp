@@ -16,8 +16,7 @@ struct RunReport {
   bool finished = false;
   bool was_finished = false;  ///< Before this call, so that it trained nothing.
   std::string hardware{};     ///< "2 threads and cuda:0"
-  std::optional<MatchResult> final_probe{};
-  int64_t opponent_steps = 0;  ///< Of the run's own network that it met, or 0 for the baseline.
+  std::optional<Score> final_score{};
 };
 
 struct TrainingJob {

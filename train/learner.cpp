@@ -25,9 +25,15 @@ Learner::Learner(const Model& model, const LearnerState& state, const LearnerSet
 
 Learner::~Learner() = default;
 
-Losses Learner::step(const Feed& feed, int64_t steps_taken, double rate) {
-  return optimiser_->step(feed, steps_taken, rate);
+void Learner::in_turn(int count, const std::function<void(int)>& job) {
+  for (int index = 0; index < count; ++index) job(index);
 }
+
+void Learner::step(const Feed& feed, int64_t steps_taken, double rate, const Share& share) {
+  optimiser_->step(feed, steps_taken, rate, share);
+}
+
+Losses Learner::take_losses() { return optimiser_->take_losses(); }
 
 LearnerState Learner::state() const { return optimiser_->state(); }
 

@@ -30,27 +30,34 @@ class Learner {
   /// Fills a batch with `rows` samples for one slice of a step. Called concurrently.
   using Feed = std::function<void(int slice, int rows, Batch& batch)>;
 
-  /// `model` gives the shape and `state` the numbers. Each step is cut into `slices`, which the
-  /// threads of the current TBB arena share; the result does not depend on which does which.
+  /// Calls a job with each index below a count, on any threads, and returns when all are done.
+  using Share = std::function<void(int count, const std::function<void(int)>& job)>;
+
+  /// `model` gives the shape and `state` the numbers. Each step is cut into `slices`; the result
+  /// does not depend on which thread does which.
   Learner(const Model& model, const LearnerState& state, const LearnerSettings& settings,
           int slices, const Placement& placement = {});
   ~Learner();
 
-  /// Takes the step after `steps_taken`. Throws, with the weights untouched, if the loss or its
-  /// gradient is not finite.
-  Losses step(const Feed& feed, int64_t steps_taken, double rate);
-
+  /// Takes the step after `steps_taken`. On a GPU it returns once the work is queued.
+  void step(const Feed& feed, int64_t steps_taken, double rate, const Share& share = in_turn);
+  /// The sums over the steps since it was last asked. Throws if they or the weights are not finite,
+  /// and the state is then worthless.
+  Losses take_losses();
   LearnerState state() const;
 
   /// The part that needs LibTorch, in train/torch/.
   class Optimiser {
    public:
     virtual ~Optimiser() = default;
-    virtual Losses step(const Feed& feed, int64_t steps_taken, double rate) = 0;
+    virtual void step(const Feed& feed, int64_t steps_taken, double rate, const Share& share) = 0;
+    virtual Losses take_losses() = 0;
     virtual LearnerState state() const = 0;
   };
 
  private:
+  static void in_turn(int count, const std::function<void(int)>& job);
+
   std::unique_ptr<Optimiser> optimiser_;
 };
 

@@ -27,7 +27,9 @@ nlohmann::ordered_json line_of(const Metrics& metrics) {
                               {"positions_per_s", rounded(metrics.positions_per_second, 1)},
                               {"samples_per_s", rounded(metrics.samples_per_second, 1)},
                               {"learning_rate", metrics.learning_rate},
-                              {"window_positions", metrics.window_positions}};
+                              {"window_positions", metrics.window_positions},
+                              {"busy", rounded(metrics.load.busy, 1e3)},
+                              {"learner_wait", rounded(metrics.load.learner_wait, 1e3)}};
   if (metrics.game_plies > 0) {
     line["draw_rate"] = rounded(1 - metrics.decisive_share, 1e4);
     line["game_plies"] = rounded(metrics.game_plies, 10);

@@ -9,6 +9,15 @@
 
 namespace kingmaker {
 
+/// How well a run uses its cores, in shares of its time.
+struct Load {
+  double busy = 0;          ///< The mean over the cores.
+  double learner_wait = 0;  ///< When the learner had taken its steps and the games had not come.
+
+  /// A learner that is seldom done before the games sets the pace.
+  std::string_view limit() const { return learner_wait < 0.1 ? "learner" : "players"; }
+};
+
 /// A run's progress. Rates and means cover the time since the previous report.
 struct Metrics {
   Totals totals;
@@ -28,6 +37,7 @@ struct Metrics {
   std::optional<Lag> lag{};
   /// Of the run's own network that those games were against, or 0 for the baseline.
   int64_t probe_opponent_steps = 0;
+  Load load{};
 };
 
 /// The numbers of a line of metrics.jsonl, by their keys.

@@ -36,6 +36,12 @@ struct Plan {
     return std::max(0.0, origin + budget.amount - budget.spent_by(totals));
   }
   bool finished(const Totals& totals) const { return left(totals) == 0; }
+  /// The games of the round that follows those in `ordered`, where a whole round has `games`.
+  int round_of(int games, const Totals& ordered) const {
+    if (finished(ordered)) return 0;
+    return budget.in_games ? static_cast<int>(std::min<double>(games, left(ordered))) : games;
+  }
+
   /// From 0 at the start of the schedule to 1 at its end.
   double share_done(const Totals& totals) const {
     return 1 - (1 - origin_share) * left(totals) / budget.amount;

@@ -27,19 +27,20 @@ bool Probe::due(double seconds) const {
 }
 
 std::optional<MatchResult> Probe::measure(const EvaluatorSource& network, double seconds,
-                                          const std::atomic<bool>& stop) {
-  return play(network, kGamesOnTheWay / rules_->info().seats(), settings_.share * seconds - spent_,
-              stop);
+                                          int threads, const std::atomic<bool>& stop) {
+  return play(network, kGamesOnTheWay / rules_->info().seats(),
+              (settings_.share * seconds - spent_) * threads, threads, stop);
 }
 
 std::optional<MatchResult> Probe::measure_finally(const EvaluatorSource& network, double seconds,
                                                   const std::atomic<bool>& stop) {
   if (settings_.share == 0) return std::nullopt;
-  return play(network, kOpenings, settings_.share * seconds - spent_, stop);
+  return play(network, kOpenings, settings_.share * seconds - spent_, 1, stop);
 }
 
 std::optional<MatchResult> Probe::play(const EvaluatorSource& network, int openings,
-                                       double allowance, const std::atomic<bool>& stop) {
+                                       double allowance, int threads,
+                                       const std::atomic<bool>& stop) {
   const Stopwatch clock;
   const Alarm cut(std::max(allowance, 0.0) + kGraceSeconds, stop);
   if (openings_.empty()) openings_ = generate_openings(*rules_, kOpenings);
@@ -52,7 +53,7 @@ std::optional<MatchResult> Probe::play(const EvaluatorSource& network, int openi
       batched_ ? play_in_waves(network, chosen, allowance - clock.seconds(), cut.flag())
                : play_match(rules_, one_against_all(*rules_, entrant_of(network), opponent()),
                             chosen, {.stop = &cut.flag(), .enough = enough});
-  spent_ += last_cost_ = clock.seconds();
+  spent_ += last_cost_ = clock.seconds() / threads;
   if (stop || result.sets.empty()) return std::nullopt;
   wins_running_ = result.entrants[0].wins == result.games ? wins_running_ + result.games : 0;
   return result;

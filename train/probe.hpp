@@ -19,7 +19,8 @@ class Probe {
   /// Whether the run, which has trained for `seconds` since it was opened, has earned the time for
   /// a short match.
   bool due(double seconds) const;
-  std::optional<MatchResult> measure(const EvaluatorSource& network, double seconds,
+  /// Takes one of the run's `threads`, and counts as that part of its time.
+  std::optional<MatchResult> measure(const EvaluatorSource& network, double seconds, int threads,
                                      const std::atomic<bool>& stop);
   /// Plays as many games as the rest of the share allows.
   std::optional<MatchResult> measure_finally(const EvaluatorSource& network, double seconds,
@@ -35,7 +36,7 @@ class Probe {
   Entrant entrant_of(const EvaluatorSource& network) const;
   Entrant opponent() const;
   std::optional<MatchResult> play(const EvaluatorSource& network, int openings, double allowance,
-                                  const std::atomic<bool>& stop);
+                                  int threads, const std::atomic<bool>& stop);
 
   MatchResult play_in_waves(const EvaluatorSource& network, std::span<const Opening> openings,
                             double allowance, const std::atomic<bool>& stop);

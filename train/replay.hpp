@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "engine/random.hpp"
@@ -11,6 +12,7 @@
 namespace kingmaker {
 
 /// The newest samples of a run, in the rounds that made them. Rounds are numbered from 0.
+/// A copy shares the samples, so it costs little.
 class ReplayWindow {
  public:
   explicit ReplayWindow(int64_t first_round = 0) : first_round_(first_round) {}
@@ -24,11 +26,11 @@ class ReplayWindow {
   int64_t size() const { return starts_.back() - starts_.front(); }
   int64_t first_round() const { return first_round_; }
   int64_t end_round() const { return first_round_ + static_cast<int64_t>(rounds_.size()); }
-  const Samples& round(int64_t number) const { return rounds_[number - first_round_]; }
+  const Samples& round(int64_t number) const { return *rounds_[number - first_round_]; }
 
  private:
   int64_t first_round_;
-  std::deque<Samples> rounds_;
+  std::deque<std::shared_ptr<const Samples>> rounds_;
   std::vector<int64_t> starts_{0};  // of each round among all samples, and then their end
   size_t bytes_ = 0;
 };

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/machine.hpp"
 #include "io/memory.hpp"
 
 namespace kingmaker {
@@ -14,10 +15,12 @@ int threads_for(const Settings& settings) {
   return settings.threads > 0 ? settings.threads : tbb::this_task_arena::max_concurrency();
 }
 
-int slices_for(const Settings& settings, int threads) {
+int cores_for(const Settings& settings) { return std::min(threads_for(settings), usable_cores()); }
+
+int slices_for(const Settings& settings) {
   // Below this, the fixed cost of a slice outweighs its help.
   const int least_rows = settings.network.residual() ? 64 : 512;
-  return std::clamp(settings.learner.batch / least_rows, 1, threads);
+  return std::clamp(settings.learner.batch / least_rows, 1, threads_for(settings));
 }
 
 void require_room(const Settings& settings, const GameInfo& game) {
@@ -30,8 +33,9 @@ void require_room(const Settings& settings, const GameInfo& game) {
   double weights = 0;
   for (const Parameter& parameter : parameters_of(network, game.encoding))
     weights += static_cast<double>(parameter.size() * sizeof(float));
-  // The optimiser, the saved state and its bytes have three copies each, and a slice its gradient.
-  const int copies = 12 + slices_for(settings, threads);
+  // The optimiser has three copies, and a slice its gradient. The run's state, the one being saved
+  // and its bytes have four each, and the players three.
+  const int copies = 18 + slices_for(settings);
   const std::vector<std::pair<double, std::string_view>> needs{
       {settings.replay.megabytes * 0x1p20, "lower replay.megabytes"},
       {weights * copies, "choose a smaller network"},

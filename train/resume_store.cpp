@@ -12,7 +12,6 @@ namespace {
 constexpr std::string_view kStatePrefix = "state-";
 constexpr std::string_view kStateSuffix = ".safetensors";
 constexpr std::string_view kShardPrefix = "replay-";
-constexpr size_t kSpillBytes = 16 << 20;
 
 }  // namespace
 
@@ -85,25 +84,22 @@ ReplayWindow ResumeStore::read_window(const RunState& state, const Warn& warn) c
   return window;
 }
 
-void ResumeStore::spill(const ReplayWindow& window) { write_new_rounds(window, kSpillBytes); }
-
-void ResumeStore::write_new_rounds(const ReplayWindow& window, size_t least_bytes) {
-  const RoundRange unsaved{std::max(window.first_round(), shards_.empty() ? 0 : shards_.back().end),
-                           window.end_round()};
-  std::vector<const Samples*> rounds;
-  size_t bytes = 0;
-  for (int64_t round = unsaved.first; round < unsaved.end; ++round) {
-    rounds.push_back(&window.round(round));
-    bytes += rounds.back()->bytes();
+void ResumeStore::spill(const ReplayWindow& window) {
+  int64_t next = std::max(window.first_round(), shards_.empty() ? 0 : shards_.back().end);
+  while (next < window.end_round()) {
+    RoundRange shard{next};
+    std::vector<const Samples*> rounds;
+    for (size_t bytes = 0; next < window.end_round() && bytes < kShardBytes; ++next)
+      bytes += rounds.emplace_back(&window.round(next))->bytes();
+    shard.end = next;
+    write_file(shard_path(shard), encode_shard(game_.label(), rounds));
+    shards_.push_back(shard);
   }
-  if (rounds.empty() || bytes < least_bytes) return;
-  write_file(shard_path(unsaved), encode_shard(game_.label(), rounds));
-  shards_.push_back(unsaved);
 }
 
 void ResumeStore::save(RunState state, const ReplayWindow& window) {
   make_folder(folder_);
-  write_new_rounds(window, 0);
+  spill(window);
   std::erase_if(shards_, [&](RoundRange shard) { return shard.end <= window.first_round(); });
   state.first_round = window.first_round();
   state.shards = shards_;

@@ -16,19 +16,21 @@ std::optional<RunState> saved_progress(const RunFolder& run);
 /// after its shards, so a run that is killed at any point has a whole state to go back to.
 class ResumeStore {
  public:
+  /// A shard ends with the round that brings it to this size.
+  static constexpr size_t kShardBytes = 16 << 20;
+
   ResumeStore(const RunFolder& run, GameInfo game);
 
   /// Reads the newest state that is whole, and its window. Returns nothing if no state was ever
   /// saved, and throws if all are damaged.
   std::optional<RunState> load(ReplayWindow& window, const Warn& warn);
 
-  /// Writes the window's new rounds to a shard once there are enough, so that no save takes long.
+  /// Writes the window's new rounds to shards, so that the next save does not take long.
   void spill(const ReplayWindow& window);
   void save(RunState state, const ReplayWindow& window);
 
  private:
   Path shard_path(const RoundRange& rounds) const;
-  void write_new_rounds(const ReplayWindow& window, size_t least_bytes);
   ReplayWindow read_window(const RunState& state, const Warn& warn) const;
   void delete_unneeded() const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/error.hpp"
+#include "io/memory.hpp"
 #include "players/models.hpp"
 #include "train/resources.hpp"
 #include "train/resumption.hpp"
@@ -151,15 +152,18 @@ RunSetup set_up_run(const RunRequest& request, int cores, const Notices& notices
       initial ? settings_of(*initial, {}, notices) : default_settings(setup.rules->info());
   recipe.learner.data = setup.settings.learner.data;
   const Settings said = layers.over(recipe);
-  if (cores == 0) cores = threads_for(said);
+  if (cores == 0) cores = cores_for(said);
+  const int used = said.clock == "cpu" ? 1 : said.recipe_cores > 0 ? cores : std::min(cores, 2);
   if (initial && is_another_network(*initial, said)) {
     // The teacher plays for half as long as it has trained, and the student inherits no weights.
     recipe.teacher_positions =
         std::max<int64_t>(std::exchange(recipe.learner.inherited_positions, 0) / 2, 1);
   } else if (!initial && said.games == 0 && said.learner.data.empty() && !said.network.residual()) {
-    const int threads = said.clock == "cpu" ? 1 : std::min(cores, recipe.recipe_cores);
-    recipe = scaled_to_length(std::move(recipe), said.seconds * threads);
+    recipe = scaled_to_length(std::move(recipe), said.seconds * used);
   }
+  // A run in games is taken to be as long as the recipe's.
+  const double work = used * (said.games > 0 ? kRecipeCoreSeconds / 2 : said.seconds);
+  recipe = with_room_for(std::move(recipe), work / kRecipeCoreSeconds, usable_bytes());
   setup.settings = layers.over(recipe, said.recipe_cores > 0 ? cores : 0);
   // A config may be a copy of another run's, and these two are about that run's initial model.
   if (!initial) setup.settings.teacher_positions = setup.settings.learner.inherited_positions = 0;

@@ -38,7 +38,7 @@ Settings settings_of(const Model& model, const Assignments& overrides, const Not
 /// A new run starts from the defaults or its initial model's recipe, and an old one from its saved
 /// settings. Over those come the config and then the overrides. The defaults are scaled to the
 /// run's length, and between config and overrides a new run's recipe is scaled to `cores`, or if
-/// that is 0 to its threads.
+/// that is 0 to those that its threads can use.
 RunSetup set_up_run(const RunRequest& request, int cores = 0, const Notices& notices = {});
 
 }  // namespace kingmaker

@@ -5,6 +5,7 @@
 
 #include "io/error.hpp"
 #include "io/json_limits.hpp"
+#include "io/text.hpp"
 
 namespace kingmaker {
 
@@ -17,18 +18,23 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunState, totals, plan, samples_owed, first_r
 namespace {
 
 constexpr FileFormat kStateFormat{"kingmaker-state", 1};
-constexpr std::array<std::pair<std::string_view, Tensors LearnerState::*>, 3> kGroups{
-    {{"weights/", &LearnerState::weights},
-     {"first_moments/", &LearnerState::first_moments},
-     {"second_moments/", &LearnerState::second_moments}}};
+
+/// Each group of tensors, with the prefix of its names.
+template <class State>
+auto groups_of(State& state) {
+  return std::array{std::pair{"weights/", &state.learner.weights},
+                    std::pair{"first_moments/", &state.learner.first_moments},
+                    std::pair{"second_moments/", &state.learner.second_moments},
+                    std::pair{"earlier_weights/", &state.earlier_weights}};
+}
 
 }  // namespace
 
 std::string encode_state(const RunState& state) {
   TensorFile file{{{"progress", nlohmann::json(state).dump()}}, {}};
-  for (const auto& [prefix, group] : kGroups) {
-    for (const auto& [name, tensor] : state.learner.*group)
-      file.tensors[std::string(prefix) + name] = tensor;
+  file.metadata["earlier_positions"] = std::to_string(state.earlier_positions);
+  for (const auto& [prefix, group] : groups_of(state)) {
+    for (const auto& [name, tensor] : *group) file.tensors[prefix + name] = tensor;
   }
   return encode_safetensors(file, kStateFormat);
 }
@@ -46,10 +52,10 @@ RunState progress_in(const Metadata& metadata) {
 RunState decode_state(std::string_view bytes) {
   TensorFile file = decode_safetensors(bytes, kStateFormat);
   RunState state = progress_in(file.metadata);
+  state.earlier_positions = to_integer(file.metadata["earlier_positions"]).value_or(0);
   for (auto& [name, tensor] : file.tensors) {
-    for (const auto& [prefix, group] : kGroups) {
-      if (name.starts_with(prefix))
-        std::swap((state.learner.*group)[name.substr(prefix.size())], tensor);
+    for (const auto& [prefix, group] : groups_of(state)) {
+      if (name.starts_with(prefix)) std::swap((*group)[name.substr(name.find('/') + 1)], tensor);
     }
   }
   return state;

@@ -25,6 +25,10 @@ struct RunState {
   double samples_owed = 0;  ///< What the learner has yet to see to reach learner.reuse.
   int64_t first_round = 0;  ///< The oldest in the replay window.
   std::vector<RoundRange> shards{};
+  /// The weights of a round earlier, which play the round that has been ordered and not taken, and
+  /// the run's positions at that time. Empty if the present weights are to play it.
+  Tensors earlier_weights{};
+  int64_t earlier_positions = 0;
 };
 
 std::string encode_state(const RunState& state);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/stopwatch.hpp"
+#include "train/crew.hpp"
 #include "train/resources.hpp"
 #include "train/sample_folder.hpp"
 #include "train/supply.hpp"
@@ -29,15 +30,22 @@ Totals make_samples(const SamplingRequest& request, const std::atomic<bool>& sto
   Stopwatch since_written;
   Totals totals;
   Samples unwritten;
-  while (!plan.finished(totals)) {
-    const int round = std::max(settings.round_games, 64 * threads_for(settings));
+  Crew crew(threads_for(settings), [&](const Enough& enough) { return supply.work(enough); });
+  Totals ordered;
+  const auto order = [&] {
     const int games =
-        plan.budget.in_games ? static_cast<int>(std::min<double>(round, plan.left(totals))) : round;
-    const std::optional<Delivery> delivery =
-        supply.gather(model, {games, substream(seed, totals.games)}, stop);
-    if (!delivery) break;
-    unwritten.append(delivery->harvest.samples);
-    totals = {totals.games + games, totals.positions + delivery->harvest.samples.size(), 0,
+        plan.round_of(std::max(settings.round_games, 64 * threads_for(settings)), ordered);
+    supply.order(model, {games, substream(seed, ordered.games)});
+    ordered.games += games;
+    crew.wake();
+  };
+  for (order(); !plan.finished(totals);) {
+    order();
+    crew.play_until([&] { return stop || supply.ready(); });
+    if (!supply.ready()) break;
+    const Harvest harvest = supply.take().harvest;
+    unwritten.append(harvest.samples);
+    totals = {totals.games + harvest.games, totals.positions + harvest.samples.size(), 0,
               clock.seconds()};
     notices.progress(fmt::format("{} games, {} positions", totals.games, totals.positions));
     if (unwritten.bytes() >= SampleFolder::kFileBytes || since_written.seconds() >= kFileSeconds) {

@@ -149,7 +149,7 @@ bool is_another_network(const Model& model, const Settings& settings) {
 /// A better network needs better targets, and more steps can each be smaller. A long run can
 /// fill a wider network, and a batch grows with the width.
 Settings scaled_to_length(Settings settings, double core_seconds) {
-  const double k = std::clamp(core_seconds / 600, 1.0 / 16, 256.0);
+  const double k = std::clamp(core_seconds / kRecipeCoreSeconds, 1.0 / 16, 256.0);
   uint64_t& simulations = settings.episode.search.simulations;
   simulations =
       static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * std::pow(k, 0.25)));
@@ -162,14 +162,12 @@ Settings scaled_to_length(Settings settings, double core_seconds) {
   settings.network.width *= growth;
   settings.learner.batch *= growth;
   settings.round_games *= growth;
-  settings.replay.megabytes *= growth * growth;
   settings.probe.share /= growth * growth;
   return settings;
 }
 
-/// With k times the cores, each sample costs k^(1/3) times as much to make and is learned from
-/// k^(1/6) times as often. A batch of k^(2/3) times the size then has a slice for every core that
-/// the learner needs, and the run takes somewhat more steps than before.
+/// A step takes about as long on any machine, so more cores have to go into larger steps. Those are
+/// less noisy, and can be longer.
 Settings scaled_to_cores(Settings settings, int cores) {
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
@@ -184,13 +182,20 @@ Settings scaled_to_cores(Settings settings, int cores) {
     return std::clamp(std::round(value * std::pow(k, power) / step) * step, std::min(value, most),
                       most);
   };
-  uint64_t& simulations = settings.episode.search.simulations;
-  simulations =
-      static_cast<uint64_t>(scaled(static_cast<double>(simulations), 1.0 / 3, 1, 100'000));
-  settings.round_games = static_cast<int>(scaled(settings.round_games, 1, 1, 16'384));
-  settings.learner.batch =
-      static_cast<int>(scaled(settings.learner.batch, 2.0 / 3, 128, kMostBatch));
-  settings.learner.reuse = scaled(settings.learner.reuse, 1.0 / 6, 0.25, 1000);
+  settings.round_games = static_cast<int>(scaled(settings.round_games, 2.0 / 3, 1, 16'384));
+  const double batch =
+      std::exchange(settings.learner.batch,
+                    static_cast<int>(scaled(settings.learner.batch, 2.0 / 3, 128, kMostBatch)));
+  settings.learner.rate *= std::sqrt(settings.learner.batch / batch);
+  settings.learner.weight_decay *= std::sqrt(settings.learner.batch / batch);
+  return settings;
+}
+
+Settings with_room_for(Settings settings, double work, double memory_bytes) {
+  constexpr double kShareOfMemory = 0.25;
+  const double usual = settings.replay.megabytes;
+  settings.replay.megabytes = static_cast<int>(
+      std::max(usual, std::min(usual * work, kShareOfMemory * memory_bytes / 0x1p20)));
   return settings;
 }
 

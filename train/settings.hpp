@@ -65,6 +65,8 @@ struct Settings {
   int max_staleness = 8;
   /// Not a setting, and never saved: the place of this process among a job's on its machine.
   int local_rank = 0;
+  /// Likewise: what a trial has shown of a network whose games the cores play.
+  bool gpu_learns_faster = false;
   std::string clock = "wall";
   int64_t teacher_positions = 0;
 
@@ -75,11 +77,17 @@ struct Settings {
 /// Whether a model's sizes or kind differ from those of the settings.
 bool is_another_network(const Model& model, const Settings& settings);
 
-/// A game's default recipe, which is for five minutes on two cores, for another amount of work.
+/// The work that a game's default recipe is made for: five minutes on two cores.
+constexpr double kRecipeCoreSeconds = 600;
+
+/// That recipe for another amount of work.
 Settings scaled_to_length(Settings settings, double core_seconds);
 
 /// The recipe for a number of cores, if that is at least twice what it was made for.
 Settings scaled_to_cores(Settings settings, int cores);
+/// Raises the cap on the replay window for `work` times what the recipe was made for, as far as a
+/// machine with that memory can spare it.
+Settings with_room_for(Settings settings, double work, double memory_bytes);
 
 /// The one declaration of a setting. Reading, checking, saving and the reference page follow it.
 struct Declaration {

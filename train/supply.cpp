@@ -1,13 +1,16 @@
 #include "train/supply.hpp"
 
+#include "io/error.hpp"
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
+#include "train/sample_folder.hpp"
 
 namespace kingmaker {
 namespace {
 
 constexpr int kFirstBatchOnCpu = 2;
 constexpr int kFirstBatchOnGpu = 32;
+constexpr double kStepsOnSavedSamples = 32;
 
 /// A teacher may be of another kind than the run's own network.
 bool needs_batches(const Model& model, const Settings& settings) {
@@ -17,8 +20,8 @@ bool needs_batches(const Model& model, const Settings& settings) {
 }  // namespace
 
 Placement placement_of(const Settings& settings) {
-  return choose_placement(settings.device, settings.precision, settings.batched(),
-                          settings.local_rank);
+  return choose_placement(settings.device, settings.precision,
+                          settings.batched() || settings.gpu_learns_faster, settings.local_rank);
 }
 
 EvaluatorSource selfplay_network(const Model& model, const Settings& settings,
@@ -34,13 +37,40 @@ LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement 
       in_batches_(std::move(rules), settings.episode, settings.games_in_flight,
                   placement_.on_cpu() ? kFirstBatchOnCpu : kFirstBatchOnGpu, order) {}
 
-std::optional<Delivery> LocalSupply::gather(const Model& model, const Order& order,
-                                            const std::atomic<bool>& stop) {
-  SelfPlay& selfplay = needs_batches(model, settings_) ? in_batches_ : singly_;
-  Harvest harvest = selfplay.play_some(selfplay_network(model, settings_, placement_), order.games,
-                                       order.seed, stop, order.guidance);
-  if (harvest.games < order.games && !order.keep_part) return std::nullopt;
-  return Delivery{std::move(harvest)};
+void LocalSupply::order(const Model& model, const Order& order) {
+  rounds_.push_back(needs_batches(model, settings_) ? &in_batches_ : &singly_);
+  rounds_.back()->order(selfplay_network(model, settings_, placement_), order.games, order.seed,
+                        order.guidance);
+}
+
+bool LocalSupply::work(const Enough& enough) {
+  return singly_.work(enough) || in_batches_.work(enough);
+}
+
+Delivery LocalSupply::take() {
+  Delivery delivery{rounds_.front()->take()};
+  rounds_.pop_front();
+  return delivery;
+}
+
+void TaughtSupply::order(const Model& model, const Order& order) {
+  teacher_.config = model.config;  // other ranks play by the settings of the model that they get
+  players_->order(model.trained.positions < positions_ ? teacher_ : model, order);
+}
+
+SavedSupply::SavedSupply(const Settings& settings, const GameInfo& game)
+    : round_samples_(kStepsOnSavedSamples * settings.learner.batch) {
+  const std::string& folder = settings.learner.data;
+  if (!std::filesystem::exists(folder))
+    throw Error("there are no samples in {}; say where they are with --data", folder);
+  size_t bytes = 0;
+  SampleFolder(folder).read(game, [&](Samples samples) {
+    if ((bytes += samples.bytes()) >> 20 >= static_cast<size_t>(settings.replay.megabytes)) {
+      throw UsageError("the samples in {} take more than replay.megabytes, which is {}", folder,
+                       settings.replay.megabytes);
+    }
+    samples_.add(std::move(samples));
+  });
 }
 
 }  // namespace kingmaker

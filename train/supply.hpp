@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <optional>
 
 #include "nn/model.hpp"
 #include "nn/networks.hpp"
 #include "selfplay/selfplay.hpp"
+#include "train/replay.hpp"
 #include "train/settings.hpp"
 
 namespace kingmaker {
@@ -16,7 +18,6 @@ struct Order {
   int games = 0;
   uint64_t seed = 0;
   double guidance = 0;
-  bool keep_part = false;  ///< If it is stopped, it yields the games that have ended by then.
 };
 
 /// How far behind the learner the games of other processes were.
@@ -32,31 +33,69 @@ struct Lag {
 struct Delivery {
   Harvest harvest{};
   std::optional<Lag> lag{};
+  double old_samples = 0;  ///< To be learned from, beyond what its own games earn.
 };
 
+/// Rounds are taken in the order in which they were ordered. Nothing here waits.
 class Supply {
  public:
   virtual ~Supply() = default;
-
-  /// At least the games ordered, unless `stop` is raised first. `model` is the newest.
-  virtual std::optional<Delivery> gather(const Model& model, const Order& order,
-                                         const std::atomic<bool>& stop) = 0;
+  virtual void order(const Model& model, const Order& order) = 0;
+  /// As SelfPlay::work(), for a supply that needs this process's threads.
+  virtual bool work(const Enough& /*enough*/) { return false; }
+  /// Whether the oldest round has at least the games that were ordered.
+  virtual bool ready() = 0;
+  /// Ends the oldest round, with what it has.
+  virtual Delivery take() = 0;
 };
 
-/// Self-play on the threads of the current TBB arena.
-class LocalSupply final : public Supply {
+/// Self-play in this process.
+class LocalSupply : public Supply {
  public:
   LocalSupply(SharedRules rules, const Settings& settings, Placement placement,
               GameOrder order = GameOrder::kAsEnded);
-
-  std::optional<Delivery> gather(const Model& model, const Order& order,
-                                 const std::atomic<bool>& stop) override;
+  void order(const Model& model, const Order& order) override;
+  bool work(const Enough& enough) override;
+  bool ready() override { return rounds_.front()->ready(); }
+  Delivery take() override;
 
  private:
   Settings settings_;
   Placement placement_;
   SelfPlay singly_;
   SelfPlay in_batches_;
+  std::deque<SelfPlay*> rounds_;
+};
+
+/// Has a teacher play in the place of a model that has learned from fewer than some positions.
+class TaughtSupply final : public Supply {
+ public:
+  TaughtSupply(Supply& players, Model teacher, int64_t positions)
+      : players_(&players), teacher_(std::move(teacher)), positions_(positions) {}
+  void order(const Model& model, const Order& order) override;
+  bool work(const Enough& enough) override { return players_->work(enough); }
+  bool ready() override { return players_->ready(); }
+  Delivery take() override { return players_->take(); }
+
+ private:
+  Supply* players_;
+  Model teacher_;
+  int64_t positions_;
+};
+
+/// The samples of `learner.data`. A round plays no games, and is some more steps on those.
+class SavedSupply final : public Supply {
+ public:
+  /// Throws if they are missing, damaged or too many.
+  SavedSupply(const Settings& settings, const GameInfo& game);
+  const ReplayWindow& samples() const { return samples_; }
+  void order(const Model& /*model*/, const Order& /*order*/) override {}
+  bool ready() override { return true; }
+  Delivery take() override { return {.old_samples = round_samples_}; }
+
+ private:
+  ReplayWindow samples_;
+  double round_samples_;
 };
 
 /// Throws if the device is missing.

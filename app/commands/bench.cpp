@@ -12,11 +12,14 @@ int run_bench_command(const Arguments& arguments) {
       return figure.value < 100 ? fmt::format("{:.2f}", value) : count_text(value);
     };
     fmt::print(arguments.json() ? stderr : stdout, "{:>8} {:<18} {}\n", text(figure.value),
-               fmt::format("({} to {})", text(figure.low), text(figure.high)), figure.what);
+               figure.low < figure.high
+                   ? fmt::format("({} to {})", text(figure.low), text(figure.high))
+                   : "",
+               figure.what);
   };
   const BenchReport report =
       run_bench({arguments.text("MODEL"), arguments.game(), arguments.settings(), arguments.seed(),
-                 arguments.has("--signature"), show,
+                 arguments.has("--signature"),
                  static_cast<int>(arguments.integer("--rounds", BenchRequest().rounds, 1, 1000))},
                 console());
   Json json{{"signature", report.signature}};
@@ -27,8 +30,14 @@ int run_bench_command(const Arguments& arguments) {
                  {"torch_best_batch", report.torch_best_batch},
                  {"native_evals_per_s", nullptr}});
   }
-  for (const BenchFigure& figure : report.figures)
+  for (const BenchFigure& figure : report.figures) {
+    show(figure);
     put_estimate(json, figure.key, {figure.value, figure.low, figure.high});
+  }
+  if (!report.limit.empty()) {
+    json["limit"] = report.limit;
+    fmt::print(arguments.json() ? stderr : stdout, "{}\n", report.advice);
+  }
   arguments.json() ? print_json(json) : fmt::print("Signature: {}\n", report.signature);
   return 0;
 }

@@ -16,17 +16,18 @@ class TrainingView {
 
   void show(const Metrics& metrics) {
     if (!std::exchange(headed_, true)) {
-      line_.keep(fmt::format("{:>8}{:>8}{:>8}{:>13}{:>12}{:>13}  score against depth {}", "done",
-                             "left", "games", "positions/s", "value loss", "policy loss",
-                             probe_.depth));
+      line_.keep(fmt::format(kColumns, "done", "left", "games", "positions/s", "busy", "limit",
+                             "value", "policy") +
+                 fmt::format("  score against depth {}", probe_.depth));
     }
     const auto loss = [&](double Losses::*member) {
-      return metrics.losses ? fmt::format("{:.4f}", *metrics.losses.*member) : "-";
+      return metrics.losses ? fmt::format("{:.3f}", *metrics.losses.*member) : "-";
     };
     const std::string row = fmt::format(
-        "{:>8}{:>8}{:>8}{:>13}{:>12}{:>13}", clock_text(metrics.totals.seconds),
-        clock_text(metrics.seconds_left), count_text(static_cast<double>(metrics.totals.games)),
-        count_text(metrics.positions_per_second), loss(&Losses::value), loss(&Losses::policy));
+        kColumns, clock_text(metrics.totals.seconds), clock_text(metrics.seconds_left),
+        count_text(static_cast<double>(metrics.totals.games)),
+        count_text(metrics.positions_per_second), fmt::format("{:.0f}%", 100 * metrics.load.busy),
+        metrics.load.limit(), loss(&Losses::value), loss(&Losses::policy));
     if (metrics.lag && metrics.lag->dropped_games > 0 && !std::exchange(warned_, true))
       print_warning("a slow rank's games were dropped as stale; see cluster.max_staleness");
     if (!metrics.probe) return line_.show(row);
@@ -39,6 +40,8 @@ class TrainingView {
   }
 
  private:
+  static constexpr std::string_view kColumns = "{:>8}{:>8}{:>7}{:>12}{:>5}{:>8}{:>7}{:>7}";
+
   ProbeSettings probe_;
   int64_t opponent_steps_ = 0;
   ProgressLine line_{15};
@@ -66,13 +69,14 @@ std::string closing_lines(const RunReport& run, const std::string& plugins) {
     return text + fmt::format("To finish it:\n  {} train --out {}\n", program_name(), folder);
   if (totals.steps < Plan::kWarmUpSteps)
     text += "That is too few steps to have learned much: the rate was still warming up.\n";
-  if (const auto& probe = run.final_probe) {
+  if (const auto& score = run.final_score) {
+    const MatchResult& probe = score->match;
     text += fmt::format(
         "With {} simulations a move it scores {} against {} over {} games: Elo "
         "{}.\n",
-        setup.settings.probe.simulations, share_text(probe->score()),
-        opponent_text(setup.settings.probe, run.opponent_steps), probe->games,
-        elo_text(probe->elo()));
+        setup.settings.probe.simulations, share_text(probe.score()),
+        opponent_text(setup.settings.probe, score->opponent_steps), probe.games,
+        elo_text(probe.elo()));
   }
   return text + fmt::format(
                     "Next, play it, rate its checkpoints, or extend it:\n  {0} play {1}\n  {0} "
@@ -90,9 +94,9 @@ void report_end(const RunReport& run, const Arguments& arguments) {
             {"seconds", run.totals.seconds},
             {"model", RunFolder(run.setup.folder).model().string()},
             {"finished", run.finished}};
-  if (run.final_probe) {
-    put_estimate(json, "score", run.final_probe->score());
-    if (run.opponent_steps > 0) json["score_opponent_steps"] = run.opponent_steps;
+  if (const auto& score = run.final_score) {
+    put_estimate(json, "score", score->match.score());
+    if (score->opponent_steps > 0) json["score_opponent_steps"] = score->opponent_steps;
   }
   print_json(json);
 }

@@ -3,7 +3,9 @@
 #include <ATen/Parallel.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include <cstring>
 #include <mutex>
+#include <numeric>
 
 #include "nn/torch/sparse.hpp"
 
@@ -53,6 +55,8 @@ void confine_torch_to_this_thread() {
   static std::once_flag process;
   std::call_once(process, [] {
     at::set_num_threads(1);
+    // By default a GPU's convolutions round their factors to ten bits, and call that float32.
+    at::globalContext().setAllowTF32CuDNN(false);
     if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
   });
   // OpenMP keeps its limit for each thread separately.
@@ -73,21 +77,15 @@ Network::Network(const Model& model, const Placement& placement)
         placed(patterns.codes, {encoding_.features, patterns.windows()}).to(torch::kFloat64);
     pattern_firsts_ = placed(patterns.firsts, {patterns.windows()}).to(torch::kFloat64);
   }
-  for (const Parameter& entry : layout_) {
-    parameters_.push_back(named_[entry.name] =
-                              piece(weights_, entry.name).detach().requires_grad_());
+  for (int64_t offset = 0; const Parameter& entry : layout_) {
+    const torch::Tensor piece = weights_.narrow(0, offset, entry.size()).view(entry.shape);
+    parameters_.push_back(named_[entry.name] = piece.detach().requires_grad_());
+    offsets_[entry.name] = std::exchange(offset, offset + entry.size());
   }
 }
 
 void Network::freeze() {
   for (auto& entry : named_) entry.second = entry.second.detach().to(precision_);
-}
-
-torch::Tensor Network::piece(const torch::Tensor& flat, const std::string& name) const {
-  int64_t offset = 0;
-  auto entry = layout_.begin();
-  for (; entry->name != name; ++entry) offset += entry->size();
-  return flat.narrow(0, offset, entry->size()).view(entry->shape);
 }
 
 torch::Tensor Network::flatten(const Tensors& tensors) const {
@@ -113,16 +111,41 @@ Tensors Network::split(const torch::Tensor& flat) const {
   return tensors;
 }
 
-torch::Tensor Network::dense_features(const Batch& batch) const {
-  torch::Tensor dense = torch::zeros({batch.rows, encoding_.features}, torch::kUInt8);
-  auto* row = dense.data_ptr<uint8_t>();
+/// In one transfer that does not wait for the stream, which only pinned memory allows. LibTorch
+/// keeps that memory from being used again until the transfer is done.
+Network::Uploaded Network::upload(const Batch& batch, bool with_targets) const {
+  std::vector<std::span<const std::byte>> arrays{std::as_bytes(std::span(batch.moves)),
+                                                 std::as_bytes(std::span(batch.move_counts))};
+  if (with_targets) {
+    arrays.push_back(std::as_bytes(std::span(batch.value_targets)));
+    arrays.push_back(std::as_bytes(std::span(batch.policy_targets)));
+  }
+  std::vector<int64_t> sizes(arrays.size());
+  std::ranges::transform(arrays, sizes.begin(), [](auto array) { return std::ssize(array); });
+  sizes.push_back(int64_t{batch.rows} * encoding_.features);
+  const torch::Tensor bytes =
+      torch::empty({std::accumulate(sizes.begin(), sizes.end(), int64_t{0})},
+                   torch::dtype(torch::kUInt8).pinned_memory(device_.is_cuda()));
+  auto* next = bytes.data_ptr<uint8_t>();
+  for (const auto array : arrays) {
+    std::memcpy(next, array.data(), array.size());
+    next += array.size();
+  }
+  std::memset(next, 0, sizes.back());
   const uint64_t* words = batch.features.data();
-  for (int index = 0; index < batch.rows; ++index, row += encoding_.features) {
+  for (int row = 0; row < batch.rows; ++row, next += encoding_.features) {
     for (int word = 0; word < encoding_.feature_words(); ++word) {
-      for (const int feature : SetBits(*words++)) row[word * 64 + feature] = 1;
+      for (const int feature : SetBits(*words++)) next[word * 64 + feature] = 1;
     }
   }
-  return dense.to(device_);
+  const std::vector<torch::Tensor> parts =
+      bytes.to(device_, torch::kUInt8, /*non_blocking=*/true).split_with_sizes(sizes);
+  const auto rows_of = [&](size_t part, torch::ScalarType type) {
+    return parts[part].view(type).view({batch.rows, -1});
+  };
+  return {
+      parts.back().view({batch.rows, -1}), rows_of(0, torch::kInt32), rows_of(1, torch::kInt32),
+      with_targets ? Targets{rows_of(2, torch::kFloat32), rows_of(3, torch::kFloat32)} : Targets{}};
 }
 
 TorchOperations Network::operations() const {
@@ -147,73 +170,83 @@ Heads Network::layers(const torch::Tensor& features) const {
 }
 
 Network::Output Network::forward(const Batch& batch) const {
-  // A transfer waits for the work that is queued, so all come before the layers.
-  const torch::Tensor features = dense_features(batch);
-  const int64_t width = batch.moves_per_row;
-  const int64_t factors = encoding_.policy_factors;
-  const torch::Tensor moves = placed(batch.moves, {batch.rows, width * factors});
-  const torch::Tensor counts = placed(batch.move_counts, {batch.rows, 1});
+  return forward(upload(batch, /*with_targets=*/false));
+}
 
-  const Heads heads = layers(features);
-  torch::Tensor logits = heads.policy.gather(1, moves.to(torch::kInt64)).to(torch::kFloat32);
-  if (factors > 1) logits = logits.view({batch.rows, width, factors}).sum(2);
-  const torch::Tensor padding = torch::arange(width, counts.options()) >= counts;
+Network::Output Network::forward(const Uploaded& batch) const {
+  const int64_t factors = encoding_.policy_factors;
+  const int64_t width = batch.moves.size(1) / factors;
+  const Heads heads = layers(batch.features);
+  torch::Tensor logits = heads.policy.gather(1, batch.moves.to(torch::kInt64)).to(torch::kFloat32);
+  if (factors > 1) logits = logits.view({-1, width, factors}).sum(2);
+  const torch::Tensor padding =
+      torch::arange(width, batch.move_counts.options()) >= batch.move_counts;
   return {heads.value_logits.to(torch::kFloat32), logits.masked_fill(padding, kPaddingLogit)};
 }
 
-torch::Tensor Network::dense_gradient(const Batch& batch, const Loss& loss) const {
-  std::vector<torch::Tensor> pieces = torch::autograd::grad({loss(forward(batch))}, parameters_);
+void Network::dense_gradient(const Batch& batch, const Loss& loss, torch::Tensor gradient) const {
+  const Uploaded uploaded = upload(batch, /*with_targets=*/true);
+  const Output output = forward(uploaded);
+  const Output slopes =
+      loss({output.value_logits.detach(), output.move_logits.detach()}, uploaded.targets);
+  std::vector<torch::Tensor> pieces =
+      torch::autograd::grad({output.value_logits, output.move_logits}, parameters_,
+                            {slopes.value_logits, slopes.move_logits});
   for (torch::Tensor& each : pieces) each = each.reshape(-1);
-  return torch::cat(pieces);
+  torch::cat_out(gradient, pieces);
 }
 
-torch::Tensor Network::sparse_gradient(const Batch& batch, const Loss& loss) const {
-  const auto layers_of = [&](const torch::Tensor& flat) {
-    const auto start = [&](const char* name) { return piece(flat, name).data_ptr<float>(); };
-    return SparseLayers{start("input.weight"), start("input.bias"), start("policy.weight"),
-                        start("policy.bias"), start("hidden.weight")};
+/// Each call of LibTorch costs as much as several rows do in the kernels, so this makes few.
+void Network::sparse_gradient(const Batch& batch, const Loss& loss,
+                              const torch::Tensor& gradient) const {
+  const auto start = [&](const torch::Tensor& flat, const std::string& name) {
+    return flat.data_ptr<float>() + offsets_.at(name);
   };
-  const int64_t width = parameter("hidden.weight").size(0);
+  const auto layers_of = [&](const torch::Tensor& flat) {
+    return SparseLayers{start(flat, "input.weight"), start(flat, "input.bias"),
+                        start(flat, "policy.weight"), start(flat, "policy.bias"),
+                        start(flat, "hidden.weight")};
+  };
+  const int64_t width = named_.at("hidden.weight").size(0);
+  const int64_t hidden = named_.at("hidden.weight").size(1);
   const torch::Tensor clipped = torch::empty({batch.rows, 2 * width});
-  const int64_t hidden = parameter("hidden.weight").size(1);
   const torch::Tensor sums = torch::empty({batch.rows, hidden}).requires_grad_();
-  const torch::Tensor logits = torch::empty({batch.rows, batch.moves_per_row}).requires_grad_();
+  const torch::Tensor logits = torch::empty({batch.rows, batch.moves_per_row});
   const SparsePass pass(encoding_, width, hidden, batch, layers_of(weights_),
                         clipped.data_ptr<float>());
   pass.forward({sums.data_ptr<float>(), logits.data_ptr<float>()});
 
   std::vector<std::string> names;  // of the layers that are left to LibTorch
-  for (const Parameter& entry : layout_) {
-    if (!entry.name.starts_with("input.") && !entry.name.starts_with("policy.") &&
-        entry.name != "hidden.weight" && entry.name != Patterns::kTensor)
-      names.push_back(entry.name);
-  }
-  const TorchOperations with_weights = operations();
-  std::vector<torch::Tensor> leaves{sums, logits};
-  for (const std::string& name : names) leaves.push_back(parameter(name));
-  torch::Tensor value = mlp_value_of_sums(with_weights, sums.add(parameter("hidden.bias")));
+  std::vector<torch::Tensor> leaves{sums};
+  const TorchOperations noting{[&](const std::string& name) {
+    return leaves.emplace_back(named_.at(names.emplace_back(name)));
+  }};
+  const torch::Tensor value = mlp_value_of_sums(noting, sums.add(noting.weights("hidden.bias")));
+  torch::Tensor outcomes = value.detach();
   std::vector<int32_t> entries;
   if (patterns_) {
     entries = pattern_entries(*patterns_, pass.features);
-    const torch::Tensor added = torch::zeros_like(value);
-    add_patterns(entries, patterns_->windows(),
-                 piece(weights_, Patterns::kTensor).data_ptr<float>(), added.data_ptr<float>());
-    value = value.add(leaves.emplace_back(added.requires_grad_()));
+    outcomes = outcomes.clone();
+    add_patterns(entries, patterns_->windows(), start(weights_, Patterns::kTensor),
+                 outcomes.data_ptr<float>());
   }
-  const std::vector<torch::Tensor> slopes = torch::autograd::grad({loss({value, logits})}, leaves);
+  const Output slopes = loss({outcomes, logits}, {placed(batch.value_targets, value.sizes()),
+                                                  placed(batch.policy_targets, logits.sizes())});
+  const torch::Tensor value_slopes = slopes.value_logits.contiguous();
+  std::vector<torch::Tensor> found = torch::autograd::grad({value}, leaves, {value_slopes});
+  for (torch::Tensor& each : found) each = each.contiguous();
 
-  torch::Tensor gradient = torch::zeros_like(weights_);
-  for (size_t index = 0; index < names.size(); ++index)
-    piece(gradient, names[index]).copy_(slopes[2 + index]);
-  if (patterns_) {
-    spread_over_patterns(entries, patterns_->windows(),
-                         slopes.back().contiguous().data_ptr<float>(),
-                         piece(gradient, Patterns::kTensor).data_ptr<float>());
+  std::fill_n(gradient.data_ptr<float>(), gradient.numel(), 0.0F);
+  for (size_t index = 0; index < names.size(); ++index) {
+    const torch::Tensor& piece = found[1 + index];
+    std::copy_n(piece.data_ptr<float>(), piece.numel(), start(gradient, names[index]));
   }
-  pass.backward(
-      {slopes[0].contiguous().data_ptr<float>(), slopes[1].contiguous().data_ptr<float>()},
-      layers_of(gradient));
-  return gradient;
+  if (patterns_) {
+    spread_over_patterns(entries, patterns_->windows(), value_slopes.data_ptr<float>(),
+                         start(gradient, Patterns::kTensor));
+  }
+  pass.backward({found[0].data_ptr<float>(), slopes.move_logits.contiguous().data_ptr<float>()},
+                layers_of(gradient));
 }
 
 }  // namespace kingmaker

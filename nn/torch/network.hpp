@@ -39,17 +39,23 @@ class Network {
   /// The layers alone, on [rows, features] that are on the device.
   Heads layers(const torch::Tensor& features) const;
 
-  /// Puts an array of a batch on the device in one transfer. On the CPU that is a view of it.
+  /// Puts an array on the device, and waits for that. On the CPU it is a view of the array.
   template <class T>
   torch::Tensor placed(const std::vector<T>& values, torch::IntArrayRef shape) const {
     return torch::from_blob(const_cast<T*>(values.data()), shape, torch::dtype<T>()).to(device_);
   }
 
-  using Loss = std::function<torch::Tensor(const Output&)>;
-  /// The gradient of a loss on the batch, in the layout of weights(). Safe to call likewise.
-  torch::Tensor dense_gradient(const Batch& batch, const Loss& loss) const;
+  /// In the shapes of an Output.
+  struct Targets {
+    torch::Tensor value;
+    torch::Tensor policy;
+  };
+  /// Gives the gradient of a loss with respect to an Output.
+  using Loss = std::function<Output(const Output&, const Targets&)>;
+  /// Writes the gradient of a loss on the batch, in the layout of weights(). Safe to call likewise.
+  void dense_gradient(const Batch& batch, const Loss& loss, torch::Tensor gradient) const;
   /// The same, with the wide layers on the kernels of sparse.hpp. For a plain MLP on the CPU.
-  torch::Tensor sparse_gradient(const Batch& batch, const Loss& loss) const;
+  void sparse_gradient(const Batch& batch, const Loss& loss, const torch::Tensor& gradient) const;
 
   /// Every weight in one vector, so that an optimiser updates them all in a few operations.
   const torch::Tensor& weights() const { return weights_; }
@@ -64,10 +70,17 @@ class Network {
   torch::Tensor flatten(const Tensors& tensors) const;
 
  private:
+  struct Uploaded {
+    torch::Tensor features;
+    torch::Tensor moves;
+    torch::Tensor move_counts;
+    Targets targets;
+  };
+
   TorchOperations operations() const;
-  torch::Tensor piece(const torch::Tensor& flat, const std::string& name) const;
   torch::Tensor pattern_sums(const torch::Tensor& features) const;
-  torch::Tensor dense_features(const Batch& batch) const;
+  Uploaded upload(const Batch& batch, bool with_targets) const;
+  Output forward(const Uploaded& batch) const;
 
   Encoding encoding_;
   torch::Device device_;
@@ -80,6 +93,7 @@ class Network {
   torch::Tensor weights_;
   std::vector<torch::Tensor> parameters_;  // the pieces of weights_, as leaves for autograd
   std::map<std::string, torch::Tensor> named_;
+  std::map<std::string, int64_t> offsets_;  // in weights_
 };
 
 /// Keeps LibTorch and its BLAS to the calling thread: the cores are shared out through TBB.

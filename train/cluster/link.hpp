@@ -20,8 +20,8 @@ class Link {
   /// Its place among the ranks on its machine.
   virtual int local_rank() const { return 0; }
   virtual int ranks() const = 0;
-  /// This rank's threads, and those of all together.
   virtual int threads() const = 0;
+  /// The threads of all ranks, as far as they can run at once.
   virtual int cores() const = 0;
 
   /// Never waits.

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/catalog.hpp"
-#include "io/alarm.hpp"
 #include "io/error.hpp"
 #include "train/config.hpp"
+#include "train/crew.hpp"
 #include "train/shard.hpp"
 
 namespace kingmaker {
@@ -15,7 +15,7 @@ using nlohmann::json;
 
 constexpr int kProtocolVersion = 1;
 constexpr int kOrdersEach = 2;
-constexpr double kStopCheckSeconds = 0.05;
+constexpr double kLookSeconds = 0.001;
 
 /// A message is a line of JSON, and then a model or a shard.
 std::string packed(json header, std::string_view payload) {
@@ -31,6 +31,23 @@ std::pair<json, std::string_view> unpacked(const Message& message) {
   return {std::move(header), std::string_view(message.bytes).substr(end + 1)};
 }
 
+std::string answer_to(int64_t round, const Harvest& harvest, const GameInfo& game) {
+  return packed({{"round", round},
+                 {"games", harvest.games},
+                 {"decisive_games", harvest.decisive_games},
+                 {"plies", harvest.plies},
+                 {"longest_game", harvest.longest_game}},
+                encode_shard(game.label(), {&harvest.samples}));
+}
+
+Settings player_settings(const Model& model, const Link& link) {
+  Settings settings;
+  apply_assignments(parse_config(model.config, "the learner's settings", "UTF-8"), settings);
+  if (!settings.batched()) settings.device = "cpu";  // a GPU is then the learner's alone
+  settings.local_rank = link.local_rank();
+  return settings;
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(Link& link, GameInfo game, int max_staleness)
@@ -38,80 +55,87 @@ Dispatcher::Dispatcher(Link& link, GameInfo game, int max_staleness)
   if (link.ranks() < 2) throw Error("a job of one rank has nobody to play its games");
 }
 
-void Dispatcher::top_up(int rank, const Order& order, const std::string& weights) {
+void Dispatcher::top_up(int rank) {
   const int players = link_->ranks() - 1;
   for (Rank& player = ranks_[rank]; player.orders < kOrdersEach; ++player.orders) {
     const json header{
         {"round", round_},
-        {"games", std::max(1, (order.games + players - 1) / players / player.divisor)},
-        {"seed", substream(order.seed, orders_++)},
-        {"guidance", order.guidance}};
+        {"games", std::max(1, (newest_.games + players - 1) / players / player.divisor)},
+        {"seed", substream(newest_.seed, orders_++)},
+        {"guidance", newest_.guidance}};
     const bool has_them = std::exchange(player.weights_round, round_) == round_;
-    link_->send({rank, packed(header, has_them ? std::string_view() : weights)});
+    link_->send({rank, packed(header, has_them ? std::string_view() : weights_)});
   }
 }
 
-std::optional<Delivery> Dispatcher::gather(const Model& model, const Order& order,
-                                           const std::atomic<bool>& stop) {
+void Dispatcher::order(const Model& model, const Order& order) {
+  wanted_.push_back(order.games);
+  if (order.games == 0) return;
   ++round_;
-  const std::string weights = encode_model(model);
-  for (int rank = 1; rank < link_->ranks(); ++rank) top_up(rank, order, weights);
-  Harvest harvest;
-  Lag lag;
-  while (harvest.games < order.games) {
-    if (stop && !order.keep_part) return std::nullopt;
-    if (stop) break;
-    const std::optional<Message> message = link_->receive(kStopCheckSeconds);
-    if (!message) continue;
-    const auto [header, shard] = unpacked(*message);
-    const auto age = static_cast<int>(round_ - header.at("round").get<int64_t>());
-    Rank& player = ranks_[message->rank];
-    if (age > max_staleness_) {
-      lag.dropped_games += header.at("games").get<int64_t>();
-      player.divisor = std::min(2 * player.divisor, order.games);
-    } else {
-      harvest.add({std::move(decode_shard(shard, game_).at(0)), header.at("games"),
-                   header.at("decisive_games"), header.at("plies"), header.at("longest_game")});
-      lag.rounds = std::max(lag.rounds, age);
-      if (age <= kOrdersEach) player.divisor = std::max(1, player.divisor / 2);
-    }
-    --player.orders;
-    top_up(message->rank, order, weights);
-  }
-  harvest.samples.shrink_to_fit();
-  return Delivery{std::move(harvest), lag};
+  newest_ = order;
+  weights_ = encode_model(model);
+  for (int rank = 1; rank < link_->ranks(); ++rank) top_up(rank);
 }
 
-void play_for_learner(Link& link) { play_for_learner(link, link.closed()); }
+bool Dispatcher::ready() {
+  while (harvest_.games < wanted_.front()) {
+    const std::optional<Message> message = link_->receive(0);
+    if (!message) return false;
+    accept(*message);
+  }
+  return true;
+}
+
+Delivery Dispatcher::take() {
+  wanted_.pop_front();
+  harvest_.samples.shrink_to_fit();
+  return {std::exchange(harvest_, {}), std::exchange(lag_, {})};
+}
+
+void Dispatcher::accept(const Message& message) {
+  const auto [header, shard] = unpacked(message);
+  const auto age = static_cast<int>(round_ - header.at("round").get<int64_t>());
+  Rank& player = ranks_[message.rank];
+  if (age > max_staleness_) {
+    lag_.dropped_games += header.at("games").get<int64_t>();
+    player.divisor = std::min(2 * player.divisor, newest_.games);
+  } else {
+    harvest_.add(Harvest{std::move(decode_shard(shard, game_).at(0)), header.at("games"),
+                         header.at("decisive_games"), header.at("plies"),
+                         header.at("longest_game")});
+    lag_.rounds = std::max(lag_.rounds, age);
+    if (age <= kOrdersEach) player.divisor = std::max(1, player.divisor / 2);
+  }
+  --player.orders;
+  top_up(message.rank);
+}
 
 void play_for_learner(Link& link, const std::atomic<bool>& stop) {
-  const Alarm over(INFINITY, [&] { return stop || link.closed(); });
   Model model;
   SharedRules rules;
   std::optional<LocalSupply> supply;
-  while (!over.flag()) {
-    const std::optional<Message> message = link.receive(kStopCheckSeconds);
-    if (!message) continue;
-    const auto [header, weights] = unpacked(*message);
-    if (!weights.empty()) model = decode_model(weights);
-    if (!supply) {
-      Settings settings;
-      apply_assignments(parse_config(model.config, "the learner's settings", "UTF-8"), settings);
-      if (!settings.batched()) settings.device = "cpu";  // a GPU is then the learner's alone
-      settings.local_rank = link.local_rank();
-      rules = rules_of(model);
-      supply.emplace(rules, settings, placement_of(settings));
+  std::optional<Crew> crew;
+  std::deque<int64_t> rounds;
+  while (!stop && !link.closed()) {
+    if (const std::optional<Message> message = link.receive(kLookSeconds)) {
+      const auto [header, weights] = unpacked(*message);
+      if (!weights.empty()) model = decode_model(weights);
+      if (!supply) {
+        const Settings settings = player_settings(model, link);
+        rules = rules_of(model);
+        supply.emplace(rules, settings, placement_of(settings));
+        // Its leader only minds the link.
+        crew.emplace(link.threads() + 1, std::bind_front(&Supply::work, &*supply));
+      }
+      supply->order(model, {header.at("games"), header.at("seed"), header.at("guidance")});
+      rounds.push_back(header.at("round"));
+      crew->wake();
     }
-    const Order order{header.at("games"), header.at("seed"), header.at("guidance")};
-    const std::optional<Delivery> delivery = supply->gather(model, order, over.flag());
-    if (!delivery) return;
-    const Harvest& harvest = delivery->harvest;
-    const json answer{{"round", header.at("round")},
-                      {"games", harvest.games},
-                      {"decisive_games", harvest.decisive_games},
-                      {"plies", harvest.plies},
-                      {"longest_game", harvest.longest_game}};
-    link.send({0, packed(answer, encode_shard(rules->info().label(), {&harvest.samples}))});
+    if (rounds.empty()) continue;
+    crew->check();
+    if (!supply->ready()) continue;
+    link.send({0, answer_to(rounds.front(), supply->take().harvest, rules->info())});
+    rounds.pop_front();
   }
 }
 

@@ -15,8 +15,9 @@ class Dispatcher final : public Supply {
  public:
   Dispatcher(Link& link, GameInfo game, int max_staleness);
 
-  std::optional<Delivery> gather(const Model& model, const Order& order,
-                                 const std::atomic<bool>& stop) override;
+  void order(const Model& model, const Order& order) override;
+  bool ready() override;
+  Delivery take() override;
 
  private:
   struct Rank {
@@ -25,20 +26,24 @@ class Dispatcher final : public Supply {
     int divisor = 1;            // a slow rank gets smaller orders, so that they stay fresh
   };
 
-  void top_up(int rank, const Order& order, const std::string& weights);
+  void top_up(int rank);
+  void accept(const Message& message);
 
   Link* link_;
   GameInfo game_;
   int max_staleness_;
   std::vector<Rank> ranks_;
+  std::deque<int> wanted_;  // the games of each round that has yet to be taken
+  Harvest harvest_;         // towards the first of them
+  Lag lag_;
+  Order newest_;
+  std::string weights_;
   int64_t round_ = 0;
   uint64_t orders_ = 0;
 };
 
 /// The other ranks' side. It needs no files: the settings come with the weights. Returns once rank
-/// 0 has closed the link.
-void play_for_learner(Link& link);
-/// The same, or once `stop` is raised.
+/// 0 has closed the link, or `stop` is raised.
 void play_for_learner(Link& link, const std::atomic<bool>& stop);
 
 }  // namespace kingmaker

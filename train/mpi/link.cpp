@@ -30,7 +30,8 @@ class MpiLink final : public Link {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
     const int share = share_of_machine();
     threads_ = threads > 0 ? threads : share;
-    MPI_Allreduce(&threads_, &cores_, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    const int own_cores = std::min(threads_, share);
+    MPI_Allreduce(&own_cores, &cores_, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     courier_ = std::jthread([this](const std::stop_token& stop) { carry(stop); });
   }
 

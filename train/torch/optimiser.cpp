@@ -1,8 +1,5 @@
 #include "train/learner.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <cmath>
 
 #include "nn/torch/network.hpp"
@@ -19,17 +16,26 @@ class FlushDenormals {
   ~FlushDenormals() { at::globalContext().setFlushDenormal(false); }
 };
 
-/// LibTorch's softmax vectorises badly along short rows, so this turns them into columns.
-torch::Tensor log_chances(const torch::Tensor& logits) { return logits.t().log_softmax(0); }
+/// The cross-entropy of some logits, and its gradient. A sample is a column here, since LibTorch
+/// vectorises badly along short rows.
+struct CrossEntropy {
+  CrossEntropy(const torch::Tensor& logits, const torch::Tensor& targets) {
+    const torch::Tensor logs = logits.t().log_softmax(0);
+    const torch::Tensor wanted = targets.t().contiguous();
+    likelihood = at::dot(logs.view(-1), wanted.view(-1));
+    chances = logs.exp();
+    slopes = chances - wanted;
+  }
 
-torch::Tensor cross_entropy(const torch::Tensor& logs, const torch::Tensor& targets) {
-  return -(logs * targets.t()).sum();
-}
+  torch::Tensor likelihood;  // its logarithm, which is minus the cross-entropy
+  torch::Tensor chances;
+  torch::Tensor slopes;
+};
 
-/// Summed over the seats, each of which has its wins and an equal share of the draws.
-torch::Tensor score_error(const torch::Tensor& logs, const torch::Tensor& targets) {
-  const torch::Tensor wins = (logs.exp() - targets.t()).slice(0, 0, -1);
-  return (wins - wins.mean(0)).square().sum();
+/// A seat's score has its wins and an equal share of the draws. This takes errors in the chances to
+/// the gradient of the sum of the scores' squared errors.
+torch::Tensor score_error_matrix(int seats) {
+  return at::constant_pad_nd(2 * (torch::eye(seats) - 1.0 / seats), {0, 1, 0, 1});
 }
 
 /// AdamW is spelled out because torch::optim wants one `.grad` for each parameter, where each slice
@@ -51,10 +57,35 @@ class AdamW final : public Learner::Optimiser {
     };
     first_moments_ = restored(state.first_moments);
     second_moments_ = restored(state.second_moments);
+    score_matrix_ = (settings.score_weight * score_error_matrix(model.encoding.seats))
+                        .to(first_moments_.device());
+    cut_slices();
   }
 
-  Losses step(const Feed& feed, int64_t steps_taken, double rate) override {
-    return with_plain_errors([&] { return take_step(feed, steps_taken, rate); });
+  /// A slice differentiates some of the samples, and then sums and updates some of the weights.
+  void step(const Feed& feed, int64_t steps_taken, double rate,
+            const Learner::Share& share) override {
+    const auto for_each_slice = [&](const std::function<void(int)>& work) {
+      share(static_cast<int>(slices_.size()), [&](int index) {
+        const FlushDenormals flush;
+        with_plain_errors([&] { work(index); });
+      });
+    };
+    steps_ = steps_taken + 1;
+    for_each_slice([&](int index) { differentiate(feed, index); });
+    for_each_slice([&](int index) { descend(slices_[index], rate); });
+  }
+
+  Losses take_losses() override {
+    return with_plain_errors([&] {
+      // A gradient that is not finite leaves its mark on the second moments.
+      const torch::Tensor mark = (network_.weights().sum() + second_moments_.sum()) * 0;
+      const torch::Tensor sums = (mark - likelihoods_.sum(0)).cpu() / settings_.batch;
+      likelihoods_.zero_();
+      const Losses losses{sums[0].item<double>(), sums[1].item<double>()};
+      if (std::isfinite(losses.value + losses.policy)) return losses;
+      throw Error("the loss is not finite by step {}; resume with a lower learner.rate", steps_);
+    });
   }
 
   LearnerState state() const override {
@@ -65,109 +96,88 @@ class AdamW final : public Learner::Optimiser {
   }
 
  private:
-  Losses take_step(const Feed& feed, int64_t steps_taken, double rate) {
-    share_out([&](int index) { differentiate(feed, index); });
-    share_out([&](int index) { sum_gradients(index); });
-    Losses losses;
-    double gradient_square = 0;
-    for (const Slice& slice : slices_) {
-      losses.value += slice.losses.value;
-      losses.policy += slice.losses.policy;
-      gradient_square += slice.gradient_square;
-    }
-    if (!std::isfinite(losses.value + losses.policy + gradient_square)) {
-      throw Error("the loss is not finite at step {}; resume with a lower learner.rate",
-                  steps_taken + 1);
-    }
-    share_out([&](int index) { descend(index, static_cast<double>(steps_taken + 1), rate); });
-    return losses;
-  }
-
+  /// Its tensors are views, which are made once because each costs microseconds.
   struct Slice {
     Batch batch;
-    torch::Tensor gradient;
-    Losses losses;
-    double gradient_square = 0;  // of this slice's part of the summed gradient
+    torch::Tensor gradient;  // of all the weights, on its own samples
+    torch::Tensor value_likelihood;
+    torch::Tensor policy_likelihood;
+    torch::Tensor gradients;  // of its own weights, with a row for each slice
+    torch::Tensor weights;
+    torch::Tensor first_moments;
+    torch::Tensor second_moments;
+    int64_t start_of_patterns = 0;  // among its own weights
   };
 
-  /// Isolated, so that this thread does not take up a game of self-play while it waits.
-  void share_out(const std::function<void(int)>& work) {
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(
-          0, static_cast<int>(slices_.size()),
-          [&](int index) {
-            const FlushDenormals flush;
-            with_plain_errors([&] { work(index); });
-          },
-          affinity_);
-    });
-  }
-
-  /// A slice differentiates some of the samples, and then sums and updates some of the weights.
-  int64_t part_length() const {
+  void cut_slices() {
     constexpr int64_t kAlignment = 64;
-    return (network_.weights().numel() / std::ssize(slices_) / kAlignment + 1) * kAlignment;
-  }
-  torch::Tensor part_of(const torch::Tensor& flat, int index) const {
-    return flat.slice(0, index * part_length(), (index + 1) * part_length());
-  }
-
-  /// The sum ends up in the first slice's gradient.
-  void sum_gradients(int index) {
-    const torch::Tensor sum = part_of(slices_[0].gradient, index);
-    for (size_t other = 1; other < slices_.size(); ++other)
-      sum.add_(part_of(slices_[other].gradient, index));
-    slices_[index].gradient_square = sum.dot(sum).item<double>();
+    const int64_t count = std::ssize(slices_);
+    const int64_t size = network_.weights().numel();
+    const int64_t part = (size / count / kAlignment + 1) * kAlignment;
+    const torch::Tensor gradients =
+        torch::zeros({count, count * part}, first_moments_.options()).slice(1, 0, size);
+    likelihoods_ = torch::zeros({count, 2}, first_moments_.options());
+    for (int64_t index = 0; index < count; ++index) {
+      const auto own = [&](const torch::Tensor& all) {
+        return all.slice(-1, index * part, (index + 1) * part);
+      };
+      slices_[index] = {{},
+                        gradients[index],
+                        likelihoods_[index][0],
+                        likelihoods_[index][1],
+                        own(gradients),
+                        own(network_.weights()),
+                        own(first_moments_),
+                        own(second_moments_),
+                        std::max<int64_t>(network_.start_of_patterns() - index * part, 0)};
+    }
   }
 
   void differentiate(const Feed& feed, int index) {
     Slice& slice = slices_[index];
     feed(index, (settings_.batch + index) / static_cast<int>(slices_.size()), slice.batch);
-    const auto loss = [&](const Network::Output& output) {
-      const torch::Tensor logs = log_chances(output.value_logits);
-      const torch::Tensor targets =
-          network_.placed(slice.batch.value_targets, output.value_logits.sizes());
-      torch::Tensor value = cross_entropy(logs, targets);
-      const torch::Tensor policy =
-          cross_entropy(log_chances(output.move_logits),
-                        network_.placed(slice.batch.policy_targets, output.move_logits.sizes()));
-      slice.losses = {value.item<double>() / settings_.batch,
-                      policy.item<double>() / settings_.batch};
-      if (settings_.score_weight > 0)
-        value = value.add(score_error(logs, targets), settings_.score_weight);
-      return value.add(policy, settings_.policy_weight) / settings_.batch;
+    const auto loss = [&](const Network::Output& output, const Network::Targets& wanted) {
+      const CrossEntropy value(output.value_logits, wanted.value);
+      const CrossEntropy policy(output.move_logits, wanted.policy);
+      slice.value_likelihood.add_(value.likelihood);
+      slice.policy_likelihood.add_(policy.likelihood);
+      if (settings_.score_weight > 0) {
+        const torch::Tensor pull = score_matrix_.mm(value.slopes).mul_(value.chances);
+        value.slopes.add_(pull).addcmul_(value.chances, pull.sum(0), -1);
+      }
+      return Network::Output{value.slopes.t(), policy.slopes.mul_(settings_.policy_weight).t()};
     };
-    slice.gradient = sparse_ ? network_.sparse_gradient(slice.batch, loss)
-                             : network_.dense_gradient(slice.batch, loss);
+    sparse_ ? network_.sparse_gradient(slice.batch, loss, slice.gradient)
+            : network_.dense_gradient(slice.batch, loss, slice.gradient);
   }
 
-  void descend(int index, double step, double rate) {
+  void descend(const Slice& slice, double rate) const {
     constexpr double kFirstDecay = 0.9;
     constexpr double kSecondDecay = 0.999;
     constexpr double kEpsilon = 1e-8;
-    const torch::Tensor gradient = part_of(slices_[0].gradient, index);
-    const torch::Tensor first = part_of(first_moments_, index);
-    const torch::Tensor second = part_of(second_moments_, index);
-    const double first_bias = 1 - std::pow(kFirstDecay, step);
-    const double second_bias = std::sqrt(1 - std::pow(kSecondDecay, step));
-    first.mul_(kFirstDecay).add_(gradient, 1 - kFirstDecay);
-    second.mul_(kSecondDecay).addcmul_(gradient, gradient, 1 - kSecondDecay);
-    const torch::Tensor spread = second.sqrt().add_(kEpsilon * second_bias);
+    const double share = 1.0 / settings_.batch;
+    const double first_bias = 1 - std::pow(kFirstDecay, steps_);
+    const double second_bias = std::sqrt(1 - std::pow(kSecondDecay, steps_));
+    const torch::Tensor sum = slices_.size() == 1 ? slice.gradient : slice.gradients.sum(0);
+    slice.first_moments.mul_(kFirstDecay).add_(sum, (1 - kFirstDecay) * share);
+    slice.second_moments.mul_(kSecondDecay).addcmul_(sum, sum, (1 - kSecondDecay) * share * share);
+    const torch::Tensor spread = slice.second_moments.sqrt().add_(kEpsilon * second_bias);
     // An entry that is seldom met would be thrown far by each sample that has it.
-    spread.slice(0, std::max<int64_t>(network_.start_of_patterns() - index * part_length(), 0))
-        .div_(settings_.pattern_rate);
-    part_of(network_.weights(), index)
-        .mul_(1 - rate * settings_.weight_decay)
-        .addcdiv_(first, spread, -rate * second_bias / first_bias);
+    if (slice.start_of_patterns < spread.numel())
+      spread.slice(0, slice.start_of_patterns).div_(settings_.pattern_rate);
+    slice.weights.mul_(1 - rate * settings_.weight_decay)
+        .addcdiv_(slice.first_moments, spread, -rate * second_bias / first_bias);
   }
 
   Network network_;
   LearnerSettings settings_;
   bool sparse_;
   std::vector<Slice> slices_;
-  tbb::affinity_partitioner affinity_;  // keeps a slice on the core that has it in cache
+  int64_t steps_ = 0;  // with the one in progress
   torch::Tensor first_moments_;
   torch::Tensor second_moments_;
+  torch::Tensor score_matrix_;
+  torch::Tensor likelihoods_;  // [slices, 2], summed on the device since take_losses()
 };
 
 }  // namespace

@@ -16,6 +16,8 @@ const MEASURES = [
   { key: 'value_loss', title: 'Value loss', text: (value) => `${Number(value.toFixed(3))}` },
   { key: 'policy_loss', title: 'Policy loss', text: (value) => `${Number(value.toFixed(3))}` },
   { key: 'positions_per_s', title: 'Positions a second', text: compact, including: [0] },
+  { key: 'busy', title: 'Cores busy', text: percent, including: [0, 1] },
+  { key: 'learner_wait', title: 'Learner’s wait for games', text: percent, including: [0, 1] },
   { key: 'draw_rate', title: 'Draw rate', text: percent, including: [0] },
   { key: 'game_plies', title: 'Game length in plies', text: compact, including: [0] },
 ];

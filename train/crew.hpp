@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "selfplay/selfplay.hpp"
+
+namespace kingmaker {
+
+/// The threads of a run. They play, and between two evaluations they leave their games for any work
+/// that their leader shares out. So that work never waits for a core, and no core is kept free for
+/// it. The leader is the thread that made the crew, and only it calls the members.
+class Crew {
+ public:
+  /// As SelfPlay::work().
+  using Play = std::function<bool(const Enough&)>;
+  /// It should end soon after its argument is raised.
+  using Chore = std::function<void(const std::atomic<bool>& dismissed)>;
+
+  /// The leader is one of the `threads`.
+  Crew(int threads, Play play);
+
+  /// Calls `job` with each index below `count`, and returns when all are done.
+  void share(int count, const std::function<void(int)>& job);
+  void play_until(const Enough& done);
+  /// Has another thread do `chore`, or if there is none does it now. The last must have ended.
+  void delegate(Chore chore);
+  /// Tells idle threads that there are new games.
+  void wake();
+  /// Throws what any thread has thrown. share() and play_until() do so too.
+  void check();
+
+ private:
+  void serve();
+  void lead_until(const Enough& done);
+  bool play(const Enough& enough);
+  /// The index of a shared job that is now this thread's, or -1.
+  int claim();
+  void perform(int index);
+  void attempt(const std::function<void()>& work);
+  /// Returns once there has been news since `seen`, or after `seconds`.
+  void sleep(uint64_t seen, double seconds);
+
+  Play play_;
+  const std::function<void(int)>* job_ = nullptr;
+  std::atomic<int> unclaimed_ = 0;
+  std::atomic<int> unfinished_ = 0;
+  Chore chore_;
+  std::atomic<bool> has_chore_ = false;
+  std::atomic<bool> dismissed_ = false;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  std::atomic<uint64_t> news_ = 0;
+  std::atomic<int> sleepers_ = 0;
+  std::vector<std::jthread> others_;  // last, so that they are joined first
+};
+
+}  // namespace kingmaker
