@@ -39,8 +39,7 @@ class SelfPlay {
  public:
   /// Each thread evaluates batches of `games_in_flight` positions, one from each of so many games.
   /// Batches may begin as small as `first_in_flight`, and then grow as games end. That keeps a slow
-  /// network from spreading a short time over more games than it can finish, and keeps the
-  /// games that have yet to end a small share of all.
+  /// network from spreading a short time over more games than it can finish.
   SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight,
            int first_in_flight = INT32_MAX, GameOrder order = GameOrder::kAsBegun);
   ~SelfPlay();

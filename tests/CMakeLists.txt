@@ -50,7 +50,7 @@ if(KINGMAKER_TRAINER)
                    "$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
   set_tests_properties(Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   add_test(NAME Faults.ARunSurvivesKillsAtSeededMoments
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults/kill_test.sh $<TARGET_FILE:kingmaker> 10 1)
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults/kill_test.sh $<TARGET_FILE:kingmaker> 10 1 16)
   if(KINGMAKER_INSTALL)
     add_test(NAME Install.TheProgramLibraryAndCompletionWorkFromAnyPrefix
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})

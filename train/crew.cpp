@@ -21,7 +21,7 @@ void Crew::share(int count, const std::function<void(int)>& job) {
   job_ = &job;
   unfinished_ = count;
   unclaimed_ = count - 1;
-  wake();
+  bell_.ring(count - 1);
   for (int index = count - 1; index >= 0; index = claim()) perform(index);
   lead_until([this] { return unfinished_ == 0; });
   check();
@@ -36,14 +36,12 @@ void Crew::delegate(Chore chore) {
   if (others_.empty()) return chore(dismissed_);
   chore_ = std::move(chore);
   has_chore_ = true;
-  wake();
+  bell_.ring(1);
 }
 
 void Crew::wake() {
-  ++news_;
-  if (sleepers_ == 0) return;
-  const std::scoped_lock lock(mutex_);
-  woken_.notify_all();
+  bell_.ring();
+  leaders_bell_.ring();
 }
 
 void Crew::check() {
@@ -54,7 +52,7 @@ void Crew::check() {
 
 void Crew::serve() {
   constexpr double kUntilWoken = 3600;
-  for (uint64_t seen = news_; !dismissed_; seen = news_) {
+  for (uint64_t seen = bell_.news(); !dismissed_; seen = bell_.news()) {
     int index = -1;
     const Enough called = [&] {
       return index >= 0 || (index = claim()) >= 0 || has_chore_ || dismissed_;
@@ -63,9 +61,11 @@ void Crew::serve() {
     if (index >= 0) {
       perform(index);
     } else if (idle) {
-      sleep(seen, kUntilWoken);
+      bell_.sleep(seen, kUntilWoken);
     } else {
-      wake();  // it has ended a round, or left a game to the others
+      // It may have ended a round, or left a game to the others.
+      leaders_bell_.ring();
+      if (has_chore_) bell_.ring();
       if (has_chore_.exchange(false)) attempt([this] { std::exchange(chore_, {})(dismissed_); });
     }
   }
@@ -75,11 +75,11 @@ void Crew::serve() {
 void Crew::lead_until(const Enough& done) {
   constexpr double kLookSeconds = 0.001;
   bool played = false;
-  for (uint64_t seen = news_; !done(); seen = news_) {
+  for (uint64_t seen = leaders_bell_.news(); !done(); seen = leaders_bell_.news()) {
     played = play(done);
-    if (!played) sleep(seen, kLookSeconds);
+    if (!played) leaders_bell_.sleep(seen, kLookSeconds);
   }
-  if (played) wake();
+  if (played) bell_.ring(1);  // for the game that it has left
 }
 
 bool Crew::play(const Enough& enough) {
@@ -97,7 +97,7 @@ int Crew::claim() {
 
 void Crew::perform(int index) {
   attempt([&] { (*job_)(index); });
-  if (--unfinished_ == 0) wake();
+  if (--unfinished_ == 0) leaders_bell_.ring();
 }
 
 void Crew::attempt(const std::function<void()>& work) {
@@ -109,10 +109,18 @@ void Crew::attempt(const std::function<void()>& work) {
   }
 }
 
-void Crew::sleep(uint64_t seen, double seconds) {
+void Crew::Bell::ring(int most_sleepers) {
+  ++news_;
+  if (sleepers_ == 0) return;
+  { const std::scoped_lock lock(mutex_); }  // whoever has looked at the news is now asleep
+  if (most_sleepers >= sleepers_) return rung_.notify_all();
+  for (; most_sleepers > 0; --most_sleepers) rung_.notify_one();
+}
+
+void Crew::Bell::sleep(uint64_t seen, double seconds) {
   std::unique_lock lock(mutex_);
   ++sleepers_;
-  woken_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return news_ != seen; });
+  rung_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return news_ != seen; });
   --sleepers_;
 }
 

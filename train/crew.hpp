@@ -36,6 +36,21 @@ class Crew {
   void check();
 
  private:
+  /// Wakes threads that sleep until there is news, and costs next to nothing if none does.
+  class Bell {
+   public:
+    uint64_t news() const { return news_; }
+    void ring(int most_sleepers = INT32_MAX);
+    /// Returns once it has rung since `seen`, or after `seconds`.
+    void sleep(uint64_t seen, double seconds);
+
+   private:
+    std::mutex mutex_;
+    std::condition_variable rung_;
+    std::atomic<uint64_t> news_ = 0;
+    std::atomic<int> sleepers_ = 0;
+  };
+
   void serve();
   void lead_until(const Enough& done);
   bool play(const Enough& enough);
@@ -43,8 +58,6 @@ class Crew {
   int claim();
   void perform(int index);
   void attempt(const std::function<void()>& work);
-  /// Returns once there has been news since `seen`, or after `seconds`.
-  void sleep(uint64_t seen, double seconds);
 
   Play play_;
   const std::function<void(int)>* job_ = nullptr;
@@ -56,9 +69,8 @@ class Crew {
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;
   std::mutex mutex_;
-  std::condition_variable woken_;
-  std::atomic<uint64_t> news_ = 0;
-  std::atomic<int> sleepers_ = 0;
+  Bell bell_;
+  Bell leaders_bell_;
   std::vector<std::jthread> others_;  // last, so that they are joined first
 };
 

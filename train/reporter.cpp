@@ -16,9 +16,7 @@ Reporter::Reporter(SharedRules rules, const Settings& settings, Run& run,
       run_(&run),
       on_progress_(std::move(on_progress)),
       events_(run.folder().events_folder(), run.totals().steps),
-      interval_{run.totals()} {
-  rewind_metrics(run.folder().metrics(), run.totals());
-}
+      interval_{run.totals()} {}
 
 void Reporter::note(const Delivery& delivery, const Lesson& lesson) {
   interval_.loss_sums.value += lesson.loss_sums.value;

@@ -19,7 +19,6 @@ struct Lesson {
 /// Sums up a run's rounds, for its folder and for whoever watches.
 class Reporter {
  public:
-  /// Drops what was written after the state that the run goes on from.
   Reporter(SharedRules rules, const Settings& settings, Run& run,
            std::function<void(const Metrics&)> on_progress);
 

@@ -19,7 +19,7 @@ int cores_for(const Settings& settings) { return std::min(threads_for(settings),
 
 int slices_for(const Settings& settings) {
   // Below this, the fixed cost of a slice outweighs its help.
-  const int least_rows = settings.network.residual() ? 64 : 512;
+  const int least_rows = settings.network.residual() ? 64 : 384;
   return std::clamp(settings.learner.batch / least_rows, 1, threads_for(settings));
 }
 

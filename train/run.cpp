@@ -4,6 +4,7 @@
 
 #include "io/error.hpp"
 #include "train/config.hpp"
+#include "train/metrics.hpp"
 #include "train/resumption.hpp"
 
 namespace kingmaker {
@@ -75,6 +76,7 @@ void Run::open(const GameInfo& game, std::optional<Budget> budget) {
   sound_weights_ = state_.learner.weights;
   write_file(folder_.config(), config_text(settings_, /*comments=*/true));
   keep_teacher(game);
+  rewind_metrics(folder_.metrics(), totals());
   if (saved_ != nullptr) state_.totals.positions = saved_->size();
   save();
 }

@@ -7,6 +7,7 @@
 #include "arena/rating/checkpoints.hpp"
 #include "arena/rating/results_file.hpp"
 #include "arena/solving.hpp"
+#include "arena/workers.hpp"
 #include "engine/catalog.hpp"
 #include "io/stopwatch.hpp"
 #include "nn/networks.hpp"
@@ -56,7 +57,7 @@ class Evaluation {
   Results results_;
   std::vector<Problem> problems_;
   std::map<std::string, Estimate> error_rates_;
-  int64_t games_played_ = 0;
+  std::atomic<int64_t> games_played_ = 0;
 };
 
 /// Someone else's run can be rated although nothing can be kept in it.
@@ -175,15 +176,18 @@ bool Evaluation::play() {
   };
   const auto on_progress = [&](double widest) {
     notices_.progress(
-        fmt::format("{} games played; the widest interval is ±{:.0f} Elo", games_played_, widest));
+        fmt::format("{} games played; the widest interval is ±{:.0f} Elo", games_played(), widest));
     if (since_saved.seconds() < 10) return;
     save();
     since_saved = {};
   };
-  const bool done = survey_ladder(
-      ladder_, candidates_,
-      {game().seats(), request_.margin, static_cast<int>(openings.size()), play_sets, on_progress},
-      results_);
+  // One batch has enough sets for two threads. A guest's games have threads of their own.
+  const int at_once = request_.guests.empty() ? std::max(available_threads() - 1, 1) : 1;
+  const bool done =
+      survey_ladder(ladder_, candidates_,
+                    {game().seats(), request_.margin, static_cast<int>(openings.size()), play_sets,
+                     on_progress, at_once},
+                    results_);
   save();
   notices_.progress("");
   return done;

@@ -180,11 +180,25 @@ double RatingFit::gain(const std::string& player, const Pairing& pairing, int se
   const int own = index_.at(player);
   const int a = index_.at(pairing.first);
   const int b = index_.at(pairing.second);
-  const double p = expected_score(pairing);
-  const double noise = 1 / (sets * seats_ * p * (1 - p));
   const double link = covariance(own, a) - covariance(own, b);
   const double doubt = covariance(a, a) + covariance(b, b) - 2 * covariance(a, b);
-  return link * link / (doubt + noise) / covariance(own, own);
+  return link * link / (doubt + noise_of(pairing, sets)) / covariance(own, own);
+}
+
+void RatingFit::anticipate(const Pairing& pairing, int sets) {
+  const auto players = static_cast<Eigen::Index>(index_.size());
+  const int a = index_.at(pairing.first);
+  const int b = index_.at(pairing.second);
+  for (std::vector<double>* numbers : {&covariance_, &model_covariance_}) {
+    Eigen::Map<Eigen::MatrixXd> matrix(numbers->data(), players, players);
+    const Eigen::VectorXd link = matrix.col(a) - matrix.col(b);
+    matrix -= link * link.transpose() / (link(a) - link(b) + noise_of(pairing, sets));
+  }
+}
+
+double RatingFit::noise_of(const Pairing& pairing, int sets) const {
+  const double p = expected_score(pairing);
+  return 1 / (sets * seats_ * p * (1 - p));
 }
 
 }  // namespace kingmaker

@@ -43,7 +43,11 @@ class RatingFit {
   /// The share of `player`'s variance that `sets` more of a pairing would be expected to remove.
   double gain(const std::string& player, const Pairing& pairing, int sets) const;
 
+  /// Narrows the intervals as those sets would be expected to.
+  void anticipate(const Pairing& pairing, int sets);
+
  private:
+  double noise_of(const Pairing& pairing, int sets) const;
   double covariance(int a, int b) const { return covariance_[a * index_.size() + b]; }
   /// Of the difference of two players, if games were independent and never drawn.
   double model_variance(int a, int b) const;

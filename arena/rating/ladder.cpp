@@ -1,5 +1,7 @@
 #include "arena/rating/ladder.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -94,6 +96,78 @@ const Pairing* most_telling(const std::string& player, const std::vector<Option>
   return best;
 }
 
+/// The pairing that most needs a batch, and the half-width that it would narrow.
+std::optional<std::pair<Pairing, double>> next_batch(std::vector<std::string> players,
+                                                     const std::vector<std::string>& candidates,
+                                                     const std::vector<Option>& options,
+                                                     const RatingFit& fit, const Results& results,
+                                                     const Survey& survey) {
+  const auto margin = [&](const std::string& player) {
+    return fit.elo(player).high - fit.elo(player).mean;
+  };
+  std::ranges::sort(players, {},
+                    [&](const std::string& player) { return std::pair(-margin(player), player); });
+  for (const std::string& player : players) {
+    if (margin(player) <= survey.margin) break;
+    if (const Pairing* pairing = most_telling(player, options, fit, results, survey))
+      return std::pair(*pairing, margin(player));
+  }
+  const std::optional<Pairing> pair = untold_pair(candidates, fit, results, survey);
+  if (!pair) return std::nullopt;
+  return std::pair(*pair, fit.lead(*pair).high - fit.lead(*pair).mean);
+}
+
+/// Batches that are played at once.
+class Wave {
+ public:
+  Wave(const Survey& survey, Results& results)
+      : survey_(&survey), results_(&results), planned_(results) {}
+
+  /// The results, with the sets of the wave counted.
+  const Results& planned() const { return planned_; }
+  int size() const { return static_cast<int>(batches_.size()); }
+
+  /// Returns the number of its sets.
+  int add(const Pairing& pairing) {
+    int& sets = planned_[pairing].count;
+    batches_.push_back({pairing, sets, std::min(kBatchSets, survey_->most_sets - sets)});
+    sets += batches_.back().count;
+    return batches_.back().count;
+  }
+
+  /// Returns false if it was stopped. A pairing's results are those of its first sets, with no gap.
+  bool play() {
+    const auto play_batch = [&](int index) {
+      Batch& batch = batches_[index];
+      batch.scores = survey_->play(batch.pairing, batch.first, batch.count);
+      return !batch.scores.empty();
+    };
+    if (survey_->batches_at_once > 1) {
+      tbb::parallel_for(0, size(), play_batch, tbb::simple_partitioner());
+    } else {
+      for (int index = 0; index < size() && play_batch(index);) ++index;
+    }
+    for (const Batch& batch : batches_) {
+      if (!batch.scores.empty() && sets_played(*results_, batch.pairing) == batch.first)
+        (*results_)[batch.pairing].add(batch.scores);
+    }
+    return std::ranges::none_of(batches_, [](const Batch& batch) { return batch.scores.empty(); });
+  }
+
+ private:
+  struct Batch {
+    Pairing pairing;
+    int first;
+    int count;
+    std::vector<double> scores{};
+  };
+
+  const Survey* survey_;
+  Results* results_;
+  Results planned_;
+  std::vector<Batch> batches_;
+};
+
 bool has_headroom(const std::vector<Rung>& rungs, const std::vector<std::string>& candidates,
                   const RatingFit& fit) {
   return std::ranges::any_of(rungs, [&](const Rung& rung) {
@@ -140,13 +214,6 @@ Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorS
 
 bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candidates,
                    const Survey& survey, Results& results) {
-  const auto play_batch = [&](const Pairing& pairing) {
-    const int first = sets_played(results, pairing);
-    const std::vector<double> sets =
-        survey.play(pairing, first, std::min(kBatchSets, survey.most_sets - first));
-    if (!sets.empty()) results[pairing].add(sets);
-    return !sets.empty();
-  };
   std::vector<std::string> players = candidates;
   std::vector<Pairing> links;
   for (const Rung& rung : ladder.rungs) {
@@ -159,9 +226,11 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
       links.emplace_back(candidate, given.entrant.name);
     players.push_back(given.entrant.name);
   }
+  Wave first(survey, results);
   for (const Pairing& link : links) {
-    if (sets_played(results, link) == 0 && !play_batch(link)) return false;
+    if (sets_played(first.planned(), link) == 0) first.add(link);
   }
+  if (!first.play()) return false;
 
   std::vector<Rung> rungs = ladder.rungs;
   std::vector<Option> options;
@@ -172,38 +241,30 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
   };
   list_options();
   for (auto upper = ladder.upper.begin();;) {
-    const RatingFit fit(results, survey.seats, ladder.anchor, kAnchorElo);
+    RatingFit fit(results, survey.seats, ladder.anchor, kAnchorElo);
+    Wave wave(survey, results);
     // A rung that an earlier survey needed stays, so that a second one plays no game.
     if (upper != ladder.upper.end() &&
         (fit.rates(upper->entrant.name) || !has_headroom(rungs, candidates, fit))) {
       const Pairing link{upper->entrant.name, rungs.back().entrant.name};
-      while (sets_played(results, link) < std::min(kLinkGames / survey.seats, survey.most_sets)) {
-        if (!play_batch(link)) return false;
-      }
+      while (sets_played(wave.planned(), link) <
+             std::min(kLinkGames / survey.seats, survey.most_sets))
+        wave.add(link);
+      if (!wave.play()) return false;
       rungs.push_back(*upper++);
       list_options();
       continue;
     }
-    const auto margin = [&](const std::string& player) {
-      return fit.elo(player).high - fit.elo(player).mean;
-    };
-    std::ranges::sort(
-        players, {}, [&](const std::string& player) { return std::pair(-margin(player), player); });
-    const Pairing* next = nullptr;
-    auto player = players.begin();
-    for (; player != players.end() && margin(*player) > survey.margin; ++player) {
-      next = most_telling(*player, options, fit, results, survey);
-      if (next != nullptr) break;
+    double widest = 0;
+    while (wave.size() < survey.batches_at_once) {
+      const auto next = next_batch(players, candidates, options, fit, wave.planned(), survey);
+      if (!next) break;
+      fit.anticipate(next->first, wave.add(next->first));
+      widest = std::max(widest, next->second);
     }
-    if (next != nullptr) {
-      if (!play_batch(*next)) return false;
-      survey.on_progress(margin(*player));
-    } else if (const auto pair = untold_pair(candidates, fit, results, survey)) {
-      if (!play_batch(*pair)) return false;
-      survey.on_progress(fit.lead(*pair).high - fit.lead(*pair).mean);
-    } else {
-      return true;
-    }
+    if (wave.size() == 0) return true;
+    if (!wave.play()) return false;
+    survey.on_progress(widest);
   }
 }
 

@@ -49,8 +49,10 @@ struct Survey {
   /// Plays sets `first` to `first + count` of a pairing and returns their scores, or nothing to
   /// stop.
   std::function<std::vector<double>(const Pairing&, int first, int count)> play;
-  /// Called after each batch with the widest half-width that is still being worked on.
+  /// Called between batches with the widest half-width that is still being worked on.
   std::function<void(double)> on_progress = [](double) {};
+  /// Above 1, so many batches are chosen together and played at once, in the current TBB arena.
+  int batches_at_once = 1;
 };
 
 /// Adds to `results` until every player but the upper rungs is rated within the margin, or no games

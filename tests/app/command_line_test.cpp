@@ -1,7 +1,9 @@
 // The program as a user runs it.
 #include "tests/support/command_line.hpp"
 
+#include "io/machine.hpp"
 #include "nn/model.hpp"
+#include "train/config.hpp"
 
 namespace kingmaker {
 namespace {
@@ -70,12 +72,15 @@ TEST_F(CommandLine, AMissingDeviceIsNamedBeforeAnythingIsWritten) {
   EXPECT_FALSE(std::filesystem::exists(folder / "runs"));
 }
 
-TEST_F(CommandLine, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
-  json_of("train --threads 16 --games 1 --set learner.reuse=5 --set probe.share=0");
-  const std::string config = contents(folder / "runs/checkers/config.toml");
-  for (const char* line : {"round_games = 1024\n", "batch = 4096\n", "simulations = 40\n",
-                           "reuse = 5\n", "recipe_cores = 16\n"})
-    EXPECT_THAT(config, HasSubstr(line));
+TEST_F(CommandLine, ThreadsBeyondTheCoresChangeNoRecipe) {
+  const auto recipe = [&](int threads) {
+    json_of(fmt::format("train --threads {0} --out {0} --games 1 --set probe.share=0", threads));
+    Settings settings;
+    apply_assignments(read_config(folder / std::to_string(threads) / "config.toml"), settings);
+    settings.threads = 0;
+    return config_text(settings, false);
+  };
+  EXPECT_EQ(recipe(4 * usable_cores()), recipe(usable_cores()));
 }
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
@@ -285,9 +290,10 @@ TEST_F(CommandLine, PdnWillNotLoseABadGameByRewritingInPlace) {
 }
 
 TEST_F(CommandLine, BenchMeasuresEveryStage) {
-  const json bench = json_of("bench --rounds 2", {"simd"});
-  for (const char* key : {"perft_leaves_per_s", "native_evals_per_s", "torch_evals_per_s",
-                          "selfplay_positions_per_s", "selfplay_scaling", "train_samples_per_s"}) {
+  const json bench = json_of("bench --rounds 2", {"simd", "limit"});
+  for (const char* key :
+       {"perft_leaves_per_s", "native_evals_per_s", "torch_evals_per_s", "selfplay_positions_per_s",
+        "selfplay_scaling", "train_samples_per_s", "run_scaling", "run_busy"}) {
     EXPECT_GT(bench[key + std::string("_low")], 0) << key;
     EXPECT_GE(bench[key + std::string("_high")], bench[key]) << key;
   }

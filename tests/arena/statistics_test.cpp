@@ -1,3 +1,5 @@
+#include <tbb/task_arena.h>
+
 #include "arena/rating/chart.hpp"
 #include "arena/rating/ladder.hpp"
 #include "arena/rating/results_file.hpp"
@@ -90,7 +92,8 @@ TEST(Ratings, AnEqualShareOfFourSeatsIsAnEqualRating) {
   EXPECT_NEAR(fit.elo("c").mean, 1500 + 400 * std::log10(3.0), 0.1);
 }
 
-TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
+/// Returns the sets that its surveys played.
+int expect_that_surveys_cover_the_truth(int batches_at_once) {
   const Ladder ladder = make_ladder(make_rules("checkers"));
   std::map<std::string, double> truth{{"early", 1250}, {"middle", 1600}, {"late", 1850}};
   const std::array rung_elos{-350, -150, 0, 180, 360, 530, 750, 850, 1120, 1320, 1500, 1720, 1870};
@@ -98,14 +101,19 @@ TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
   for (size_t rung = 0; rung < rung_elos.size(); ++rung)
     truth[ladder.rungs[rung].entrant.name] = rung_elos[rung];
   Random random(2);
-  const Survey survey{.play = [&](const Pairing& pairing, int, int count) {
+  int sets = 0;
+  const auto play = [&](const Pairing& pairing, int, int count) {
+    sets += count;
     return simulate(truth[pairing.first] - truth[pairing.second], count, random);
-  }};
+  };
+  const Survey survey{.play = play, .batches_at_once = batches_at_once};
   int covered = 0;
   int trials = 0;
   for (int run = 0; run < 150; ++run) {
     Results results;
-    ASSERT_TRUE(survey_ladder(ladder, {"early", "middle", "late"}, survey, results));
+    EXPECT_TRUE(tbb::task_arena(1).execute([&] {
+      return survey_ladder(ladder, {"early", "middle", "late"}, survey, results);
+    }));
     const RatingFit fit(results, 2, ladder.anchor, kAnchorElo);
     for (const auto& [name, elo] : truth) {
       if (name == ladder.anchor) continue;
@@ -115,6 +123,12 @@ TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruth) {
     }
   }
   expect_coverage(covered, trials);
+  return sets;
+}
+
+TEST(Ratings, TheIntervalsOfALadderSurveyCoverTheTruthAndManyBatchesAtOnceWasteFewGames) {
+  const int one_by_one = expect_that_surveys_cover_the_truth(1);
+  EXPECT_LT(expect_that_surveys_cover_the_truth(15), 1.15 * one_by_one);
 }
 
 TEST(Ratings, TheIntervalsOfATournamentCoverTheTruthWithFewGamesAndManyPlayers) {

@@ -46,7 +46,9 @@ class Players final : public Link {
 class DispatcherTest : public testing::Test {
  protected:
   Delivery round() {
-    return dispatcher.gather(model, {.games = 16}, players.never).value_or(Delivery());
+    dispatcher.order(model, {.games = 16});
+    EXPECT_TRUE(dispatcher.ready());
+    return dispatcher.take();
   }
 
   GameInfo game = make_rules("checkers")->info();

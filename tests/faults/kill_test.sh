@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: kill_test.sh KINGMAKER KILLS SEED. Kills one run again and again, at seeded moments from
+# Usage: kill_test.sh KINGMAKER KILLS SEED [THREADS]. Kills one run again and again, at seeded moments from
 # its start-up on. It saves after every round, so that many kills fall in a save.
 set -euo pipefail
 kingmaker=$1
@@ -15,7 +15,7 @@ fail() {
 }
 number() { { grep -aos "\"$1\":\"\?[0-9]*" "$2" || echo 0; } | grep -o '[0-9]*$'; }
 train=("$kingmaker" train --out run --set probe.share=0 --set run.checkpoint_interval=10ms
-  --set run.checkpoints_kept=6 --set selfplay.round_games=16 --set learner.batch=256)
+  --set run.checkpoints_kept=6 --set selfplay.round_games=16 --set learner.batch=768 ${4:+--threads "$4"})
 
 saved=0
 in_a_save=0

@@ -42,24 +42,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Makes every round outlast the checkpoint interval, so that each is saved on any machine.
-class SlowSupply : public Supply {
+/// Makes every round outlast the checkpoint interval, so that each is saved if the disk is free.
+class SlowSupply : public LocalSupply {
  public:
-  SlowSupply(const SharedRules& rules, const Settings& settings) : local_(rules, settings, {}) {}
+  SlowSupply(const SharedRules& rules, const Settings& settings)
+      : LocalSupply(rules, settings, {}) {}
 
-  std::optional<Delivery> gather(const Model& model, const Order& order,
-                                 const std::atomic<bool>& stop) override {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    return local_.gather(model, order, stop);
+  Delivery take() override {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return LocalSupply::take();
   }
-
- private:
-  LocalSupply local_;
 };
 
-class Saving : public testing::Test {
+/// The parameter is the number of threads.
+class Saving : public testing::TestWithParam<int> {
  protected:
   Saving() {
+    settings.threads = GetParam();
+    settings.learner.batch = GetParam() == 1 ? 128 : 768;
+    settings.learner.reuse = settings.learner.batch / 40.0;
     settings.network.width = 64;
     settings.round_games = 4;
     settings.episode.search.simulations = 4;
@@ -95,7 +96,7 @@ class Saving : public testing::Test {
   std::string unbroken;
 };
 
-TEST_F(Saving, ADiskThatFillsAtAnyStepLeavesARunThatResumes) {
+TEST_P(Saving, ADiskThatFillsAtAnyStepLeavesARunThatResumes) {
   int step = 0;
   for (bool reached = true; reached; ++step) {
     SCOPED_TRACE(step);
@@ -113,7 +114,7 @@ TEST_F(Saving, ADiskThatFillsAtAnyStepLeavesARunThatResumes) {
   EXPECT_GT(step, 50);
 }
 
-TEST_F(Saving, AKillAtAnyStepLeavesARunThatResumes) {
+TEST_P(Saving, AKillAtAnyStepLeavesARunThatResumes) {
   std::vector<Path> copies;
   disk_is_full = [&] {
     copies.push_back(folder / std::to_string(copies.size()));
@@ -128,6 +129,32 @@ TEST_F(Saving, AKillAtAnyStepLeavesARunThatResumes) {
     expect_resumes(copy);
   }
 }
+
+TEST_P(Saving, PlayersAndTheLearnerGoOnWhileTheDiskStandsStill) {
+  struct Counting : SlowSupply {
+    using SlowSupply::SlowSupply;
+    Delivery take() override {
+      ++rounds;
+      return SlowSupply::take();
+    }
+    std::atomic<int> rounds = 0;
+  };
+  settings.games = 10 * settings.round_games;
+  const SharedRules rules = make_rules("checkers");
+  Counting supply(rules, settings);
+  Trainer trainer(rules, settings, folder / "run", std::nullopt);
+  bool stood = false;
+  // It would never end if the loop waited for a write.
+  disk_is_full = [&] {
+    for (; supply.rounds > 0 && supply.rounds < 10; stood = true) std::this_thread::yield();
+    return false;
+  };
+  trainer.train(supply, kNever);
+  EXPECT_TRUE(stood);
+  EXPECT_EQ(load_model(folder / "run/model.safetensors").trained.games, settings.games);
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, Saving, testing::Values(1, 16));
 
 }  // namespace
 }  // namespace kingmaker

@@ -131,10 +131,13 @@ TEST(SelfPlay, AFewOfManyInterleavedGamesAreAsLongAsAny) {
   };
   const double usual = samples_a_game(1, 1, GameOrder::kAsBegun);
   EXPECT_NEAR(samples_a_game(64, 64, GameOrder::kAsBegun) / usual, 1, 0.1);
-  // As they end, it takes batches that begin small.
+  // As they end, the first few are short ones, and that evens out over a run.
   EXPECT_LT(samples_a_game(64, 64, GameOrder::kAsEnded) / usual, 0.6);
-  tbb::task_arena(1).execute(
-      [&] { EXPECT_NEAR(samples_a_game(64, 2, GameOrder::kAsEnded) / usual, 1, 0.15); });
+  const Harvest run = tbb::task_arena(1).execute([&] {
+    return SelfPlay(rules, settings, 64, 2, GameOrder::kAsEnded)
+        .play_some(blank_network, 4000, 1, kNever);
+  });
+  EXPECT_NEAR(run.samples.size() / 4000.0 / usual, 1, 0.1);
 }
 
 TEST(SelfPlay, BatchesThatBeginSmallFinishGamesEarlyAndGrowToTheirSize) {

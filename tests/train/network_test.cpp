@@ -183,6 +183,17 @@ TEST(Network, AResidualOneSurvivesItsFileAndAnswersAlikeInAnyBatch) {
   }
 }
 
+TEST(Network, APlayerComputesInFloat32UnlessItIsToldOtherwise) {
+  const Model model = untrained_model(make_rules("checkers")->info(), kResNet, 1);
+  const auto answer = [](const EvaluatorSource& network) {
+    std::vector<Query> queries = random_queries(*make_rules("checkers"), 1);
+    network()->evaluate(queries);
+    return queries[0].logits[0];
+  };
+  EXPECT_EQ(answer(network_for(model, "cpu")), answer(torch_network(model)));
+  EXPECT_NE(answer(network_for(model, "cpu", "bfloat16")), answer(torch_network(model)));
+}
+
 TEST(Network, AGridThatDoesNotFitIsRefused) {
   Model model = untrained_model(make_rules("checkers")->info(), kResNet, 1);
   model.encoding.grid.policy[0].row = 8;
@@ -302,9 +313,13 @@ TEST_F(LearnerTest, AResidualNetworkLearnsInEitherPrecision) {
   for (const char* precision : {"float32", "bfloat16"}) {
     Learner learner(model, {model.tensors}, {.batch = 64}, 2,
                     choose_placement("cpu", precision, false));
-    const Losses first = learner.step(feed(), 0, 0.003);
+    const auto step = [&](int number) {
+      learner.step(feed(), number, 0.003);
+      return learner.take_losses();
+    };
+    const Losses first = step(0);
     Losses last;
-    for (int step = 1; step < 40; ++step) last = learner.step(feed(), step, 0.003);
+    for (int number = 1; number < 40; ++number) last = step(number);
     EXPECT_LT(last.value, first.value - 0.05) << precision;
     EXPECT_LT(last.policy, first.policy) << precision;
     first_losses.push_back(first.value);
@@ -313,12 +328,51 @@ TEST_F(LearnerTest, AResidualNetworkLearnsInEitherPrecision) {
   EXPECT_NE(first_losses[0], first_losses[1]);
 }
 
-TEST_F(LearnerTest, ALossThatIsNotFiniteLeavesTheWeightsAlone) {
+TEST_F(LearnerTest, TheCrossEntropiesAndTheirGradientsAreThoseOfTheDefinition) {
+  prepare("checkers");
+  // Every outcome, and every move of a position, is then as likely as any other.
+  for (const char* name : {"value.weight", "policy.weight"})
+    std::ranges::fill(model.tensors[name].values, 0.0F);
+  Batch batch;
+  feed()(0, 64, batch);
+  double policy_loss = 0;
+  std::vector<double> value_slopes(3);
+  std::vector<double> policy_slopes(model.encoding.policy_outputs);
+  for (int row = 0; row < 64; ++row) {
+    const double moves = batch.move_counts[row];
+    policy_loss += std::log(moves) / 64;
+    for (int outcome = 0; outcome < 3; ++outcome)
+      value_slopes[outcome] += (1.0 / 3 - batch.value_targets[3 * row + outcome]) / 64;
+    const int factors = model.encoding.policy_factors;
+    for (int use = 0; use < moves * factors; ++use) {
+      const int at = row * batch.moves_per_row * factors + use;
+      policy_slopes[batch.moves[at]] += 0.5 * (1 / moves - batch.policy_targets[at / factors]) / 64;
+    }
+  }
+  Learner learner(model, {model.tensors}, {.batch = 128, .policy_weight = 0.5, .score_weight = 0},
+                  2);
+  learner.step(feed(), 0, 0);
+  Tensors moments = learner.state().first_moments;
+  for (auto& entry : moments) {
+    for (float& moment : entry.second.values) moment *= 10;
+  }
+  EXPECT_THAT(moments["value.bias"].values,
+              testing::Pointwise(testing::DoubleNear(1e-5), value_slopes));
+  EXPECT_THAT(moments["policy.bias"].values,
+              testing::Pointwise(testing::DoubleNear(1e-5), policy_slopes));
+  learner.step(feed(), 1, 0);
+  const Losses two_steps = learner.take_losses();
+  EXPECT_NEAR(two_steps.value, 2 * std::log(3), 1e-3);
+  EXPECT_NEAR(two_steps.policy, 2 * policy_loss, 1e-3);
+  EXPECT_EQ(learner.take_losses().value, 0);
+}
+
+TEST_F(LearnerTest, ALossThatIsNotFiniteIsToldHoweverManyStepsFollow) {
   prepare("checkers");
   model.tensors["value.bias"].values = {3e38F, -3e38F, -3e38F};
   Learner learner(model, {model.tensors}, {}, 1);
-  EXPECT_ERROR(learner.step(feed(), 0, 0.01), "not finite");
-  EXPECT_TRUE(learner.state().weights == model.tensors);
+  for (int step = 0; step < 3; ++step) learner.step(feed(), step, 0.01);
+  EXPECT_ERROR(learner.take_losses(), "not finite by step 3");
 }
 
 }  // namespace

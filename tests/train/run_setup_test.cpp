@@ -39,6 +39,31 @@ TEST(RunSetup, WhatTheUserSetsIsNotScaledToTheLength) {
   EXPECT_EQ(settings.learner.inherited_positions, 0) << "it starts from no model";
 }
 
+TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
+  const Scratch folder;
+  const auto recipe = [&](const std::string& set) {
+    return set_up_run({.overrides = {parse_assignment(set)}, .out = folder / "run"}, 16).settings;
+  };
+  const Settings settings = recipe("run.games=1");
+  EXPECT_EQ(settings.round_games, 512);
+  EXPECT_EQ(settings.learner.batch, 4096);
+  EXPECT_EQ(settings.recipe_cores, 16);
+  EXPECT_EQ(recipe("learner.batch=100").learner.batch, 100);
+  EXPECT_EQ(recipe("run.time=5m").network.width, 512) << "as 40 minutes on two cores";
+  EXPECT_EQ(config_text(recipe("run.recipe_cores=0"), false),
+            config_text(set_up(folder / "run", {"run.recipe_cores=0"}).settings, false));
+}
+
+TEST(RunSetup, TheReplayCapGrowsWithTheWorkUpToAQuarterOfTheMemory) {
+  const auto cap = [](double work, double megabytes) {
+    return with_room_for({}, work, megabytes * 0x1p20).replay.megabytes;
+  };
+  EXPECT_EQ(cap(0.1, 64'000), 220);
+  EXPECT_EQ(cap(32, 64'000), 32 * 220);
+  EXPECT_EQ(cap(3000, 64'000), 16'000);
+  EXPECT_EQ(cap(3000, 500), 220);
+}
+
 Model trained(const RunSetup& setup) {
   Trainer(setup.rules, setup.settings, setup.folder, setup.budget, {},
           setup.initial ? &*setup.initial : nullptr)
@@ -76,16 +101,12 @@ TEST(RunSetup, AFewGamesHardlyMoveAModelThatHasLearnedFromManyEvenAtSecondHand) 
 }
 
 /// Notes the width of each network that it is asked to play with.
-struct Widths final : Supply {
-  explicit Widths(const RunSetup& setup) : games(setup.rules, setup.settings, {}) {}
-
-  std::optional<Delivery> gather(const Model& model, const Order& order,
-                                 const std::atomic<bool>& stop) override {
+struct Widths final : LocalSupply {
+  explicit Widths(const RunSetup& setup) : LocalSupply(setup.rules, setup.settings, {}) {}
+  void order(const Model& model, const Order& order) override {
     seen.push_back(model.architecture.width);
-    return games.gather(model, order, stop);
+    LocalSupply::order(model, order);
   }
-
-  LocalSupply games;
   std::vector<int> seen;
 };
 

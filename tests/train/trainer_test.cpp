@@ -7,6 +7,7 @@
 #include "nn/native.hpp"
 #include "tests/support/pile.hpp"
 #include "tests/support/short_runs.hpp"
+#include "train/trial.hpp"
 
 namespace kingmaker {
 namespace {
@@ -21,15 +22,15 @@ TEST(Trainer, ASeedAndABudgetInGamesFixTheWeights) {
   EXPECT_FALSE(train(settings, folder / "c").tensors == first.tensors);
 }
 
-TEST(Trainer, AStoppedAndResumedRunEndsWithTheSameWeights) {
+void expect_that_stops_do_not_show(Settings settings, const Model* initial) {
   const Scratch folder;
-  Settings settings = brief(400);
   settings.replay = {.min_positions = 2000, .share = 0.1};
   std::set<int64_t> stops;
   // The stops fall wherever the clock puts them, and none may show in the result.
   for (auto pause = std::chrono::milliseconds(5); !stops.contains(settings.games);
        pause += pause / 2) {
-    Trainer trainer(make_rules("checkers"), settings, folder / "stopped", std::nullopt);
+    Trainer trainer(make_rules("checkers"), settings, folder / "stopped", std::nullopt, {},
+                    stops.empty() ? initial : nullptr);
     std::atomic<bool> stop = false;
     const std::jthread alarm([&] {
       std::this_thread::sleep_for(pause);
@@ -39,8 +40,73 @@ TEST(Trainer, AStoppedAndResumedRunEndsWithTheSameWeights) {
     stops.insert(trainer.totals().games);
   }
   EXPECT_GT(stops.size(), 2);
+  Trainer(make_rules("checkers"), settings, folder / "unbroken", std::nullopt, {}, initial)
+      .train(kNever);
   EXPECT_TRUE(load_model(folder / "stopped/model.safetensors").tensors ==
-              train(settings, folder / "unbroken").tensors);
+              load_model(folder / "unbroken/model.safetensors").tensors);
+}
+
+TEST(Trainer, AStoppedAndResumedRunEndsWithTheSameWeights) {
+  expect_that_stops_do_not_show(brief(400), nullptr);
+}
+
+TEST(Trainer, SoDoesOneOnManyThreadsWithATeacherAndGuidance) {
+  Settings settings = brief(800);
+  settings.threads = 16;
+  settings.network.width = 64;
+  settings.learner.batch = 1536;
+  settings.guided_games = 400;
+  settings.teacher_positions = 20'000;
+  const Model teacher = untrained_model(make_rules("checkers")->info(), {.width = 128}, 2);
+  expect_that_stops_do_not_show(settings, &teacher);
+}
+
+TEST(Trainer, TwoRoundsAreAlwaysOnOrderAndNoWeightsAreOlderThanThat) {
+  struct Noting : LocalSupply {
+    using LocalSupply::LocalSupply;
+    void order(const Model& model, const Order& order) override {
+      EXPECT_EQ(model.trained.games, 16 * std::max(ordered++ - 1, 0));
+      LocalSupply::order(model, order);
+    }
+    Delivery take() override {
+      EXPECT_EQ(ordered - taken++, 2);
+      return LocalSupply::take();
+    }
+    int ordered = 0;
+    int taken = 0;
+  };
+  const Scratch folder;
+  Noting supply(make_rules("checkers"), brief(96), {});
+  Trainer(make_rules("checkers"), brief(96), folder.path(), std::nullopt).train(supply, kNever);
+  EXPECT_EQ(supply.taken, 6);
+}
+
+TEST(Trainer, SaysWhichSideHoldsItBack) {
+  const auto limit = [](int simulations, double reuse) {
+    Settings settings = brief(0);
+    settings.episode.search.simulations = simulations;
+    settings.learner.reuse = reuse;
+    settings.round_games = 2;
+    const Load load = trial_run(make_rules("checkers"), settings, nullptr, 1, kNever).load;
+    EXPECT_THAT(load.busy, testing::AllOf(testing::Gt(0), testing::Le(1)));
+    return load.limit();
+  };
+  EXPECT_EQ(limit(200, 0.1), "players");
+  EXPECT_EQ(limit(2, 200), "learner");
+}
+
+TEST(Trainer, ATrialOfADeviceGivesItsFiguresOrTheCauseOfItsFailure) {
+  std::string told;
+  const auto tell = [&](const std::string& text) { told = text; };
+  const auto tries = [&](const char* device) {
+    return learns_faster_on(device, make_rules("checkers"), brief(0), false, kNever,
+                            {.warn = tell, .note = tell});
+  };
+  EXPECT_FALSE(tries("cuda:99"));
+  EXPECT_THAT(told, HasSubstr("cuda:99 is missing"));
+  const bool faster = tries("cpu");
+  EXPECT_THAT(told, HasSubstr("samples a second on the cores"));
+  EXPECT_NE(told.find("stays idle") != std::string::npos, faster);
 }
 
 TEST(Trainer, OnTheProcessorsClockTimeSpentWaitingDoesNotCount) {
