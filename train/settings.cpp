@@ -13,6 +13,7 @@ namespace kingmaker {
 namespace {
 
 constexpr int kMostBatch = 262'144;
+constexpr int kMostRoundGames = 16'384;
 
 }  // namespace
 
@@ -33,9 +34,10 @@ std::vector<Declaration> declarations(Settings& s) {
        "Threads to use; 0 is every core that the process may use."},
       {"run.recipe_cores", &s.recipe_cores, 0, 1e6,
        "The cores that these settings are for. On more, a new run scales its rounds, batch, "
-       "simulations and reuse; 0 never does."},
+       "rate and weight decay; 0 never does."},
       {"run.device", Choice{&s.device, {}}, 0, 0,
-       "Where LibTorch computes: cpu, cuda or cuda:N. auto takes a GPU if self-play is batched."},
+       "Where LibTorch computes: cpu, cuda or cuda:N. auto takes a GPU if self-play is batched, or "
+       "if it learns faster."},
       {"run.precision", Choice{&s.precision, {"auto", "float32", "bfloat16"}}, 0, 0,
        "What the layers compute in; weights stay float32. auto is bfloat16 on a GPU that has it."},
       {"run.checkpoint_interval", Duration{&s.checkpoint_seconds}, 0.01, 86400,
@@ -65,7 +67,7 @@ std::vector<Declaration> declarations(Settings& s) {
       {"selfplay.games_in_flight", &s.games_in_flight, 1, 16'384,
        "The positions in a batch for LibTorch, each from another game. A thread has two batches in "
        "turn."},
-      {"selfplay.round_games", &s.round_games, 1, 16'384,
+      {"selfplay.round_games", &s.round_games, 1, kMostRoundGames,
        "Games between updates of the network that plays."},
       {"selfplay.opening_plies", &s.episode.opening_plies, 0, 200,
        "Each game begins with up to this many random plies."},
@@ -167,7 +169,8 @@ Settings scaled_to_length(Settings settings, double core_seconds) {
 }
 
 /// A step takes about as long on any machine, so more cores have to go into larger steps. Those are
-/// less noisy, and can be longer.
+/// less noisy, and can be longer. Rounds stay as short as they can, since stale games cost more
+/// than large steps do.
 Settings scaled_to_cores(Settings settings, int cores) {
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
@@ -177,17 +180,19 @@ Settings scaled_to_cores(Settings settings, int cores) {
     return settings;
   }
   if (settings.recipe_cores == 0 || cores < 2 * settings.recipe_cores) return settings;
+  constexpr int kGamesForEachCore = 8;
+  constexpr double kBatchGrowth = 0.625;  // a recipe's own batch has slices to spare
+  constexpr double kMostLengthening = 2;
   const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
-  const auto scaled = [&](double value, double power, double step, double most) {
-    return std::clamp(std::round(value * std::pow(k, power) / step) * step, std::min(value, most),
-                      most);
-  };
-  settings.round_games = static_cast<int>(scaled(settings.round_games, 2.0 / 3, 1, 16'384));
-  const double batch =
-      std::exchange(settings.learner.batch,
-                    static_cast<int>(scaled(settings.learner.batch, 2.0 / 3, 128, kMostBatch)));
-  settings.learner.rate *= std::sqrt(settings.learner.batch / batch);
-  settings.learner.weight_decay *= std::sqrt(settings.learner.batch / batch);
+  LearnerSettings& learner = settings.learner;
+  const int batch =
+      static_cast<int>(std::min<double>(learner.batch * k * kBatchGrowth, kMostBatch));
+  const double lengthening = std::min(std::sqrt(1.0 * batch / learner.batch), kMostLengthening);
+  learner.batch = batch;
+  learner.rate = std::round(1e6 * learner.rate * lengthening) / 1e6;
+  learner.weight_decay = std::round(1e6 * learner.weight_decay * lengthening) / 1e6;
+  settings.round_games =
+      std::clamp(kGamesForEachCore * cores, settings.round_games, kMostRoundGames);
   return settings;
 }
 

@@ -8,9 +8,16 @@
 namespace kingmaker {
 namespace {
 
-constexpr int kFirstBatchOnCpu = 2;
-constexpr int kFirstBatchOnGpu = 32;
 constexpr double kStepsOnSavedSamples = 32;
+
+/// A call of LibTorch has a price of its own, so only a network that is slow begins very small.
+int first_batch(const Architecture& network, const Placement& placement) {
+  constexpr int kUsual = 32;
+  constexpr int kWorkOfACall = 16'384;
+  if (!placement.on_cpu() || !network.residual()) return kUsual;
+  return std::clamp(kWorkOfACall / (network.blocks * network.channels * network.channels), 2,
+                    kUsual);
+}
 
 /// A teacher may be of another kind than the run's own network.
 bool needs_batches(const Model& model, const Settings& settings) {
@@ -35,7 +42,7 @@ LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement 
       placement_(std::move(placement)),
       singly_(rules, settings.episode, 1),
       in_batches_(std::move(rules), settings.episode, settings.games_in_flight,
-                  placement_.on_cpu() ? kFirstBatchOnCpu : kFirstBatchOnGpu, order) {}
+                  first_batch(settings.network, placement_), order) {}
 
 void LocalSupply::order(const Model& model, const Order& order) {
   rounds_.push_back(needs_batches(model, settings_) ? &in_batches_ : &singly_);

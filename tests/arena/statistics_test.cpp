@@ -97,9 +97,9 @@ int expect_that_surveys_cover_the_truth(int batches_at_once) {
   const Ladder ladder = make_ladder(make_rules("checkers"));
   std::map<std::string, double> truth{{"early", 1250}, {"middle", 1600}, {"late", 1850}};
   const std::array rung_elos{-350, -150, 0, 180, 360, 530, 750, 850, 1120, 1320, 1500, 1720, 1870};
-  ASSERT_EQ(ladder.rungs.size(), rung_elos.size());
+  EXPECT_EQ(ladder.rungs.size(), rung_elos.size());
   for (size_t rung = 0; rung < rung_elos.size(); ++rung)
-    truth[ladder.rungs[rung].entrant.name] = rung_elos[rung];
+    truth[ladder.rungs.at(rung).entrant.name] = rung_elos[rung];
   Random random(2);
   int sets = 0;
   const auto play = [&](const Pairing& pairing, int, int count) {

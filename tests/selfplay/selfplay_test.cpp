@@ -133,11 +133,12 @@ TEST(SelfPlay, AFewOfManyInterleavedGamesAreAsLongAsAny) {
   EXPECT_NEAR(samples_a_game(64, 64, GameOrder::kAsBegun) / usual, 1, 0.1);
   // As they end, the first few are short ones, and that evens out over a run.
   EXPECT_LT(samples_a_game(64, 64, GameOrder::kAsEnded) / usual, 0.6);
-  const Harvest run = tbb::task_arena(1).execute([&] {
-    return SelfPlay(rules, settings, 64, 2, GameOrder::kAsEnded)
-        .play_some(blank_network, 4000, 1, kNever);
-  });
-  EXPECT_NEAR(run.samples.size() / 4000.0 / usual, 1, 0.1);
+  const auto samples_of_a_run = [&](int in_flight) {
+    SelfPlay selfplay(rules, settings, in_flight, 2, GameOrder::kAsEnded);
+    return tbb::task_arena(1).execute(
+        [&] { return 1.0 * selfplay.play_some(blank_network, 20'000, 1, kNever).samples.size(); });
+  };
+  EXPECT_NEAR(samples_of_a_run(64) / samples_of_a_run(1), 1, 0.1);
 }
 
 TEST(SelfPlay, BatchesThatBeginSmallFinishGamesEarlyAndGrowToTheirSize) {

@@ -45,8 +45,9 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
     return set_up_run({.overrides = {parse_assignment(set)}, .out = folder / "run"}, 16).settings;
   };
   const Settings settings = recipe("run.games=1");
-  EXPECT_EQ(settings.round_games, 512);
-  EXPECT_EQ(settings.learner.batch, 4096);
+  EXPECT_EQ(settings.round_games, 128);
+  EXPECT_EQ(settings.learner.batch, 5120);
+  EXPECT_EQ(settings.learner.rate, 0.01);
   EXPECT_EQ(settings.recipe_cores, 16);
   EXPECT_EQ(recipe("learner.batch=100").learner.batch, 100);
   EXPECT_EQ(recipe("run.time=5m").network.width, 512) << "as 40 minutes on two cores";
