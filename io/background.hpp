@@ -1,38 +1,32 @@
 #pragma once
 
+#include <condition_variable>
+#include <deque>
+#include <exception>
 #include <functional>
-#include <future>
-#include <utility>
+#include <mutex>
+#include <thread>
 
 namespace kingmaker {
 
-/// Does jobs one after another, beside the thread that posts them. After one has thrown, it does no
-/// more until that has been passed on. Its destructor waits for them.
+/// Does jobs one after another, on a thread of its own. After one has thrown, it drops the rest
+/// until that has been passed on. Its destructor waits for them.
 class Background {
  public:
-  void post(std::function<void()> job) {
-    last_ = std::async(std::launch::async,
-                       [earlier = std::move(last_), job = std::move(job)]() mutable {
-                         if (earlier.valid()) earlier.get();
-                         job();
-                       });
-  }
-
+  void post(std::function<void()> job);
   /// Waits for the jobs, and throws what one has thrown.
-  void finish() {
-    if (last_.valid()) last_.get();
-  }
-
+  void finish();
   /// Whether all are done. If so, it throws likewise.
-  bool idle() {
-    if (last_.valid() && last_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-      return false;
-    finish();
-    return true;
-  }
+  bool idle();
 
  private:
-  std::future<void> last_;
+  void work(const std::stop_token& stop);
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<std::function<void()>> jobs_;  // the first is in progress
+  std::exception_ptr error_;
+  std::jthread thread_{[this](const std::stop_token& stop) { work(stop); }};
 };
 
 }  // namespace kingmaker

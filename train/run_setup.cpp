@@ -1,6 +1,7 @@
 #include "train/run_setup.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/error.hpp"
 #include "io/memory.hpp"
@@ -118,6 +119,9 @@ Settings settings_of(const Model& model, const Assignments& overrides, const Not
     if (!of_its_run) passing_over([&] { apply_assignments({each}, settings); });
   }
   settings.network = model.architecture;
+  // Its machine may have had more memory.
+  settings.replay.megabytes = std::min(
+      settings.replay.megabytes, with_room_for({}, INFINITY, usable_bytes()).replay.megabytes);
   settings.guided_games = 0;  // that is for a network that knows nothing
   settings.teacher_positions = 0;
   settings.learner.inherited_positions += model.trained.positions;

@@ -16,16 +16,28 @@ namespace {
 constexpr std::string_view kMagic = "kingmaker-samples";
 constexpr int kShardVersion = 1;
 
-std::string compress(std::string_view plain) {
+/// One frame of the parts, which are never joined in memory.
+std::string compress(const std::vector<std::string_view>& parts) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                      ZSTD_freeCCtx);
+  size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  std::string packed(ZSTD_compressBound(plain.size()), '\0');
-  const size_t size =
-      ZSTD_compress2(context.get(), packed.data(), packed.size(), plain.data(), plain.size());
-  if (ZSTD_isError(size) != 0) throw Error("cannot compress samples: {}", ZSTD_getErrorName(size));
-  packed.resize(size);
+  ZSTD_CCtx_setPledgedSrcSize(context.get(), size);
+  std::string packed;
+  std::string buffer(ZSTD_CStreamOutSize(), '\0');
+  for (const std::string_view& part : parts) {
+    const bool last = &part == &parts.back();
+    ZSTD_inBuffer in{part.data(), part.size(), 0};
+    for (size_t left = 1; last ? left > 0 : in.pos < in.size;) {
+      ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
+      left = ZSTD_compressStream2(context.get(), &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
+      if (ZSTD_isError(left) != 0)
+        throw Error("cannot compress samples: {}", ZSTD_getErrorName(left));
+      packed.append(buffer, 0, out.pos);
+    }
+  }
   return packed;
 }
 
@@ -44,14 +56,14 @@ std::string decompress(std::string_view packed) {
 }  // namespace
 
 std::string encode_shard(std::string_view label, const std::vector<const Samples*>& rounds) {
-  std::string plain = fmt::format("{} {} {}", kMagic, kShardVersion, label);
-  for (const Samples* round : rounds) plain += fmt::format(" {}", round->words().size());
-  plain += '\n';
+  std::string header = fmt::format("{} {} {}", kMagic, kShardVersion, label);
+  for (const Samples* round : rounds) header += fmt::format(" {}", round->words().size());
+  std::vector<std::string_view> parts{header += '\n'};
   for (const Samples* round : rounds) {
-    plain.append(reinterpret_cast<const char*>(round->words().data()),
-                 round->words().size() * sizeof(uint16_t));
+    parts.emplace_back(reinterpret_cast<const char*>(round->words().data()),
+                       round->words().size() * sizeof(uint16_t));
   }
-  return compress(plain);
+  return compress(parts);
 }
 
 std::vector<Samples> decode_shard(std::string_view bytes, const GameInfo& game) {

@@ -63,6 +63,10 @@ TEST(RunSetup, TheReplayCapGrowsWithTheWorkUpToAQuarterOfTheMemory) {
   EXPECT_EQ(cap(32, 64'000), 32 * 220);
   EXPECT_EQ(cap(3000, 64'000), 16'000);
   EXPECT_EQ(cap(3000, 500), 220);
+  Model of_a_large_machine = untrained_model(make_rules("checkers")->info(), {}, 1);
+  of_a_large_machine.config = "replay.megabytes = 10_000_000";
+  EXPECT_NO_THROW(
+      require_room(settings_of(of_a_large_machine, {}), make_rules("checkers")->info()));
 }
 
 Model trained(const RunSetup& setup) {
