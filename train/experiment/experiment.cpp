@@ -37,7 +37,7 @@ Design design_of(const ExperimentRequest& request) {
 double usual_deviation(double training_seconds) {
   constexpr double kOfTraining = 22;
   constexpr double kOfOneOpening = 170;
-  constexpr double kOpeningsPerSecond = 25;
+  constexpr double kOpeningsPerSecond = 17;
   const double openings = std::clamp(training_seconds * Apparatus::kEndShare * kOpeningsPerSecond,
                                      4.0, double{Apparatus::kOpenings});
   return std::hypot(kOfTraining, kOfOneOpening / std::sqrt(openings));
