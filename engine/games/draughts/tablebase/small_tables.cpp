@@ -1,5 +1,7 @@
 #include "engine/games/draughts/tablebase/small_tables.hpp"
 
+#include <tbb/parallel_for_each.h>
+
 #include "engine/games/draughts/tablebase/header.hpp"
 #include "engine/games/draughts/tablebase/solver.hpp"
 #include "io/error.hpp"
@@ -32,11 +34,19 @@ std::vector<TableEntry> solve_endings(const Variant& variant, const TableIndex& 
     const std::vector<Entry> entries = solve_balance(variant, balance, solved, [&](double part) {
       on_progress(work.share_with(balance, part));
     });
+    std::vector<Position> placements;
     for_each_placement(board, balance.material(), [&](Bitboard first, Bitboard second) {
-      for_each_position(board, balance.material(), first, second, [&](const Position& position) {
-        for (const Position& either : {position, position.passed()})
-          all[index.of(either)] = narrowed(entries[balance.index_of(either)]);
-      });
+      placements.push_back({first, second});
+    });
+    const auto copy = [&](const Position& position) {
+      all[index.of(position)] = narrowed(entries[balance.index_of(position)]);
+    };
+    tbb::parallel_for_each(placements, [&](const Position& men) {
+      for_each_position(board, balance.material(), men.own, men.enemy,
+                        [&](const Position& position) {
+                          copy(position);
+                          if (!balance.even()) copy(position.passed());
+                        });
     });
     work.finish(balance);
   }

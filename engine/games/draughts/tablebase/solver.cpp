@@ -1,15 +1,17 @@
 // Only kings can move back, so the positions that share a placement of the men form a small game
 // of their own, whose other moves all lead to placements that are solved already. Placements whose
-// men have advanced equally far cannot reach each other, and are solved in parallel.
+// men have advanced equally far cannot reach each other, and are solved in parallel. With many
+// kings there are few placements, so the positions of a large one are shared among threads too.
 #include "engine/games/draughts/tablebase/solver.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
-#include <deque>
 #include <map>
-#include <optional>
+#include <mutex>
 
 #include "engine/games/draughts/moves.hpp"
 
@@ -41,15 +43,39 @@ Levels levels_of(const Geometry& board, const Balance& balance) {
   return levels;
 }
 
+/// Positions whose results have yet to be passed back.
+class Frontier {
+ public:
+  using Batch = std::vector<Position>;
+
+  void add(const Position& position, int plies) {
+    constexpr size_t kLargestBatch = 512;
+    std::vector<Batch>& batches = by_distance_[plies];
+    if (batches.empty() || batches.back().size() == kLargestBatch) batches.emplace_back();
+    batches.back().push_back(position);
+  }
+
+  void add(Frontier other) {
+    for (auto& [plies, batches] : other.by_distance_)
+      std::ranges::move(batches, std::back_inserter(by_distance_[plies]));
+  }
+
+  int least_distance() const {
+    return by_distance_.empty() ? INT_MAX : by_distance_.begin()->first;
+  }
+  std::vector<Batch> take_nearest() {
+    return std::move(by_distance_.extract(by_distance_.begin()).mapped());
+  }
+
+ private:
+  std::map<int, std::vector<Batch>> by_distance_;
+};
+
 /// Solves one placement.
 class Solver {
  public:
   Solver(const Variant& variant, const Balance& balance, const Solved& solved, Entry* entries)
-      : variant_(&variant),
-        balance_(&balance),
-        solved_(&solved),
-        entries_(entries),
-        settled_(variant.quiet_limit + 1) {}
+      : variant_(&variant), balance_(&balance), solved_(&solved), entries_(entries) {}
 
   void solve(const Placement& men) {
     const Position bare{men.first, men.second};
@@ -57,16 +83,23 @@ class Solver {
                entries_ + balance_->slice_of(bare.passed(), !balance_->even())};
     escapes_.resize(balance_->slice_size() * (men.symmetric ? 1 : 2));
     escapes_of_ = {escapes_.data(), &escapes_[escapes_.size() - balance_->slice_size()]};
-    for_each_position(*variant_->board, balance_->material(), men.first, men.second,
-                      [&](const Position& position) {
-                        begin(position);
-                        if (!men.symmetric) begin(position.passed());
-                      });
+    const Bitboard vacant = variant_->board->all & ~bare.occupied();
+    std::vector<Bitboard> own_kings;
+    for_each_set(vacant, balance_->material().own_kings,
+                 [&](Bitboard kings) { own_kings.push_back(kings); });
+    for_each(own_kings, [&](Bitboard own, Frontier& found) {
+      for_each_set(vacant & ~own, balance_->material().enemy_kings, [&](Bitboard enemy) {
+        const Position position{men.first | own, men.second | enemy, own | enemy};
+        begin(position, found);
+        if (!men.symmetric) begin(position.passed(), found);
+      });
+    });
+
     // Results pass backwards in order of distance. One that is beyond the limit is a draw.
-    for (int plies = 0; plies < variant_->quiet_limit; ++plies) {
-      if (!settled_[plies]) continue;
-      for (const Position& position : *settled_[plies]) pass_back(position, plies);
-      settled_[plies].reset();
+    for (int plies = 0; (plies = frontier_.least_distance()) < variant_->quiet_limit;) {
+      for_each(frontier_.take_nearest(), [&](const Frontier::Batch& batch, Frontier& found) {
+        for (const Position& position : batch) pass_back(position, plies, found);
+      });
     }
   }
 
@@ -77,6 +110,22 @@ class Solver {
     int quickest_win = INT_MAX;
     int slowest_loss = 0;
   };
+
+  /// Calls `work` with each item, and with a frontier for the positions that it settles.
+  template <class Item, class Work>
+  void for_each(const std::vector<Item>& items, const Work& work) {
+    constexpr size_t kLargeSlice = 10'000;
+    if (balance_->slice_size() < kLargeSlice) {
+      for (const Item& item : items) work(item, frontier_);
+      return;
+    }
+    tbb::parallel_for(tbb::blocked_range(items.begin(), items.end()), [&](const auto& part) {
+      Frontier found;
+      for (const Item& item : part) work(item, found);
+      const std::scoped_lock lock(mutex_);
+      frontier_.add(std::move(found));
+    });
+  }
 
   Entry entry_of(const Position& position) const {
     if (position.own == 0) return Entry::loss(0);
@@ -109,26 +158,29 @@ class Solver {
     return found;
   }
 
-  void begin(const Position& position) {
+  void begin(const Position& position, Frontier& settled) {
     const Survey found = survey(position);
     const size_t at = balance_->place_in_slice(position);
     escapes_of_[position.mover][at] = static_cast<uint8_t>(found.escapes);
     if (found.quickest_win < INT_MAX) {
-      settle(position, at, Entry::win(found.quickest_win));
+      settle(position, at, Entry::win(found.quickest_win), settled);
     } else if (found.escapes == 0) {
-      settle(position, at, Entry::loss(found.slowest_loss));
+      settle(position, at, Entry::loss(found.slowest_loss), settled);
     }
   }
 
-  void settle(const Position& position, size_t at, Entry entry) {
-    slices_[position.mover][at] = entry;
-    if ((position.enemy & position.kings) == 0) return;
-    auto& alike = settled_[entry.plies()];
-    (alike ? *alike : alike.emplace()).push_back(position);
+  std::atomic_ref<uint16_t> code_of(const Position& position, size_t at) const {
+    return std::atomic_ref(slices_[position.mover][at].code);
+  }
+
+  /// Several threads may find one win at once, and only the first passes it on.
+  void settle(const Position& position, size_t at, Entry entry, Frontier& settled) {
+    const bool is_news = code_of(position, at).exchange(entry.code) != entry.code;
+    if (is_news && (position.enemy & position.kings) != 0) settled.add(position, entry.plies());
   }
 
   /// Tells each position that reaches this one by a king's step.
-  void pass_back(const Position& position, int plies) {
+  void pass_back(const Position& position, int plies, Frontier& settled) {
     const Entry entry = slices_[position.mover][balance_->place_in_slice(position)];
     if (entry.plies() != plies) return;  // a quicker win has been found since
     const Position waiting = position.passed();
@@ -138,22 +190,23 @@ class Solver {
         Bitboard from = stepped(bit(king), step) & empty;
         for (; from != 0; from = variant_->kings_fly ? stepped(from, step) & empty : 0) {
           const Bitboard change = bit(king) | from;
-          tell({waiting.own ^ change, waiting.enemy, waiting.kings ^ change, waiting.mover}, entry);
+          tell({waiting.own ^ change, waiting.enemy, waiting.kings ^ change, waiting.mover}, entry,
+               settled);
         }
       }
     }
   }
 
-  void tell(const Position& earlier, Entry reply) {
+  void tell(const Position& earlier, Entry reply, Frontier& settled) {
     const size_t at = balance_->place_in_slice(earlier);
-    const Entry known = slices_[earlier.mover][at];
+    const Entry known{code_of(earlier, at).load(std::memory_order_relaxed)};
     const int plies = reply.plies() + 1;
     const bool open = known.drawn() || (reply.lost() && !known.lost() && known.plies() > plies);
     if (!open || can_capture(*variant_, earlier)) return;
-    if (reply.lost()) return settle(earlier, at, Entry::win(plies));
-    if (--escapes_of_[earlier.mover][at] > 0) return;
+    if (reply.lost()) return settle(earlier, at, Entry::win(plies), settled);
+    if (--std::atomic_ref(escapes_of_[earlier.mover][at]) > 0) return;
     const int slowest = earlier.both_have_kings() ? survey(earlier).slowest_loss : 0;
-    settle(earlier, at, Entry::loss(std::max(plies, slowest)));
+    settle(earlier, at, Entry::loss(std::max(plies, slowest)), settled);
   }
 
   const Variant* variant_;
@@ -163,7 +216,8 @@ class Solver {
   std::array<Entry*, 2> slices_{};  // by mover
   std::vector<uint8_t> escapes_;
   std::array<uint8_t*, 2> escapes_of_{};
-  std::vector<std::optional<std::deque<Position>>> settled_;  // by distance
+  Frontier frontier_;
+  std::mutex mutex_;
 };
 
 }  // namespace
