@@ -76,21 +76,4 @@ class Balance {
 /// Those of `least` to `most` pieces. Each depends only on smaller ones and those before it.
 std::vector<Balance> balances_of(const Geometry& board, int least, int most);
 
-/// Turns the progress within each of some balances into that of them all.
-class Workload {
- public:
-  explicit Workload(const std::vector<Balance>& balances) {
-    for (const Balance& balance : balances) total_ += balance.size();
-  }
-  double share_with(const Balance& next, double part) const {
-    return (static_cast<double>(done_) + part * static_cast<double>(next.size())) /
-           static_cast<double>(total_);
-  }
-  void finish(const Balance& balance) { done_ += balance.size(); }
-
- private:
-  size_t total_ = 0;
-  size_t done_ = 0;
-};
-
 }  // namespace kingmaker::draughts

@@ -58,19 +58,20 @@ void LargeTables::build(const Variant& variant, const SmallTables& small,
     return std::popcount(position.occupied()) <= small.pieces() ? small.entry_of(position)
                                                                 : entry_of(position, cache);
   };
-  Workload work(balances_of(*variant.board, small.pieces() + 1, request.pieces));
-  for (BalanceFile& file : files_) {
-    if (!file.is_whole()) {
-      if (file.exists()) {
-        request.on_warning(
-            fmt::format("{} is damaged, and is being built again", file.path().string()));
-      }
-      file.write(solve_balance(variant, file.balance(), solved, [&](double part) {
-        request.on_progress(work.share_with(file.balance(), part));
-      }));
+  std::vector<Balance> missing;
+  for (const BalanceFile& file : files_) {
+    if (file.is_whole()) continue;
+    if (file.exists()) {
+      request.on_warning(
+          fmt::format("{} is damaged, and is being built again", file.path().string()));
     }
-    work.finish(file.balance());
+    missing.push_back(file.balance());
   }
+  const auto solve = [&](const Balance& balance, const Progress& progress) {
+    files_[file_of_[balance.material().slot()]].write(
+        solve_balance(variant, balance, solved, progress));
+  };
+  in_solving_order(missing, solve, request.on_progress);
 }
 
 }  // namespace kingmaker::draughts

@@ -28,12 +28,8 @@ std::vector<TableEntry> solve_endings(const Variant& variant, const TableIndex& 
   const Solved solved = [&](const Position& position) {
     return Entry{all[index.of(position)].code};
   };
-  const std::vector<Balance> balances = balances_of(board, 2, index.pieces());
-  Workload work(balances);
-  for (const Balance& balance : balances) {
-    const std::vector<Entry> entries = solve_balance(variant, balance, solved, [&](double part) {
-      on_progress(work.share_with(balance, part));
-    });
+  const auto solve = [&](const Balance& balance, const Progress& progress) {
+    const std::vector<Entry> entries = solve_balance(variant, balance, solved, progress);
     std::vector<Position> placements;
     for_each_placement(board, balance.material(), [&](Bitboard first, Bitboard second) {
       placements.push_back({first, second});
@@ -48,8 +44,8 @@ std::vector<TableEntry> solve_endings(const Variant& variant, const TableIndex& 
                           if (!balance.even()) copy(position.passed());
                         });
     });
-    work.finish(balance);
-  }
+  };
+  in_solving_order(balances_of(board, 2, index.pieces()), solve, on_progress);
   return all;
 }
 

@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,6 +15,7 @@
 #include <mutex>
 
 #include "engine/games/draughts/moves.hpp"
+#include "io/memory.hpp"
 
 namespace kingmaker::draughts {
 namespace {
@@ -223,8 +225,7 @@ class Solver {
 }  // namespace
 
 std::vector<Entry> solve_balance(const Variant& variant, const Balance& balance,
-                                 const Solved& solved,
-                                 const std::function<void(double)>& on_progress) {
+                                 const Solved& solved, const Progress& on_progress) {
   std::vector<Entry> entries(balance.size());
   const Levels levels = levels_of(*variant.board, balance);
   double done = 0;
@@ -235,6 +236,39 @@ std::vector<Entry> solve_balance(const Variant& variant, const Balance& balance,
     on_progress(++done / static_cast<double>(levels.size()));
   }
   return entries;
+}
+
+void in_solving_order(std::span<const Balance> balances,
+                      const std::function<void(const Balance&, const Progress&)>& solve,
+                      const Progress& on_progress) {
+  constexpr double kShareOfMemory = 0.125;
+  std::map<std::pair<int, int>, std::vector<const Balance*>> stages;
+  double total = 0;
+  double largest = 1;
+  for (const Balance& balance : balances) {
+    stages[{balance.material().pieces(), balance.material().men()}].push_back(&balance);
+    total += static_cast<double>(balance.size());
+    largest = std::max(largest, static_cast<double>(balance.size()));
+  }
+  const double at_once = std::min(kShareOfMemory * usable_bytes() / (largest * sizeof(Entry)),
+                                  tbb::this_task_arena::max_concurrency() / 2.0);
+  std::mutex mutex;
+  double done = 0;
+  const auto solve_one = [&](const Balance& balance) {
+    double told = 0;
+    solve(balance, [&](double part) {
+      const std::scoped_lock lock(mutex);
+      done += (part - std::exchange(told, part)) * static_cast<double>(balance.size());
+      on_progress(std::min(done / total, 1.0));
+    });
+  };
+  for (const auto& entry : stages) {
+    const std::vector<const Balance*>& stage = entry.second;
+    std::atomic<size_t> next = 0;
+    tbb::parallel_for(0, std::max(static_cast<int>(at_once), 1), [&](int) {
+      for (size_t index = next++; index < stage.size(); index = next++) solve_one(*stage[index]);
+    });
+  }
 }
 
 }  // namespace kingmaker::draughts
