@@ -1,5 +1,8 @@
 #include "arena/openings.hpp"
 
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
 #include <cstdlib>
 #include <unordered_set>
 
@@ -30,14 +33,23 @@ std::vector<Opening> sample_openings(const Rules& rules, int plies, size_t most)
 std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& candidates,
                               size_t most) {
   const GameInfo& game = rules.info();
-  const auto judge = rules.baseline({.hash_megabytes = 1});
+  tbb::enumerable_thread_specific<std::unique_ptr<Player>> judges(
+      [&] { return rules.baseline({.hash_megabytes = 1}); });
   std::vector<Opening> kept;
-  for (const Opening& opening : candidates) {
-    if (kept.size() == most) break;
-    judge->new_game(0);
-    const Thought thought =
-        judge->think(*opening.board(rules), {.depth = game.balance_depth, .analyse = true});
-    if (std::abs(thought.score) <= game.balance_margin) kept.push_back(opening);
+  for (std::span rest(candidates); !rest.empty() && kept.size() < most;) {
+    const std::span block = rest.first(std::min(most - kept.size(), rest.size()));
+    rest = rest.subspan(block.size());
+    std::vector<int> scores(block.size());
+    tbb::parallel_for(size_t{0}, block.size(), [&](size_t index) {
+      Player& judge = *judges.local();
+      judge.new_game(0);
+      scores[index] =
+          judge.think(*block[index].board(rules), {.depth = game.balance_depth, .analyse = true})
+              .score;
+    });
+    for (size_t index = 0; index < block.size(); ++index) {
+      if (std::abs(scores[index]) <= game.balance_margin) kept.push_back(block[index]);
+    }
   }
   return kept;
 }

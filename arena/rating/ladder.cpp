@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numbers>
 
@@ -120,33 +121,45 @@ std::optional<std::pair<Pairing, double>> next_batch(std::vector<std::string> pl
 /// Batches that are played at once.
 class Wave {
  public:
-  Wave(const Survey& survey, Results& results)
-      : survey_(&survey), results_(&results), planned_(results) {}
+  Wave(const Ladder& ladder, const Survey& survey, Results& results)
+      : ladder_(&ladder), survey_(&survey), results_(&results), planned_(results) {}
 
   /// The results, with the sets of the wave counted.
   const Results& planned() const { return planned_; }
   int size() const { return static_cast<int>(batches_.size()); }
 
+  /// Whether its other batches can keep the threads busy while its costliest is played.
+  bool full() const {
+    constexpr int kMostBatchesEach = 16;  // more would rest on too old a fit
+    double total = 0;
+    for (const Batch& batch : batches_) total += batch.cost;
+    return size() >= kMostBatchesEach * survey_->batches_at_once ||
+           (size() > 0 &&
+            total >= survey_->batches_at_once * std::ranges::max(batches_, {}, &Batch::cost).cost);
+  }
+
   /// Returns the number of its sets.
   int add(const Pairing& pairing) {
     int& sets = planned_[pairing].count;
-    batches_.push_back({pairing, sets, std::min(kBatchSets, survey_->most_sets - sets)});
+    batches_.push_back({pairing, sets, std::min(kBatchSets, survey_->most_sets - sets),
+                        cost_of(pairing.first) + cost_of(pairing.second)});
     sets += batches_.back().count;
     return batches_.back().count;
   }
 
   /// Returns false if it was stopped. A pairing's results are those of its first sets, with no gap.
   bool play() {
-    const auto play_batch = [&](int index) {
-      Batch& batch = batches_[index];
-      batch.scores = survey_->play(batch.pairing, batch.first, batch.count);
-      return !batch.scores.empty();
+    std::ranges::stable_sort(batches_, std::greater(), &Batch::cost);
+    std::atomic<int> next = 0;
+    const auto work = [&](int) {
+      for (int index = next++; index < size(); index = next++) {
+        Batch& batch = batches_[index];
+        batch.scores = survey_->play(batch.pairing, batch.first, batch.count);
+        if (batch.scores.empty()) return;
+      }
     };
-    if (survey_->batches_at_once > 1) {
-      tbb::parallel_for(0, size(), play_batch, tbb::simple_partitioner());
-    } else {
-      for (int index = 0; index < size() && play_batch(index);) ++index;
-    }
+    // The threads that are left over join the batches in play, and gather on the slow ones.
+    tbb::parallel_for(0, (survey_->batches_at_once + 1) / 2, work, tbb::simple_partitioner());
     for (const Batch& batch : batches_) {
       if (!batch.scores.empty() && sets_played(*results_, batch.pairing) == batch.first)
         (*results_)[batch.pairing].add(batch.scores);
@@ -159,9 +172,20 @@ class Wave {
     Pairing pairing;
     int first;
     int count;
+    double cost;
     std::vector<double> scores{};
   };
 
+  double cost_of(const std::string& player) const {
+    for (const std::vector<Rung>* rungs : {&ladder_->rungs, &ladder_->upper, &ladder_->given}) {
+      for (const Rung& rung : *rungs) {
+        if (rung.entrant.name == player) return rung.cost;
+      }
+    }
+    return 1;
+  }
+
+  const Ladder* ladder_;
   const Survey* survey_;
   Results* results_;
   Results planned_;
@@ -226,7 +250,7 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
       links.emplace_back(candidate, given.entrant.name);
     players.push_back(given.entrant.name);
   }
-  Wave first(survey, results);
+  Wave first(ladder, survey, results);
   for (const Pairing& link : links) {
     if (sets_played(first.planned(), link) == 0) first.add(link);
   }
@@ -242,7 +266,7 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
   list_options();
   for (auto upper = ladder.upper.begin();;) {
     RatingFit fit(results, survey.seats, ladder.anchor, kAnchorElo);
-    Wave wave(survey, results);
+    Wave wave(ladder, survey, results);
     // A rung that an earlier survey needed stays, so that a second one plays no game.
     if (upper != ladder.upper.end() &&
         (fit.rates(upper->entrant.name) || !has_headroom(rungs, candidates, fit))) {
@@ -256,7 +280,7 @@ bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candida
       continue;
     }
     double widest = 0;
-    while (wave.size() < survey.batches_at_once) {
+    while (!wave.full()) {
       const auto next = next_batch(players, candidates, options, fit, wave.planned(), survey);
       if (!next) break;
       fit.anticipate(next->first, wave.add(next->first));
