@@ -41,20 +41,16 @@ class SingleGames final : public RoundQueue {
     return true;
   }
 
-  bool ready() const override { return rounds_.front()->left == 0; }
+  bool ready() const override { return rounds_.front()->whole; }
 
   Harvest take() override {
     std::unique_lock lock(mutex_);
     const std::shared_ptr<Round> round = rounds_.front();
     rounds_.pop_front();
     std::erase_if(paused_, [&](const auto& game) { return game->round == round; });
-    auto finished = std::exchange(round->finished, {});
     lock.unlock();
-    Harvest harvest;
-    for (std::optional<FinishedGame>& game : finished) {
-      if (game) harvest.add(std::move(*game));
-    }
-    return harvest;
+    gather(*round);
+    return std::move(round->harvest);
   }
 
   void drop_games() override {
@@ -65,12 +61,15 @@ class SingleGames final : public RoundQueue {
  private:
   struct Round {
     explicit Round(RoundOrder wanted)
-        : order(std::move(wanted)), finished(order.games), left(order.games) {}
+        : order(std::move(wanted)), finished(order.games), left(order.games), whole(left == 0) {}
 
     RoundOrder order;
-    std::vector<std::optional<FinishedGame>> finished;  // empty once the round has been taken
+    std::vector<std::optional<FinishedGame>> finished;  // empty once the round has been gathered
     int begun = 0;
-    std::atomic<int> left;
+    int left;
+    std::once_flag gathering;
+    Harvest harvest;
+    std::atomic<bool> whole;
   };
 
   struct Game {
@@ -109,9 +108,25 @@ class SingleGames final : public RoundQueue {
   void end(Game& game) {
     FinishedGame finished = game.episode.finish();
     const std::shared_ptr<Round> round = std::move(game.round);
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (!round->finished.empty()) round->finished[game.number] = std::move(finished);
-    --round->left;
+    if (--round->left > 0) return;
+    lock.unlock();
+    gather(*round);  // here, so that the learner loses no time to it
+    round->whole = true;
+  }
+
+  /// Joins the games that have ended. Any that end later are dropped.
+  void gather(Round& round) {
+    std::call_once(round.gathering, [&] {
+      std::unique_lock lock(mutex_);
+      auto finished = std::exchange(round.finished, {});
+      lock.unlock();
+      for (std::optional<FinishedGame>& game : finished) {
+        if (game) round.harvest.add(std::move(*game));
+      }
+      round.harvest.samples.shrink_to_fit();
+    });
   }
 
   const Rules* rules_;
