@@ -18,9 +18,11 @@ int threads_for(const Settings& settings) {
 int cores_for(const Settings& settings) { return std::min(threads_for(settings), usable_cores()); }
 
 int slices_for(const Settings& settings) {
-  // Below this, the fixed cost of a slice outweighs its help.
+  // Below this, the fixed cost of a slice outweighs its help, unless most threads would have none.
   const int least_rows = settings.network.residual() ? 64 : 384;
-  return std::clamp(settings.learner.batch / least_rows, 1, threads_for(settings));
+  const int threads = threads_for(settings);
+  const int usual = settings.learner.batch / least_rows;
+  return std::clamp(std::clamp(threads * 5 / 8, usual, usual * 3 / 2), 1, threads);
 }
 
 void require_room(const Settings& settings, const GameInfo& game) {

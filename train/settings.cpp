@@ -183,14 +183,24 @@ Settings scaled_to_cores(Settings settings, int cores) {
   constexpr int kGamesForEachCore = 8;
   constexpr double kBatchGrowth = 0.625;  // a recipe's own batch has slices to spare
   constexpr double kMostLengthening = 2;
+  constexpr double kMostForStepsAlone = 8;
   const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
+  // Past that, larger steps gain less than deeper searches and fresher samples do.
+  const double beyond = std::max(k / kMostForStepsAlone, 1.0);
+  const double growth = k / beyond * kBatchGrowth;
+  const double lengthening = std::min(std::sqrt(growth), kMostLengthening) * std::pow(beyond, 0.25);
+  const auto scale = [](double& value, double factor) {
+    value = std::round(1e6 * value * factor) / 1e6;
+  };
   LearnerSettings& learner = settings.learner;
-  const int batch =
-      static_cast<int>(std::min<double>(learner.batch * k * kBatchGrowth, kMostBatch));
-  const double lengthening = std::min(std::sqrt(1.0 * batch / learner.batch), kMostLengthening);
-  learner.batch = batch;
-  learner.rate = std::round(1e6 * learner.rate * lengthening) / 1e6;
-  learner.weight_decay = std::round(1e6 * learner.weight_decay * lengthening) / 1e6;
+  learner.batch =
+      static_cast<int>(std::min<double>(learner.batch * growth * std::sqrt(beyond), kMostBatch));
+  scale(learner.rate, lengthening);
+  scale(learner.weight_decay, lengthening);
+  scale(learner.reuse, std::pow(beyond, -0.3));
+  uint64_t& simulations = settings.episode.search.simulations;
+  simulations =
+      static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * std::sqrt(beyond)));
   settings.round_games =
       std::clamp(kGamesForEachCore * cores, settings.round_games, kMostRoundGames);
   return settings;

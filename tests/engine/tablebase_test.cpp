@@ -1,3 +1,7 @@
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
 #include <numeric>
 
 #include "engine/search/simple_players.hpp"
@@ -110,6 +114,24 @@ TEST(Tablebase, ADamagedFileIsNoticedAndRebuilt) {
                      }});
   EXPECT_THAT(warning, HasSubstr("damaged"));
   EXPECT_TRUE(contents(file) == whole);
+}
+
+TEST(Tablebase, ManyThreadsBuildWhatOneDoesAndTellOneProgress) {
+  constexpr int kMany = 8;
+  const tbb::global_control beyond_the_cores(tbb::global_control::max_allowed_parallelism, kMany);
+  const auto built_on = [](int threads) {
+    const Scratch cache;
+    std::vector<double> shares;
+    const auto note = [&](double share) { shares.push_back(share); };
+    tbb::task_arena(threads).execute([&] {
+      make_rules("checkers")
+          ->with_tables({.pieces = 4, .folder = cache.path(), .on_progress = note});
+    });
+    EXPECT_TRUE(std::ranges::is_sorted(shares));
+    EXPECT_NEAR(shares.back(), 1, 1e-9);
+    return contents(cache / "checkers-4.v1.tablebase");
+  };
+  EXPECT_TRUE(built_on(kMany) == built_on(1));
 }
 
 TEST(Tablebase, LargeTablesAreBuiltOnlyOnRequest) {
