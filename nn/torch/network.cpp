@@ -236,12 +236,12 @@ void Network::sparse_gradient(const Batch& batch, const Loss& loss,
   std::vector<torch::Tensor> found = torch::autograd::grad({value}, leaves, {value_slopes});
   for (torch::Tensor& each : found) each = each.contiguous();
 
-  std::fill_n(gradient.data_ptr<float>(), gradient.numel(), 0.0F);
   for (size_t index = 0; index < names.size(); ++index) {
     const torch::Tensor& piece = found[1 + index];
     std::copy_n(piece.data_ptr<float>(), piece.numel(), start(gradient, names[index]));
   }
   if (patterns_) {
+    std::fill_n(start(gradient, Patterns::kTensor), layout_.back().size(), 0.0F);
     spread_over_patterns(entries, patterns_->windows(), value_slopes.data_ptr<float>(),
                          start(gradient, Patterns::kTensor));
   }

@@ -257,11 +257,8 @@ HWY_INLINE void unclip(const float* clipped, const float* first_slopes, float* s
 }
 
 /// Adds some rows of a chunk's slopes to a tile of one feature's gradient.
-HWY_INLINE void add_rows(const float* slopes, uint64_t rows, float* gradient, size_t width) {
+HWY_INLINE void add_rows(const float* slopes, uint64_t rows, float* gradient) {
   Vector sums[2 * kParts];
-  const auto place = [&](size_t part) {
-    return gradient + part / kParts * width + part % kParts * kLanes;
-  };
   KINGMAKER_UNROLL
   for (Vector& sum : sums) sum = hn::Zero(kFloats);
   for (const size_t row : SetBits(rows)) {
@@ -271,7 +268,7 @@ HWY_INLINE void add_rows(const float* slopes, uint64_t rows, float* gradient, si
   }
   KINGMAKER_UNROLL
   for (size_t part = 0; part < 2 * kParts; ++part)
-    store(hn::Add(load(place(part)), sums[part]), place(part));
+    store(hn::Add(load(gradient + part * kLanes), sums[part]), gradient + part * kLanes);
 }
 
 void backward(const SparsePass& pass, const SparseOutputs& incoming,
@@ -280,6 +277,7 @@ void backward(const SparsePass& pass, const SparseOutputs& incoming,
   const size_t features = pass.encoding.features;
   const size_t outputs = pass.encoding.policy_outputs;
   const std::vector<float> slopes = output_slopes(pass, incoming.move_logits);
+  std::fill_n(gradients.policy_bias, outputs, 0.0F);
   for (size_t at = 0; at < slopes.size(); ++at)
     gradients.policy_bias[pass.outputs.items[at]] += slopes[at];
   std::vector<uint64_t> rows_with((rows + kChunk - 1) / kChunk * features);
@@ -289,9 +287,7 @@ void backward(const SparsePass& pass, const SparseOutputs& incoming,
   }
 
   const auto policy = zeros(outputs * kUnits);
-  const auto policy_gradient = zeros(outputs * kUnits);
   const auto hidden = zeros(pass.hidden * kUnits);  // transposed, as is its gradient
-  const auto hidden_gradient = zeros(pass.hidden * kUnits);
   HWY_ALIGN float first[kChunk * kUnits];
   HWY_ALIGN float first_slopes[kChunk * kUnits];
   HWY_ALIGN float sum_slopes[kChunk * 2 * kUnits];
@@ -301,10 +297,10 @@ void backward(const SparsePass& pass, const SparseOutputs& incoming,
       return Matrix{layers.hidden_weight + unit * pass.hidden, pass.hidden}.transposed();
     };
     copy_tile({pass.weights.policy_weight + unit, pass.width}, {policy.get(), kUnits}, outputs);
-    copy_tile({gradients.policy_weight + unit, pass.width}, {policy_gradient.get(), kUnits},
-              outputs);
     copy(hidden_of(pass.weights), {hidden.get(), kUnits}, pass.hidden, kUnits);
-    copy(hidden_of(gradients), {hidden_gradient.get(), kUnits}, pass.hidden, kUnits);
+    const auto input_gradient = zeros((features + 1) * 2 * kUnits);  // the bias is its last row
+    const auto policy_gradient = zeros(outputs * kUnits);
+    const auto hidden_gradient = zeros(pass.hidden * kUnits);
     for (size_t start = 0; start < rows; start += kChunk) {
       const size_t count = std::min(kChunk, rows - start);
       for (size_t row = 0; row < count; ++row) {
@@ -320,13 +316,18 @@ void backward(const SparsePass& pass, const SparseOutputs& incoming,
                   pass.hidden, count, kUnits);
       for (size_t row = 0; row < count; ++row, clipped += 2 * kUnits)
         unclip(clipped, first_slopes + row * kUnits, sum_slopes + row * 2 * kUnits);
-      add_rows(sum_slopes, ~uint64_t{0} >> (kChunk - count), gradients.input_bias + unit,
-               pass.width);
+      add_rows(sum_slopes, ~uint64_t{0} >> (kChunk - count),
+               &input_gradient[features * 2 * kUnits]);
       for (size_t feature = 0; feature < features; ++feature) {
         if (const uint64_t active = rows_with[start / kChunk * features + feature])
-          add_rows(sum_slopes, active, gradients.input_weight + feature * 2 * pass.width + unit,
-                   pass.width);
+          add_rows(sum_slopes, active, &input_gradient[feature * 2 * kUnits]);
       }
+    }
+    for (const size_t half : {0, 1}) {
+      const Matrix own{&input_gradient[half * kUnits], 2 * kUnits};
+      const size_t column = half * pass.width + unit;
+      copy_tile(own, {gradients.input_weight + column, 2 * pass.width}, features);
+      copy_tile(own.from(features, 0), {gradients.input_bias + column, 0}, 1);
     }
     copy_tile({policy_gradient.get(), kUnits}, {gradients.policy_weight + unit, pass.width},
               outputs);

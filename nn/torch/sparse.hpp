@@ -41,7 +41,7 @@ struct SparsePass {
              const SparseLayers& weights, float* clipped);
 
   void forward(const SparseOutputs& results) const;
-  /// Adds to `gradients`.
+  /// Overwrites `gradients`.
   void backward(const SparseOutputs& result_gradients, const SparseLayers& gradients) const;
 
   const Encoding& encoding;
