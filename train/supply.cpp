@@ -1,5 +1,6 @@
 #include "train/supply.hpp"
 
+#include <future>
 #include "io/error.hpp"
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
@@ -24,6 +25,12 @@ bool needs_batches(const Model& model, const Settings& settings) {
   return settings.evaluator == "torch" || model.architecture.residual();
 }
 
+/// The round's first player packs the weights, which would cost the learner most of a step.
+EvaluatorSource packed_on_demand(const Model& model) {
+  const auto pack = [model] { return native_network(model); };
+  return [network = std::async(std::launch::deferred, pack).share()] { return network.get()(); };
+}
+
 }  // namespace
 
 Placement placement_of(const Settings& settings) {
@@ -45,9 +52,10 @@ LocalSupply::LocalSupply(SharedRules rules, const Settings& settings, Placement 
                   first_batch(settings.network, placement_), order) {}
 
 void LocalSupply::order(const Model& model, const Order& order) {
-  rounds_.push_back(needs_batches(model, settings_) ? &in_batches_ : &singly_);
-  rounds_.back()->order(selfplay_network(model, settings_, placement_), order.games, order.seed,
-                        order.guidance);
+  const bool batched = needs_batches(model, settings_);
+  rounds_.push_back(batched ? &in_batches_ : &singly_);
+  rounds_.back()->order(batched ? torch_network(model, placement_) : packed_on_demand(model),
+                        order.games, order.seed, order.guidance);
 }
 
 bool LocalSupply::work(const Enough& enough) {
