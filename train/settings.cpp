@@ -168,9 +168,10 @@ Settings scaled_to_length(Settings settings, double core_seconds) {
   return settings;
 }
 
-/// A step takes about as long on any machine, so more cores have to go into larger steps. Those are
-/// less noisy, and can be longer. Rounds stay as short as they can, since stale games cost more
-/// than large steps do.
+/// A step has a least time on any machine, so more cores have to go into larger steps. Those are
+/// less noisy, and can be longer. Past sixteen cores they gain less than deeper searches and
+/// fresher samples do. Rounds stay as short as they can, since stale games cost more than large
+/// steps do.
 Settings scaled_to_cores(Settings settings, int cores) {
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
@@ -185,24 +186,22 @@ Settings scaled_to_cores(Settings settings, int cores) {
   constexpr double kMostLengthening = 2;
   constexpr double kMostForStepsAlone = 8;
   const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
-  // Past that, larger steps gain less than deeper searches and fresher samples do.
+  const double growth = std::min(k, kMostForStepsAlone) * kBatchGrowth;
   const double beyond = std::max(k / kMostForStepsAlone, 1.0);
-  const double growth = k / beyond * kBatchGrowth;
   const double lengthening = std::min(std::sqrt(growth), kMostLengthening) * std::pow(beyond, 0.25);
   const auto scale = [](double& value, double factor) {
     value = std::round(1e6 * value * factor) / 1e6;
   };
   LearnerSettings& learner = settings.learner;
-  learner.batch =
-      static_cast<int>(std::min<double>(learner.batch * growth * std::sqrt(beyond), kMostBatch));
+  learner.batch = static_cast<int>(std::min<double>(learner.batch * growth, kMostBatch));
   scale(learner.rate, lengthening);
   scale(learner.weight_decay, lengthening);
-  scale(learner.reuse, std::pow(beyond, -0.3));
+  if (learner.reuse > 1) scale(learner.reuse, 1 / std::min(beyond, learner.reuse));
   uint64_t& simulations = settings.episode.search.simulations;
-  simulations =
-      static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * std::sqrt(beyond)));
-  settings.round_games =
-      std::clamp(kGamesForEachCore * cores, settings.round_games, kMostRoundGames);
+  simulations = static_cast<uint64_t>(
+      std::lround(static_cast<double>(simulations) * std::pow(beyond, 2.0 / 3)));
+  settings.round_games = std::clamp(static_cast<int>(kGamesForEachCore * cores / std::sqrt(beyond)),
+                                    settings.round_games, kMostRoundGames);
   return settings;
 }
 

@@ -51,7 +51,8 @@ struct Survey {
   std::function<std::vector<double>(const Pairing&, int first, int count)> play;
   /// Called between batches with the widest half-width that is still being worked on.
   std::function<void(double)> on_progress = [](double) {};
-  /// Above 1, so many batches are chosen together and played at once, in the current TBB arena.
+  /// Batches are chosen together until they cost so many times the dearest of them, and are then
+  /// played side by side in the current TBB arena.
   int batches_at_once = 1;
 };
 

@@ -55,17 +55,19 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
             config_text(set_up(folder / "run", {"run.recipe_cores=0"}).settings, false));
 }
 
-TEST(RunSetup, CoresBeyondSixteenGoIntoDeeperSearchesAndFresherSamplesToo) {
+TEST(RunSetup, CoresBeyondSixteenGoIntoDeeperSearchesAndFresherSamples) {
   const Settings recipe = default_settings(make_rules("checkers")->info());
   const Settings sixteen = scaled_to_cores(recipe, 16);
   EXPECT_EQ(sixteen.episode.search.simulations, recipe.episode.search.simulations);
   EXPECT_EQ(sixteen.learner.reuse, recipe.learner.reuse);
   const Settings many = scaled_to_cores(recipe, 64);
-  EXPECT_EQ(many.episode.search.simulations, 40);
-  EXPECT_EQ(many.learner.batch, 10'240);
-  EXPECT_NEAR(many.learner.reuse, 2, 0.05);
+  EXPECT_EQ(many.episode.search.simulations, 50);
+  EXPECT_EQ(many.learner.batch, sixteen.learner.batch);
+  EXPECT_EQ(many.learner.reuse, 1);
   EXPECT_NEAR(many.learner.rate, 0.0141, 0.0001);
-  EXPECT_EQ(many.round_games, 512);
+  EXPECT_EQ(many.round_games, 256);
+  EXPECT_EQ(scaled_to_cores(recipe, 32).learner.reuse, 1.5);
+  EXPECT_EQ(scaled_to_cores(recipe, 256).learner.reuse, 1);
 }
 
 TEST(RunSetup, TheReplayCapGrowsWithTheWorkUpToAQuarterOfTheMemory) {
