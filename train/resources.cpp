@@ -22,7 +22,7 @@ int slices_for(const Settings& settings) {
   const int least_rows = settings.network.residual() ? 64 : 384;
   const int threads = threads_for(settings);
   const int usual = settings.learner.batch / least_rows;
-  return std::clamp(std::clamp(threads * 5 / 8, usual, usual * 5 / 2), 1, threads);
+  return std::clamp(std::clamp(threads * 5 / 8, usual, usual * 3 / 2), 1, threads);
 }
 
 void require_room(const Settings& settings, const GameInfo& game) {

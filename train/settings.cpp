@@ -34,7 +34,7 @@ std::vector<Declaration> declarations(Settings& s) {
        "Threads to use; 0 is every core that the process may use."},
       {"run.recipe_cores", &s.recipe_cores, 0, 1e6,
        "The cores that these settings are for. On more, a new run scales its rounds, batch, "
-       "rate and weight decay; 0 never does."},
+       "rate, momentum and weight decay; 0 never does."},
       {"run.device", Choice{&s.device, {}}, 0, 0,
        "Where LibTorch computes: cpu, cuda or cuda:N. auto takes a GPU if self-play is batched, or "
        "if it learns faster."},
@@ -116,6 +116,8 @@ std::vector<Declaration> declarations(Settings& s) {
        "AdamW's peak learning rate. It falls to zero over the second half of the run."},
       {"learner.pattern_rate", &s.learner.pattern_rate, 0.001, 100,
        "The share of that rate at which the patterns learn."},
+      {"learner.momentum", &s.learner.momentum, 0, 0.999,
+       "The share of AdamW's mean gradient that each step keeps. More steadies a high rate."},
       {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},
       {"learner.policy_weight", &s.learner.policy_weight, 0, 100,
        "The weight of the policy loss, where that of the value loss is 1."},
@@ -169,9 +171,8 @@ Settings scaled_to_length(Settings settings, double core_seconds) {
 }
 
 /// A step has a least time on any machine, so more cores have to go into larger steps. Those are
-/// less noisy, and can be longer. Past sixteen cores they gain less than deeper searches and
-/// fresher samples do. Rounds stay as short as they can, since stale games cost more than large
-/// steps do.
+/// less noisy, and can be much longer if more momentum steadies them. Rounds stay as short as they
+/// can, since stale games cost more than large steps do.
 Settings scaled_to_cores(Settings settings, int cores) {
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
@@ -181,27 +182,22 @@ Settings scaled_to_cores(Settings settings, int cores) {
     return settings;
   }
   if (settings.recipe_cores == 0 || cores < 2 * settings.recipe_cores) return settings;
-  constexpr int kGamesForEachCore = 8;
+  constexpr int kGamesForEachCore = 4;
+  constexpr int kSpareGames = 64;         // to play while a round's longest games end
   constexpr double kBatchGrowth = 0.625;  // a recipe's own batch has slices to spare
-  constexpr double kMostLengthening = 2;
-  constexpr double kMostForStepsAlone = 8;
-  const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
-  const double growth = std::min(k, kMostForStepsAlone) * kBatchGrowth;
-  const double beyond = std::max(k / kMostForStepsAlone, 1.0);
-  const double lengthening = std::min(std::sqrt(growth), kMostLengthening) * std::pow(beyond, 0.25);
-  const auto scale = [](double& value, double factor) {
-    value = std::round(1e6 * value * factor) / 1e6;
-  };
+  constexpr double kMostLengthening = 5.5;
+  constexpr double kMostSteadying = 2;
+  const double growth = kBatchGrowth * cores / std::exchange(settings.recipe_cores, cores);
+  const double lengthening = std::min(std::pow(growth, 0.7), kMostLengthening);
+  const auto rounded = [](double value) { return std::round(1e6 * value) / 1e6; };
   LearnerSettings& learner = settings.learner;
   learner.batch = static_cast<int>(std::min<double>(learner.batch * growth, kMostBatch));
-  scale(learner.rate, lengthening);
-  scale(learner.weight_decay, lengthening);
-  if (learner.reuse > 1) scale(learner.reuse, 1 / std::min(beyond, learner.reuse));
-  uint64_t& simulations = settings.episode.search.simulations;
-  simulations = static_cast<uint64_t>(
-      std::lround(static_cast<double>(simulations) * std::pow(beyond, 2.0 / 3)));
-  settings.round_games = std::clamp(static_cast<int>(kGamesForEachCore * cores / std::sqrt(beyond)),
-                                    settings.round_games, kMostRoundGames);
+  learner.rate = rounded(learner.rate * lengthening);
+  learner.weight_decay = rounded(learner.weight_decay * std::pow(lengthening, 0.3));
+  learner.momentum =
+      rounded(1 - (1 - learner.momentum) / std::min(std::sqrt(growth), kMostSteadying));
+  settings.round_games =
+      std::clamp(kSpareGames + kGamesForEachCore * cores, settings.round_games, kMostRoundGames);
   return settings;
 }
 

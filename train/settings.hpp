@@ -30,6 +30,7 @@ struct LearnerSettings {
   int64_t inherited_positions = 0;
   double score_weight = 3;
   double pattern_rate = 0.15;
+  double momentum = 0.9;
 };
 
 struct ProbeSettings {

@@ -306,6 +306,24 @@ TEST_F(LearnerTest, AdamWsFirstStepDecaysEachWeightAndMovesItByTheRate) {
   }
 }
 
+TEST_F(LearnerTest, MomentumSetsHowMuchOfAGradientEntersTheMeanButNotTheFirstStep) {
+  prepare("checkers");
+  const auto after_a_step = [&](double momentum) {
+    Learner learner(model, {model.tensors}, {.batch = 64, .momentum = momentum}, 1);
+    learner.step(feed(), 0, 0.01);
+    return learner.state();
+  };
+  const LearnerState usual = after_a_step(0.9);
+  const LearnerState steady = after_a_step(0.95);
+  const std::vector<float>& means = usual.first_moments.at("value.bias").values;
+  for (size_t index = 0; index < means.size(); ++index) {
+    EXPECT_GT(std::abs(means[index]), 1e-5);
+    EXPECT_NEAR(steady.first_moments.at("value.bias").values[index], means[index] / 2, 1e-7);
+    EXPECT_NEAR(steady.weights.at("value.bias").values[index],
+                usual.weights.at("value.bias").values[index], 1e-6);
+  }
+}
+
 TEST_F(LearnerTest, AResidualNetworkLearnsInEitherPrecision) {
   prepare("checkers");
   model = untrained_model(make_rules("checkers")->info(), kResNet, 1);

@@ -47,7 +47,8 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
   const Settings settings = recipe("run.games=1");
   EXPECT_EQ(settings.round_games, 128);
   EXPECT_EQ(settings.learner.batch, 5120);
-  EXPECT_EQ(settings.learner.rate, 0.01);
+  EXPECT_NEAR(settings.learner.rate, 0.0154, 0.0001);
+  EXPECT_EQ(settings.learner.momentum, 0.95);
   EXPECT_EQ(settings.recipe_cores, 16);
   EXPECT_EQ(recipe("learner.batch=100").learner.batch, 100);
   EXPECT_EQ(recipe("run.time=5m").network.width, 512) << "as 40 minutes on two cores";
@@ -55,19 +56,18 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
             config_text(set_up(folder / "run", {"run.recipe_cores=0"}).settings, false));
 }
 
-TEST(RunSetup, CoresBeyondSixteenGoIntoDeeperSearchesAndFresherSamples) {
+TEST(RunSetup, TheBatchGrowsWithTheCoresButItsRateAndMomentumOnlySoFar) {
   const Settings recipe = default_settings(make_rules("checkers")->info());
-  const Settings sixteen = scaled_to_cores(recipe, 16);
-  EXPECT_EQ(sixteen.episode.search.simulations, recipe.episode.search.simulations);
-  EXPECT_EQ(sixteen.learner.reuse, recipe.learner.reuse);
   const Settings many = scaled_to_cores(recipe, 64);
-  EXPECT_EQ(many.episode.search.simulations, 50);
-  EXPECT_EQ(many.learner.batch, sixteen.learner.batch);
-  EXPECT_EQ(many.learner.reuse, 1);
-  EXPECT_NEAR(many.learner.rate, 0.0141, 0.0001);
-  EXPECT_EQ(many.round_games, 256);
-  EXPECT_EQ(scaled_to_cores(recipe, 32).learner.reuse, 1.5);
-  EXPECT_EQ(scaled_to_cores(recipe, 256).learner.reuse, 1);
+  EXPECT_EQ(many.episode.search.simulations, recipe.episode.search.simulations);
+  EXPECT_EQ(many.learner.batch, 20'480);
+  EXPECT_EQ(many.learner.rate, 0.0275);
+  EXPECT_EQ(many.learner.momentum, 0.95);
+  EXPECT_EQ(many.round_games, 320);
+  const Settings more = scaled_to_cores(recipe, 128);
+  EXPECT_EQ(more.learner.batch, 40'960);
+  EXPECT_EQ(more.learner.rate, many.learner.rate);
+  EXPECT_EQ(more.learner.momentum, many.learner.momentum);
 }
 
 TEST(RunSetup, TheReplayCapGrowsWithTheWorkUpToAQuarterOfTheMemory) {

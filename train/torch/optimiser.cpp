@@ -152,14 +152,13 @@ class AdamW final : public Learner::Optimiser {
   }
 
   void descend(const Slice& slice, double rate) const {
-    constexpr double kFirstDecay = 0.9;
     constexpr double kSecondDecay = 0.999;
     constexpr double kEpsilon = 1e-8;
     const double share = 1.0 / settings_.batch;
-    const double first_bias = 1 - std::pow(kFirstDecay, steps_);
+    const double first_bias = 1 - std::pow(settings_.momentum, steps_);
     const double second_bias = std::sqrt(1 - std::pow(kSecondDecay, steps_));
     const torch::Tensor sum = slices_.size() == 1 ? slice.gradient : slice.gradients.sum(0);
-    slice.first_moments.mul_(kFirstDecay).add_(sum, (1 - kFirstDecay) * share);
+    slice.first_moments.mul_(settings_.momentum).add_(sum, (1 - settings_.momentum) * share);
     slice.second_moments.mul_(kSecondDecay).addcmul_(sum, sum, (1 - kSecondDecay) * share * share);
     const torch::Tensor spread = slice.second_moments.sqrt().add_(kEpsilon * second_bias);
     // An entry that is seldom met would be thrown far by each sample that has it.
