@@ -33,8 +33,8 @@ std::vector<Declaration> declarations(Settings& s) {
       {"run.threads", &s.threads, 0, 4096,
        "Threads to use; 0 is every core that the process may use."},
       {"run.recipe_cores", &s.recipe_cores, 0, 1e6,
-       "The cores that these settings are for. On more, a new run scales its rounds, batch, "
-       "rate, momentum and weight decay; 0 never does."},
+       "The cores that these settings are for. On more, a new run scales its rounds, "
+       "searches and steps; 0 never does."},
       {"run.device", Choice{&s.device, {}}, 0, 0,
        "Where LibTorch computes: cpu, cuda or cuda:N. auto takes a GPU if self-play is batched, or "
        "if it learns faster."},
@@ -187,7 +187,12 @@ Settings scaled_to_cores(Settings settings, int cores) {
   constexpr double kBatchGrowth = 0.625;  // a recipe's own batch has slices to spare
   constexpr double kMostLengthening = 5.5;
   constexpr double kMostSteadying = 2;
-  const double growth = kBatchGrowth * cores / std::exchange(settings.recipe_cores, cores);
+  constexpr double kMostForStepsAlone = 8;
+  const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
+  // Past that, a step that needs every core is slow, so some go into deeper searches instead.
+  const double beyond = std::max(k / kMostForStepsAlone, 1.0);
+  const double depth = std::pow(beyond, 0.4);
+  const double growth = kBatchGrowth * k / std::sqrt(beyond);
   const double lengthening = std::min(std::pow(growth, 0.7), kMostLengthening);
   const auto rounded = [](double value) { return std::round(1e6 * value) / 1e6; };
   LearnerSettings& learner = settings.learner;
@@ -196,6 +201,9 @@ Settings scaled_to_cores(Settings settings, int cores) {
   learner.weight_decay = rounded(learner.weight_decay * std::pow(lengthening, 0.3));
   learner.momentum =
       rounded(1 - (1 - learner.momentum) / std::min(std::sqrt(growth), kMostSteadying));
+  if (learner.reuse > 1) learner.reuse = std::max(rounded(learner.reuse / depth), 1.0);
+  uint64_t& simulations = settings.episode.search.simulations;
+  simulations = static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * depth));
   settings.round_games =
       std::clamp(kSpareGames + kGamesForEachCore * cores, settings.round_games, kMostRoundGames);
   return settings;

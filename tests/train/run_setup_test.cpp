@@ -56,18 +56,21 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
             config_text(set_up(folder / "run", {"run.recipe_cores=0"}).settings, false));
 }
 
-TEST(RunSetup, TheBatchGrowsWithTheCoresButItsRateAndMomentumOnlySoFar) {
+TEST(RunSetup, CoresBeyondSixteenGoIntoDeeperSearchesAndFresherSamplesToo) {
   const Settings recipe = default_settings(make_rules("checkers")->info());
+  const Settings sixteen = scaled_to_cores(recipe, 16);
+  EXPECT_EQ(sixteen.episode.search.simulations, recipe.episode.search.simulations);
+  EXPECT_EQ(sixteen.learner.reuse, recipe.learner.reuse);
   const Settings many = scaled_to_cores(recipe, 64);
-  EXPECT_EQ(many.episode.search.simulations, recipe.episode.search.simulations);
-  EXPECT_EQ(many.learner.batch, 20'480);
-  EXPECT_EQ(many.learner.rate, 0.0275);
-  EXPECT_EQ(many.learner.momentum, 0.95);
+  EXPECT_EQ(many.episode.search.simulations, 35);
+  EXPECT_EQ(many.learner.batch, 10'240);
+  EXPECT_NEAR(many.learner.reuse, 1.72, 0.01);
+  EXPECT_NEAR(many.learner.rate, 0.025, 0.0001);
   EXPECT_EQ(many.round_games, 320);
-  const Settings more = scaled_to_cores(recipe, 128);
-  EXPECT_EQ(more.learner.batch, 40'960);
-  EXPECT_EQ(more.learner.rate, many.learner.rate);
-  EXPECT_EQ(more.learner.momentum, many.learner.momentum);
+  const Settings most = scaled_to_cores(recipe, 512);
+  EXPECT_EQ(most.learner.rate, 0.0275);
+  EXPECT_EQ(most.learner.momentum, 0.95);
+  EXPECT_EQ(most.learner.reuse, 1);
 }
 
 TEST(RunSetup, TheReplayCapGrowsWithTheWorkUpToAQuarterOfTheMemory) {
