@@ -57,7 +57,7 @@ class Frontier {
     batches.back().push_back(position);
   }
 
-  void add(Frontier other) {
+  void add(Frontier&& other) {
     for (auto& [plies, batches] : other.by_distance_)
       std::ranges::move(batches, std::back_inserter(by_distance_[plies]));
   }
