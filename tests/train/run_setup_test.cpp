@@ -47,7 +47,7 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
   const Settings settings = recipe("run.games=1");
   EXPECT_EQ(settings.round_games, 128);
   EXPECT_EQ(settings.learner.batch, 5120);
-  EXPECT_NEAR(settings.learner.rate, 0.0154, 0.0001);
+  EXPECT_EQ(settings.learner.rate, 0.015426);
   EXPECT_EQ(settings.learner.momentum, 0.95);
   EXPECT_EQ(settings.recipe_cores, 16);
   EXPECT_EQ(recipe("learner.batch=100").learner.batch, 100);

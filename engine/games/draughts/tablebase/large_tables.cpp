@@ -59,13 +59,12 @@ void LargeTables::build(const Variant& variant, const SmallTables& small,
                                                                 : entry_of(position, cache);
   };
   std::vector<Balance> missing;
-  double all = 0;
-  double left = 0;
+  double solved_positions = 0;
   for (const BalanceFile& file : files_) {
-    const auto size = static_cast<double>(file.balance().size());
-    all += size;
-    if (file.is_whole()) continue;
-    left += size;
+    if (file.is_whole()) {
+      solved_positions += static_cast<double>(file.balance().size());
+      continue;
+    }
     if (file.exists()) {
       request.on_warning(
           fmt::format("{} is damaged, and is being built again", file.path().string()));
@@ -76,8 +75,7 @@ void LargeTables::build(const Variant& variant, const SmallTables& small,
     files_[file_of_[balance.material().slot()]].write(
         solve_balance(variant, balance, solved, progress));
   };
-  in_solving_order(missing, solve,
-                   [&](double share) { request.on_progress(1 - (1 - share) * left / all); });
+  in_solving_order(missing, solve, request.on_progress, solved_positions);
 }
 
 }  // namespace kingmaker::draughts

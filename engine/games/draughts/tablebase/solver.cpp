@@ -240,10 +240,10 @@ std::vector<Entry> solve_balance(const Variant& variant, const Balance& balance,
 
 void in_solving_order(std::span<const Balance> balances,
                       const std::function<void(const Balance&, const Progress&)>& solve,
-                      const Progress& on_progress) {
+                      const Progress& on_progress, double done) {
   constexpr double kShareOfMemory = 0.125;
   std::map<std::pair<int, int>, std::vector<const Balance*>> stages;
-  double total = 0;
+  double total = done;
   double largest = 1;
   for (const Balance& balance : balances) {
     stages[{balance.material().pieces(), balance.material().men()}].push_back(&balance);
@@ -253,7 +253,6 @@ void in_solving_order(std::span<const Balance> balances,
   const double at_once = std::min(kShareOfMemory * usable_bytes() / (largest * sizeof(Entry)),
                                   tbb::this_task_arena::max_concurrency() / 2.0);
   std::mutex mutex;
-  double done = 0;
   const auto solve_one = [&](const Balance& balance) {
     double told = 0;
     solve(balance, [&](double part) {

@@ -21,9 +21,10 @@ std::vector<Entry> solve_balance(const Variant& variant, const Balance& balance,
                                  const Solved& solved, const Progress& on_progress);
 
 /// Calls `solve` with each of some balances, which are in the order of balances_of(). Those that do
-/// not depend on each other go side by side, as far as there are threads and memory for it.
+/// not depend on each other go side by side, as far as there are threads and memory for it. The
+/// progress counts `done` positions as solved before.
 void in_solving_order(std::span<const Balance> balances,
                       const std::function<void(const Balance&, const Progress&)>& solve,
-                      const Progress& on_progress);
+                      const Progress& on_progress, double done = 0);
 
 }  // namespace kingmaker::draughts
