@@ -1,6 +1,6 @@
 // The networks' arithmetic, written once over a set of operations: LibTorch's, which compute, and
 // ONNX's, which add nodes to a graph. architecture.cpp has the shapes of the weights. Only the
-// hand-vectorised kernels spell an mlp out again.
+// hand-vectorised kernels and the sparse gradient spell an mlp out again.
 #pragma once
 
 #include <utility>
@@ -12,27 +12,15 @@ namespace kingmaker {
 /// How a weight matrix is stored.
 enum class Layout : uint8_t { kInputsFirst, kOutputsFirst };
 
-/// The layers of an mlp that lead from the sums of its second to the logits of the outcomes.
-template <class Operations, class Tensor>
-Tensor mlp_value_of_sums(Operations& op, const Tensor& sums) {
-  const Tensor second = op.relu(sums);
-  const Tensor third = op.sum(second, op.relu(op.linear("residual", second, Layout::kInputsFirst)));
-  return op.linear("value", third, Layout::kOutputsFirst);
-}
-
-/// The same from its first layer.
-template <class Operations, class Tensor>
-Tensor mlp_value(Operations& op, const Tensor& first) {
-  return mlp_value_of_sums(op, op.linear("hidden", first, Layout::kInputsFirst));
-}
-
 /// Each returns the logits of the outcomes and the policy's outputs.
 template <class Operations, class Tensor>
 std::pair<Tensor, Tensor> mlp_layers(Operations& op, const Tensor& features, bool patterned) {
   // A product of two clipped sums detects a pair of patterns at once, which one sum cannot.
   const Tensor first =
       op.product_of_halves(op.clipped(op.linear("input", features, Layout::kInputsFirst)));
-  const Tensor value = mlp_value(op, first);
+  const Tensor second = op.relu(op.linear("hidden", first, Layout::kInputsFirst));
+  const Tensor third = op.sum(second, op.relu(op.linear("residual", second, Layout::kInputsFirst)));
+  const Tensor value = op.linear("value", third, Layout::kOutputsFirst);
   return {patterned ? op.sum(value, op.pattern_sums(features)) : value,
           op.linear("policy", first, Layout::kOutputsFirst)};
 }

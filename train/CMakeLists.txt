@@ -5,11 +5,11 @@ kingmaker_compile_by_folder(kingmaker_training)
 set_source_files_properties(export.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(kingmaker_training
                       PUBLIC kingmaker::selfplay kingmaker::arena kingmaker::interchange
-                      PRIVATE TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus zstd::libzstd_shared)
+                      PRIVATE TBB::tbb hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus zstd::libzstd_shared)
 kingmaker_embed(kingmaker_training kingmaker::built_in_configs ${PROJECT_SOURCE_DIR}/configs/*.toml)
 
 kingmaker_library(learner torch/*.cpp)
-kingmaker_optimise_lightly(kingmaker_learner)
+kingmaker_compile_by_folder(kingmaker_learner)
 target_link_libraries(kingmaker_learner PUBLIC kingmaker::nn_torch PRIVATE LibTorch::LibTorch)
 target_link_options(kingmaker_learner INTERFACE LINKER:-u,kingmaker_new_optimiser)
 kingmaker_module(torch kingmaker::learner)

@@ -1,10 +1,15 @@
 #include "train/crew.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <utility>
+
+#include "io/machine.hpp"
+#include "io/stopwatch.hpp"
 
 namespace kingmaker {
 
-Crew::Crew(int threads, Play play) : play_(std::move(play)) {
+Crew::Crew(int threads, Play play) : play_(std::move(play)), spins_(threads <= usable_cores()) {
   for (int other = 1; other < threads; ++other) {
     others_.emplace_back([this](const std::stop_token& stop) {
       const std::stop_callback dismiss(stop, [this] {
@@ -23,12 +28,12 @@ void Crew::share(int count, const std::function<void(int)>& job) {
   unclaimed_ = count - 1;
   bell_.ring(count - 1);
   for (int index = count - 1; index >= 0; index = claim()) perform(index);
-  lead_until([this] { return unfinished_ == 0; });
+  lead_until([this] { return unfinished_ == 0; }, /*soon=*/true);
   check();
 }
 
 void Crew::play_until(const Enough& done) {
-  lead_until([&] { return failed_ || done(); });
+  lead_until([&] { return failed_ || done(); }, /*soon=*/false);
   check();
 }
 
@@ -52,34 +57,46 @@ void Crew::check() {
 
 void Crew::serve() {
   constexpr double kUntilWoken = 3600;
+  // A game stays with its thread meanwhile, and so in that core's cache.
+  const Enough called_away = [this] {
+    for (int index = claim(); index >= 0; index = claim()) perform(index);
+    return has_chore_ || dismissed_;
+  };
   for (uint64_t seen = bell_.news(); !dismissed_; seen = bell_.news()) {
-    int index = -1;
-    const Enough called = [&] {
-      return index >= 0 || (index = claim()) >= 0 || has_chore_ || dismissed_;
-    };
-    const bool idle = !called() && !play(called);
-    if (index >= 0) {
-      perform(index);
-    } else if (idle) {
-      bell_.sleep(seen, kUntilWoken);
-    } else {
-      // It may have ended a round, or left a game to the others.
-      leaders_bell_.ring();
-      if (has_chore_) bell_.ring();
-      if (has_chore_.exchange(false)) attempt([this] { std::exchange(chore_, {})(dismissed_); });
+    if (!called_away() && !play(called_away)) {
+      if (!hears_soon(bell_, seen)) bell_.sleep(seen, kUntilWoken);
+      continue;
     }
+    // It may have ended a round, or left a game to the others.
+    leaders_bell_.ring();
+    if (has_chore_) bell_.ring();
+    if (has_chore_.exchange(false)) attempt([this] { std::exchange(chore_, {})(dismissed_); });
   }
 }
 
 /// What the leader waits for may come from outside the crew, so it sleeps only briefly.
-void Crew::lead_until(const Enough& done) {
+void Crew::lead_until(const Enough& done, bool soon) {
   constexpr double kLookSeconds = 0.001;
   bool played = false;
   for (uint64_t seen = leaders_bell_.news(); !done(); seen = leaders_bell_.news()) {
     played = play(done);
-    if (!played) leaders_bell_.sleep(seen, kLookSeconds);
+    if (!played && !(soon && hears_soon(leaders_bell_, seen)))
+      leaders_bell_.sleep(seen, kLookSeconds);
   }
   if (played) bell_.ring(1);  // for the game that it has left
+}
+
+/// Waking dozens of sleepers takes about as long as a slice does, so an idle thread stays awake for
+/// a few steps, unless another may need its core.
+bool Crew::hears_soon(const Bell& bell, uint64_t seen) {
+  constexpr double kSpinSeconds = 0.01;
+  constexpr int kPausesBetweenLooks = 64;
+  const Stopwatch clock;
+  while (spins_ && bell.news() == seen && clock.seconds() < kSpinSeconds) {
+    for (int pause = 0; pause < kPausesBetweenLooks; ++pause) hwy::Pause();
+  }
+  spun_seconds_ += clock.seconds();
+  return bell.news() != seen;
 }
 
 bool Crew::play(const Enough& enough) {

@@ -34,6 +34,8 @@ class Crew {
   void wake();
   /// Throws what any thread has thrown. share() and play_until() do so too.
   void check();
+  /// The processor time that idle threads have spent in staying awake, since it was last asked.
+  double take_spun_seconds() { return spun_seconds_.exchange(0); }
 
  private:
   /// Wakes threads that sleep until there is news, and costs next to nothing if none does.
@@ -52,7 +54,8 @@ class Crew {
   };
 
   void serve();
-  void lead_until(const Enough& done);
+  void lead_until(const Enough& done, bool soon);
+  bool hears_soon(const Bell& bell, uint64_t seen);
   bool play(const Enough& enough);
   /// The index of a shared job that is now this thread's, or -1.
   int claim();
@@ -60,6 +63,8 @@ class Crew {
   void attempt(const std::function<void()>& work);
 
   Play play_;
+  bool spins_;
+  std::atomic<double> spun_seconds_ = 0;
   const std::function<void(int)>* job_ = nullptr;
   std::atomic<int> unclaimed_ = 0;
   std::atomic<int> unfinished_ = 0;

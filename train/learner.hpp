@@ -22,9 +22,10 @@ struct LearnerState {
   Tensors weights;
   Tensors first_moments{};  ///< Empty before the first step.
   Tensors second_moments{};
+  Tensors bases{};  ///< Those of SOAP, in which the moments are, and their covariances.
 };
 
-/// Trains the LibTorch network with AdamW.
+/// Trains the LibTorch network with SOAP or AdamW.
 class Learner {
  public:
   /// Fills a batch with `rows` samples for one slice of a step. Called concurrently.

@@ -23,7 +23,8 @@ void Reporter::note(const Delivery& delivery, const Lesson& lesson) {
   interval_.loss_sums.policy += lesson.loss_sums.policy;
   interval_.waited += lesson.waited;
   interval_.seconds = interval_.clock.seconds();
-  interval_.core_seconds = cpu_seconds() - interval_.cpu_start;
+  interval_.spun += lesson.spun;
+  interval_.core_seconds = std::max(cpu_seconds() - interval_.cpu_start - interval_.spun, 0.0);
   if (delivery.harvest.games == 0) return;
   if (delivery.lag) interval_.lag = interval_.lag.value_or(Lag()).merged(*delivery.lag);
   interval_.decisive_games += delivery.harvest.decisive_games;

@@ -14,6 +14,7 @@ struct Lesson {
   int steps = 0;
   Losses loss_sums{};
   double waited = 0;  ///< Seconds, for the round's games.
+  double spun = 0;    ///< Processor seconds of the round in which threads were awake but idle.
 };
 
 /// Sums up a run's rounds, for its folder and for whoever watches.
@@ -40,6 +41,7 @@ class Reporter {
     double seconds = 0;  // as they pass, to the end of its last round
     double core_seconds = 0;
     double waited = 0;
+    double spun = 0;
   };
 
   Metrics metrics() const;

@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunState, totals, plan, samples_owed, first_r
 
 namespace {
 
-constexpr FileFormat kStateFormat{"kingmaker-state", 1};
+constexpr FileFormat kStateFormat{"kingmaker-state", 2};
 
 /// Each group of tensors, with the prefix of its names.
 template <class State>
@@ -25,6 +25,7 @@ auto groups_of(State& state) {
   return std::array{std::pair{"weights/", &state.learner.weights},
                     std::pair{"first_moments/", &state.learner.first_moments},
                     std::pair{"second_moments/", &state.learner.second_moments},
+                    std::pair{"bases/", &state.learner.bases},
                     std::pair{"earlier_weights/", &state.earlier_weights}};
 }
 

@@ -118,6 +118,9 @@ std::vector<Declaration> declarations(Settings& s) {
        "The share of that rate at which the patterns learn."},
       {"learner.momentum", &s.learner.momentum, 0, 0.999,
        "The share of AdamW's mean gradient that each step keeps. More steadies a high rate."},
+      {"learner.basis_steps", &s.learner.basis_steps, 0, 1e6,
+       "The steps between new bases for SOAP, which is AdamW in the eigenvectors of an mlp's "
+       "gradients. With 0 a new run has plain AdamW."},
       {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},
       {"learner.policy_weight", &s.learner.policy_weight, 0, 100,
        "The weight of the policy loss, where that of the value loss is 1."},

@@ -31,6 +31,7 @@ struct LearnerSettings {
   double score_weight = 3;
   double pattern_rate = 0.15;
   double momentum = 0.9;
+  int basis_steps = 64;
 };
 
 struct ProbeSettings {

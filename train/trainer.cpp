@@ -100,6 +100,7 @@ void Trainer::run_rounds(Supply& supply, Scorer& scorer, Reporter& reporter,
     const Stopwatch waiting;
     crew.play_until([&] { return supply.ready() || over->flag(); });
     lesson.waited = waiting.seconds();
+    lesson.spun = crew.take_spun_seconds();
     if (stop) return;
     Delivery games = supply.take();
     reporter.note(games, lesson);

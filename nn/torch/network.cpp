@@ -196,9 +196,11 @@ void Network::dense_gradient(const Batch& batch, const Loss& loss, torch::Tensor
   torch::cat_out(gradient, pieces);
 }
 
-/// Each call of LibTorch costs as much as several rows do in the kernels, so this makes few.
+/// Each call of LibTorch costs as much as several rows do in the kernels, so this makes few. It
+/// does without autograd, which costs far more and locks the weights that all threads share.
 void Network::sparse_gradient(const Batch& batch, const Loss& loss,
                               const torch::Tensor& gradient) const {
+  const at::AutoDispatchBelowADInplaceOrView without_autograd;
   const auto start = [&](const torch::Tensor& flat, const std::string& name) {
     return flat.data_ptr<float>() + offsets_.at(name);
   };
@@ -210,42 +212,47 @@ void Network::sparse_gradient(const Batch& batch, const Loss& loss,
   const int64_t width = named_.at("hidden.weight").size(0);
   const int64_t hidden = named_.at("hidden.weight").size(1);
   const torch::Tensor clipped = torch::empty({batch.rows, 2 * width});
-  const torch::Tensor sums = torch::empty({batch.rows, hidden}).requires_grad_();
+  const torch::Tensor sums = torch::empty({batch.rows, hidden});
   const torch::Tensor logits = torch::empty({batch.rows, batch.moves_per_row});
   const SparsePass pass(encoding_, width, hidden, batch, layers_of(weights_),
                         clipped.data_ptr<float>());
   pass.forward({sums.data_ptr<float>(), logits.data_ptr<float>()});
 
-  std::vector<std::string> names;  // of the layers that are left to LibTorch
-  std::vector<torch::Tensor> leaves{sums};
-  const TorchOperations noting{[&](const std::string& name) {
-    return leaves.emplace_back(named_.at(names.emplace_back(name)));
-  }};
-  const torch::Tensor value = mlp_value_of_sums(noting, sums.add(noting.weights("hidden.bias")));
-  torch::Tensor outcomes = value.detach();
+  const torch::Tensor& residual_weight = named_.at("residual.weight");
+  const torch::Tensor& value_weight = named_.at("value.weight");
+  const torch::Tensor second = sums.add_(named_.at("hidden.bias")).relu_();
+  const torch::Tensor inner =
+      at::addmm(named_.at("residual.bias"), second, residual_weight).relu_();
+  const torch::Tensor third = second + inner;
+  const torch::Tensor outcomes = at::addmm(named_.at("value.bias"), third, value_weight.t());
   std::vector<int32_t> entries;
   if (patterns_) {
     entries = pattern_entries(*patterns_, pass.features);
-    outcomes = outcomes.clone();
     add_patterns(entries, patterns_->windows(), start(weights_, Patterns::kTensor),
                  outcomes.data_ptr<float>());
   }
-  const Output slopes = loss({outcomes, logits}, {placed(batch.value_targets, value.sizes()),
+  const Output slopes = loss({outcomes, logits}, {placed(batch.value_targets, outcomes.sizes()),
                                                   placed(batch.policy_targets, logits.sizes())});
-  const torch::Tensor value_slopes = slopes.value_logits.contiguous();
-  std::vector<torch::Tensor> found = torch::autograd::grad({value}, leaves, {value_slopes});
-  for (torch::Tensor& each : found) each = each.contiguous();
 
-  for (size_t index = 0; index < names.size(); ++index) {
-    const torch::Tensor& piece = found[1 + index];
-    std::copy_n(piece.data_ptr<float>(), piece.numel(), start(gradient, names[index]));
-  }
+  const torch::Tensor value_slopes = slopes.value_logits.contiguous();
+  const torch::Tensor third_slopes = value_slopes.mm(value_weight);
+  const torch::Tensor inner_slopes = at::threshold_backward(third_slopes, inner, 0);
+  const torch::Tensor sum_slopes =
+      at::threshold_backward(third_slopes.addmm_(inner_slopes, residual_weight.t()), second, 0);
+  const auto write = [&](const std::string& name, const torch::Tensor& piece) {
+    std::copy_n(piece.data_ptr<float>(), piece.numel(), start(gradient, name));
+  };
+  write("value.weight", value_slopes.t().mm(third));
+  write("value.bias", value_slopes.sum(0));
+  write("residual.weight", second.t().mm(inner_slopes));
+  write("residual.bias", inner_slopes.sum(0));
+  write("hidden.bias", sum_slopes.sum(0));
   if (patterns_) {
     std::fill_n(start(gradient, Patterns::kTensor), layout_.back().size(), 0.0F);
     spread_over_patterns(entries, patterns_->windows(), value_slopes.data_ptr<float>(),
                          start(gradient, Patterns::kTensor));
   }
-  pass.backward({found[0].data_ptr<float>(), slopes.move_logits.contiguous().data_ptr<float>()},
+  pass.backward({sum_slopes.data_ptr<float>(), slopes.move_logits.contiguous().data_ptr<float>()},
                 layers_of(gradient));
 }
 

@@ -60,11 +60,6 @@ class Network {
   /// Every weight in one vector, so that an optimiser updates them all in a few operations.
   const torch::Tensor& weights() const { return weights_; }
 
-  /// Where the table of the patterns begins in weights(), which it ends.
-  int64_t start_of_patterns() const {
-    return weights_.numel() - (patterns_ ? layout_.back().size() : 0);
-  }
-
   /// Converts between a vector in the layout of weights() and named tensors.
   Tensors split(const torch::Tensor& flat) const;
   torch::Tensor flatten(const Tensors& tensors) const;

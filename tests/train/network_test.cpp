@@ -324,6 +324,83 @@ TEST_F(LearnerTest, MomentumSetsHowMuchOfAGradientEntersTheMeanButNotTheFirstSte
   }
 }
 
+TEST_F(LearnerTest, TheBlocksHoldEachWeightOnce) {
+  prepare("international");
+  for (const Architecture& network : {Architecture{.width = 320, .hidden = 7, .pattern_rows = 3},
+                                      Architecture{.width = 64, .hidden = 200}, kResNet}) {
+    model = untrained_model(make_rules("international")->info(), network, 1);
+    for (auto& [name, tensor] : model.tensors) std::ranges::fill(tensor.values, 0.01F);
+    const auto after_a_step = [&](double decay) {
+      Learner learner(model, {model.tensors}, {.batch = 64, .weight_decay = decay}, 3);
+      learner.step(feed(), 0, 0.1);
+      return learner.state().weights;
+    };
+    const Tensors kept = after_a_step(0);
+    for (auto [name, decayed] : after_a_step(5)) {
+      for (float& value : decayed.values) value += 0.005F;
+      EXPECT_TRUE(testing::Value(
+          decayed.values, testing::Pointwise(testing::FloatNear(1e-6F), kept.at(name).values)))
+          << name;
+    }
+  }
+}
+
+TEST_F(LearnerTest, ABasisHoldsTheEigenvectorsOfItsCovariance) {
+  prepare("checkers");
+  Learner learner(model, {model.tensors}, {.batch = 64}, 1);
+  for (int step = 0; step < 8; ++step) learner.step(feed(), step, 0.01);
+  const Tensors bases = learner.state().bases;
+  const std::vector<float>& basis = bases.at("hidden.weight.128.0.columns.basis").values;
+  const std::vector<float>& covariance = bases.at("hidden.weight.128.0.columns.covariance").values;
+  constexpr size_t kSize = 32;
+  const double largest = std::ranges::max(covariance);
+  ASSERT_GT(largest, 0);
+  for (size_t a = 0; a < kSize; ++a) {
+    for (size_t b = 0; b < kSize; ++b) {
+      double overlap = 0;
+      double joint = 0;
+      for (size_t i = 0; i < kSize; ++i) {
+        overlap += basis[a * kSize + i] * basis[b * kSize + i];
+        for (size_t j = 0; j < kSize; ++j)
+          joint += basis[a * kSize + i] * covariance[i * kSize + j] * basis[b * kSize + j];
+      }
+      EXPECT_NEAR(overlap, a == b, 1e-5);
+      EXPECT_NEAR(a == b ? 0 : joint / largest, 0, 1e-4);
+    }
+  }
+}
+
+TEST_F(LearnerTest, SoapFitsInFewerStepsThanAdamW) {
+  prepare("checkers");
+  const auto last_losses = [&](int basis_steps) {
+    Learner learner(model, {model.tensors}, {.batch = 256, .basis_steps = basis_steps}, 1);
+    Losses losses;
+    for (int step = 0; step < 30; ++step) {
+      learner.step(feed(), step, 0.002);
+      losses = learner.take_losses();
+    }
+    EXPECT_EQ(learner.state().bases.empty(), basis_steps == 0);
+    return losses.value;
+  };
+  EXPECT_LT(last_losses(8), last_losses(0) - 0.01);
+}
+
+TEST_F(LearnerTest, ItGoesOnFromItsStateAsIfNeverStopped) {
+  prepare("checkers");
+  const LearnerSettings settings{.batch = 64, .basis_steps = 8};
+  Learner unbroken(model, {model.tensors}, settings, 2);
+  LearnerState state{model.tensors};
+  for (int step = 0; step < 18; ++step) {
+    unbroken.step(feed(), step, 0.01);
+    Learner resumed(model, state, settings, 2);
+    resumed.step(feed(), step, 0.01);
+    state = resumed.state();
+  }
+  EXPECT_TRUE(state.weights == unbroken.state().weights);
+  state.bases.at("value.weight.0.0.rows.basis") = {{1, 1}, {1}};
+  EXPECT_ERROR(Learner(model, state, settings, 2), "rows.basis' does not fit");
+}
+
 TEST_F(LearnerTest, AResidualNetworkLearnsInEitherPrecision) {
   prepare("checkers");
   model = untrained_model(make_rules("checkers")->info(), kResNet, 1);
@@ -389,8 +466,8 @@ TEST_F(LearnerTest, ALossThatIsNotFiniteIsToldHoweverManyStepsFollow) {
   prepare("checkers");
   model.tensors["value.bias"].values = {3e38F, -3e38F, -3e38F};
   Learner learner(model, {model.tensors}, {}, 1);
-  for (int step = 0; step < 3; ++step) learner.step(feed(), step, 0.01);
-  EXPECT_ERROR(learner.take_losses(), "not finite by step 3");
+  for (int step = 0; step < 9; ++step) learner.step(feed(), step, 0.01);
+  EXPECT_ERROR(learner.take_losses(), "not finite by step 9");
 }
 
 }  // namespace

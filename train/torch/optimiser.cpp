@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "nn/torch/network.hpp"
+#include "train/torch/block.hpp"
 
 namespace kingmaker {
 namespace {
@@ -38,19 +39,16 @@ torch::Tensor score_error_matrix(int seats) {
   return at::constant_pad_nd(2 * (torch::eye(seats) - 1.0 / seats), {0, 1, 0, 1});
 }
 
-/// AdamW is spelled out because torch::optim wants one `.grad` for each parameter, where each slice
-/// has its own, and stores its state in a form that differs between LibTorch's releases.
-class AdamW final : public Learner::Optimiser {
+class TorchOptimiser final : public Learner::Optimiser {
   using Feed = Learner::Feed;
 
  public:
-  AdamW(const Model& model, const LearnerState& state, const LearnerSettings& settings, int slices,
-        const Placement& placement)
+  TorchOptimiser(const Model& model, const LearnerState& state, const LearnerSettings& settings,
+                 int slices, const Placement& placement)
       : network_(model, placement),
         settings_(settings),
         sparse_(settings.kernels == "sparse" && !model.architecture.residual() &&
-                placement.on_cpu() && !placement.mixed),
-        slices_(slices) {
+                placement.on_cpu() && !placement.mixed) {
     network_.weights().copy_(network_.flatten(state.weights));
     const auto restored = [&](const Tensors& saved) {
       return saved.empty() ? torch::zeros_like(network_.weights()) : network_.flatten(saved);
@@ -59,21 +57,34 @@ class AdamW final : public Learner::Optimiser {
     second_moments_ = restored(state.second_moments);
     score_matrix_ = (settings.score_weight * score_error_matrix(model.encoding.seats))
                         .to(first_moments_.device());
-    cut_slices();
+    constexpr int64_t kAlignment = 64;
+    const int64_t size = network_.weights().numel();
+    const torch::Tensor gradients =
+        torch::zeros({slices, (size / kAlignment + 1) * kAlignment}, first_moments_.options())
+            .slice(1, 0, size);
+    likelihoods_ = torch::zeros({slices, 2}, first_moments_.options());
+    for (int index = 0; index < slices; ++index)
+      slices_.push_back({{}, gradients[index], likelihoods_[index][0], likelihoods_[index][1]});
+    blocks_ = Block::cut(model, {gradients, network_.weights(), first_moments_, second_moments_},
+                         settings, state.bases);
   }
 
-  /// A slice differentiates some of the samples, and then sums and updates some of the weights.
+  /// Each slice differentiates some of the samples. Then each block sums what they found for it.
   void step(const Feed& feed, int64_t steps_taken, double rate,
             const Learner::Share& share) override {
-    const auto for_each_slice = [&](const std::function<void(int)>& work) {
-      share(static_cast<int>(slices_.size()), [&](int index) {
+    const auto for_each = [&](size_t count, const std::function<void(int)>& work) {
+      share(static_cast<int>(count), [&](int index) {
         const FlushDenormals flush;
         with_plain_errors([&] { work(index); });
       });
     };
     steps_ = steps_taken + 1;
-    for_each_slice([&](int index) { differentiate(feed, index); });
-    for_each_slice([&](int index) { descend(slices_[index], rate); });
+    for_each(slices_.size(), [&](int index) { differentiate(feed, index); });
+    const size_t hands = std::min(slices_.size(), blocks_.size());
+    for_each(hands, [&](int hand) {
+      for (size_t index = hand; index < blocks_.size(); index += hands)
+        blocks_[index].descend(settings_, steps_, rate);
+    });
   }
 
   Losses take_losses() override {
@@ -90,8 +101,10 @@ class AdamW final : public Learner::Optimiser {
 
   LearnerState state() const override {
     return with_plain_errors([&] {
-      return LearnerState{network_.split(network_.weights()), network_.split(first_moments_),
-                          network_.split(second_moments_)};
+      LearnerState state{network_.split(network_.weights()), network_.split(first_moments_),
+                         network_.split(second_moments_)};
+      for (const Block& block : blocks_) block.save_bases(state.bases);
+      return state;
     });
   }
 
@@ -102,36 +115,7 @@ class AdamW final : public Learner::Optimiser {
     torch::Tensor gradient;  // of all the weights, on its own samples
     torch::Tensor value_likelihood;
     torch::Tensor policy_likelihood;
-    torch::Tensor gradients;  // of its own weights, with a row for each slice
-    torch::Tensor weights;
-    torch::Tensor first_moments;
-    torch::Tensor second_moments;
-    int64_t start_of_patterns = 0;  // among its own weights
   };
-
-  void cut_slices() {
-    constexpr int64_t kAlignment = 64;
-    const int64_t count = std::ssize(slices_);
-    const int64_t size = network_.weights().numel();
-    const int64_t part = (size / count / kAlignment + 1) * kAlignment;
-    const torch::Tensor gradients =
-        torch::zeros({count, count * part}, first_moments_.options()).slice(1, 0, size);
-    likelihoods_ = torch::zeros({count, 2}, first_moments_.options());
-    for (int64_t index = 0; index < count; ++index) {
-      const auto own = [&](const torch::Tensor& all) {
-        return all.slice(-1, index * part, (index + 1) * part);
-      };
-      slices_[index] = {{},
-                        gradients[index],
-                        likelihoods_[index][0],
-                        likelihoods_[index][1],
-                        own(gradients),
-                        own(network_.weights()),
-                        own(first_moments_),
-                        own(second_moments_),
-                        std::max<int64_t>(network_.start_of_patterns() - index * part, 0)};
-    }
-  }
 
   void differentiate(const Feed& feed, int index) {
     Slice& slice = slices_[index];
@@ -151,27 +135,11 @@ class AdamW final : public Learner::Optimiser {
             : network_.dense_gradient(slice.batch, loss, slice.gradient);
   }
 
-  void descend(const Slice& slice, double rate) const {
-    constexpr double kSecondDecay = 0.999;
-    constexpr double kEpsilon = 1e-8;
-    const double share = 1.0 / settings_.batch;
-    const double first_bias = 1 - std::pow(settings_.momentum, steps_);
-    const double second_bias = std::sqrt(1 - std::pow(kSecondDecay, steps_));
-    const torch::Tensor sum = slices_.size() == 1 ? slice.gradient : slice.gradients.sum(0);
-    slice.first_moments.mul_(settings_.momentum).add_(sum, (1 - settings_.momentum) * share);
-    slice.second_moments.mul_(kSecondDecay).addcmul_(sum, sum, (1 - kSecondDecay) * share * share);
-    const torch::Tensor spread = slice.second_moments.sqrt().add_(kEpsilon * second_bias);
-    // An entry that is seldom met would be thrown far by each sample that has it.
-    if (slice.start_of_patterns < spread.numel())
-      spread.slice(0, slice.start_of_patterns).div_(settings_.pattern_rate);
-    slice.weights.mul_(1 - rate * settings_.weight_decay)
-        .addcdiv_(slice.first_moments, spread, -rate * second_bias / first_bias);
-  }
-
   Network network_;
   LearnerSettings settings_;
   bool sparse_;
   std::vector<Slice> slices_;
+  std::vector<Block> blocks_;
   int64_t steps_ = 0;  // with the one in progress
   torch::Tensor first_moments_;
   torch::Tensor second_moments_;
@@ -185,7 +153,8 @@ extern "C" Learner::Optimiser* kingmaker_new_optimiser(const Model& model,
                                                        const LearnerState& state,
                                                        const LearnerSettings& settings, int slices,
                                                        const Placement& placement) {
-  return with_plain_errors([&] { return new AdamW(model, state, settings, slices, placement); });
+  return with_plain_errors(
+      [&] { return new TorchOptimiser(model, state, settings, slices, placement); });
 }
 
 }  // namespace kingmaker
