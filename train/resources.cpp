@@ -22,7 +22,7 @@ int slices_for(const Settings& settings) {
   const int least_rows = settings.network.residual() ? 64 : 384;
   const int threads = threads_for(settings);
   const int usual = settings.learner.batch / least_rows;
-  return std::clamp(std::clamp(threads * 5 / 8, usual, usual * 3 / 2), 1, threads);
+  return std::clamp(std::clamp(threads * 7 / 8, usual, usual * 3 / 2), 1, threads);
 }
 
 void require_room(const Settings& settings, const GameInfo& game) {
@@ -36,8 +36,9 @@ void require_room(const Settings& settings, const GameInfo& game) {
   for (const Parameter& parameter : parameters_of(network, game.encoding))
     weights += static_cast<double>(parameter.size() * sizeof(float));
   // The optimiser has three copies, and a slice its gradient. The run's state, the one being saved
-  // and its bytes have four each, and the players three. SOAP's bases add two to each of the four.
-  const int copies = (network.residual() ? 18 : 26) + slices_for(settings);
+  // and its bytes have four each, and the players three. SOAP's bases add up to one to each of the
+  // four.
+  const int copies = (network.residual() ? 18 : 22) + slices_for(settings);
   const std::vector<std::pair<double, std::string_view>> needs{
       {settings.replay.megabytes * 0x1p20, "lower replay.megabytes"},
       {weights * copies, "choose a smaller network"},

@@ -350,8 +350,8 @@ TEST_F(LearnerTest, ABasisHoldsTheEigenvectorsOfItsCovariance) {
   Learner learner(model, {model.tensors}, {.batch = 64}, 1);
   for (int step = 0; step < 8; ++step) learner.step(feed(), step, 0.01);
   const Tensors bases = learner.state().bases;
-  const std::vector<float>& basis = bases.at("hidden.weight.128.0.columns.basis").values;
-  const std::vector<float>& covariance = bases.at("hidden.weight.128.0.columns.covariance").values;
+  const std::vector<float>& basis = bases.at("hidden.weight.128.columns.vectors").values;
+  const std::vector<float>& covariance = bases.at("hidden.weight.128.columns.covariance").values;
   constexpr size_t kSize = 32;
   const double largest = std::ranges::max(covariance);
   ASSERT_GT(largest, 0);
@@ -367,6 +367,25 @@ TEST_F(LearnerTest, ABasisHoldsTheEigenvectorsOfItsCovariance) {
       EXPECT_NEAR(overlap, a == b, 1e-5);
       EXPECT_NEAR(a == b ? 0 : joint / largest, 0, 1e-4);
     }
+  }
+}
+
+TEST_F(LearnerTest, SlicesAndBlocksChangeNoCovariance) {
+  prepare("checkers");
+  // Every slice is fed the same samples, so each gradient is the same sum.
+  const auto covariance = [&](int slices) {
+    Learner learner(model, {model.tensors}, {.batch = 16 * slices}, slices);
+    for (int step = 0; step < 20; ++step) learner.step(feed(), step, 0);
+    std::vector<float> values = learner.state().bases.at("input.weight.0.rows.covariance").values;
+    for (float& value : values) value /= static_cast<float>(slices * slices);
+    return values;
+  };
+  const std::vector<float> whole = covariance(1);
+  const float largest = std::ranges::max(whole);
+  ASSERT_GT(largest, 0);
+  for (const int slices : {3, 40}) {
+    EXPECT_TRUE(testing::Value(covariance(slices),
+                               testing::Pointwise(testing::FloatNear(largest / 1e4F), whole)));
   }
 }
 
@@ -397,8 +416,8 @@ TEST_F(LearnerTest, ItGoesOnFromItsStateAsIfNeverStopped) {
     state = resumed.state();
   }
   EXPECT_TRUE(state.weights == unbroken.state().weights);
-  state.bases.at("value.weight.0.0.rows.basis") = {{1, 1}, {1}};
-  EXPECT_ERROR(Learner(model, state, settings, 2), "rows.basis' does not fit");
+  state.bases.at("value.weight.0.rows.vectors") = {{1, 1}, {1}};
+  EXPECT_ERROR(Learner(model, state, settings, 2), "rows.vectors' does not fit");
 }
 
 TEST_F(LearnerTest, AResidualNetworkLearnsInEitherPrecision) {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "nn/torch/network.hpp"
-#include "train/torch/block.hpp"
+#include "train/torch/descent.hpp"
 
 namespace kingmaker {
 namespace {
@@ -65,26 +65,22 @@ class TorchOptimiser final : public Learner::Optimiser {
     likelihoods_ = torch::zeros({slices, 2}, first_moments_.options());
     for (int index = 0; index < slices; ++index)
       slices_.push_back({{}, gradients[index], likelihoods_[index][0], likelihoods_[index][1]});
-    blocks_ = Block::cut(model, {gradients, network_.weights(), first_moments_, second_moments_},
-                         settings, state.bases);
+    descent_.emplace(
+        model, Descent::Numbers{gradients, network_.weights(), first_moments_, second_moments_},
+        settings, state.bases);
   }
 
-  /// Each slice differentiates some of the samples. Then each block sums what they found for it.
   void step(const Feed& feed, int64_t steps_taken, double rate,
             const Learner::Share& share) override {
-    const auto for_each = [&](size_t count, const std::function<void(int)>& work) {
-      share(static_cast<int>(count), [&](int index) {
+    const auto for_each = [&](int count, const std::function<void(int)>& work) {
+      share(count, [&](int index) {
         const FlushDenormals flush;
         with_plain_errors([&] { work(index); });
       });
     };
     steps_ = steps_taken + 1;
-    for_each(slices_.size(), [&](int index) { differentiate(feed, index); });
-    const size_t hands = std::min(slices_.size(), blocks_.size());
-    for_each(hands, [&](int hand) {
-      for (size_t index = hand; index < blocks_.size(); index += hands)
-        blocks_[index].descend(settings_, steps_, rate);
-    });
+    for_each(static_cast<int>(slices_.size()), [&](int index) { differentiate(feed, index); });
+    descent_->step(steps_, rate, for_each);
   }
 
   Losses take_losses() override {
@@ -101,10 +97,8 @@ class TorchOptimiser final : public Learner::Optimiser {
 
   LearnerState state() const override {
     return with_plain_errors([&] {
-      LearnerState state{network_.split(network_.weights()), network_.split(first_moments_),
-                         network_.split(second_moments_)};
-      for (const Block& block : blocks_) block.save_bases(state.bases);
-      return state;
+      return LearnerState{network_.split(network_.weights()), network_.split(first_moments_),
+                          network_.split(second_moments_), descent_->bases()};
     });
   }
 
@@ -139,7 +133,7 @@ class TorchOptimiser final : public Learner::Optimiser {
   LearnerSettings settings_;
   bool sparse_;
   std::vector<Slice> slices_;
-  std::vector<Block> blocks_;
+  std::optional<Descent> descent_;
   int64_t steps_ = 0;  // with the one in progress
   torch::Tensor first_moments_;
   torch::Tensor second_moments_;
