@@ -113,15 +113,16 @@ std::vector<Declaration> declarations(Settings& s) {
        "How the wide layers are differentiated: by our sparse kernels, or as LibTorch's matrix "
        "products."},
       {"learner.rate", &s.learner.rate, 1e-7, 1e3,
-       "AdamW's peak learning rate. It falls to zero over the second half of the run."},
+       "The peak learning rate. It falls to zero over the second half of the run."},
       {"learner.pattern_rate", &s.learner.pattern_rate, 0.001, 100,
        "The share of that rate at which the patterns learn."},
       {"learner.momentum", &s.learner.momentum, 0, 0.999,
-       "The share of AdamW's mean gradient that each step keeps. More steadies a high rate."},
+       "The share of the mean gradient that each step keeps. More steadies a high rate."},
       {"learner.basis_steps", &s.learner.basis_steps, 0, 1e6,
        "The steps between new bases for SOAP, which is AdamW in the eigenvectors of an mlp's "
        "gradients. With 0 a new run has plain AdamW."},
-      {"learner.weight_decay", &s.learner.weight_decay, 0, 10, "AdamW's weight decay."},
+      {"learner.weight_decay", &s.learner.weight_decay, 0, 10,
+       "A step shrinks each weight by this times the rate."},
       {"learner.policy_weight", &s.learner.policy_weight, 0, 100,
        "The weight of the policy loss, where that of the value loss is 1."},
       {"learner.score_weight", &s.learner.score_weight, 0, 100,
@@ -174,8 +175,8 @@ Settings scaled_to_length(Settings settings, double core_seconds) {
 }
 
 /// A step has a least time on any machine, so more cores have to go into larger steps. Those are
-/// less noisy, and can be much longer if more momentum steadies them. Rounds stay as short as they
-/// can, since stale games cost more than large steps do.
+/// less noisy, and so can be longer. Rounds stay as short as they can, since stale games cost more
+/// than large steps do.
 Settings scaled_to_cores(Settings settings, int cores) {
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
@@ -186,24 +187,20 @@ Settings scaled_to_cores(Settings settings, int cores) {
   }
   if (settings.recipe_cores == 0 || cores < 2 * settings.recipe_cores) return settings;
   constexpr int kGamesForEachCore = 4;
-  constexpr int kSpareGames = 64;         // to play while a round's longest games end
-  constexpr double kBatchGrowth = 0.625;  // a recipe's own batch has slices to spare
-  constexpr double kMostLengthening = 5.5;
-  constexpr double kMostSteadying = 2;
+  constexpr int kSpareGames = 64;          // to play while a round's longest games end
+  constexpr double kBatchGrowth = 0.3125;  // a recipe's own batch has slices to spare
+  constexpr double kMostLengthening = 3.4;
   constexpr double kMostForStepsAlone = 8;
   const double k = static_cast<double>(cores) / std::exchange(settings.recipe_cores, cores);
   // Past that, a step that needs every core is slow, so some go into deeper searches instead.
-  const double beyond = std::max(k / kMostForStepsAlone, 1.0);
-  const double depth = std::pow(beyond, 0.4);
-  const double growth = kBatchGrowth * k / std::sqrt(beyond);
+  const double depth = std::pow(std::max(k / kMostForStepsAlone, 1.0), 0.25);
+  const double growth = std::max(kBatchGrowth * k / depth, 1.0);
   const double lengthening = std::min(std::pow(growth, 0.7), kMostLengthening);
   const auto rounded = [](double value) { return std::round(1e6 * value) / 1e6; };
   LearnerSettings& learner = settings.learner;
   learner.batch = static_cast<int>(std::min<double>(learner.batch * growth, kMostBatch));
   learner.rate = rounded(learner.rate * lengthening);
   learner.weight_decay = rounded(learner.weight_decay * std::pow(lengthening, 0.3));
-  learner.momentum =
-      rounded(1 - (1 - learner.momentum) / std::min(std::sqrt(growth), kMostSteadying));
   if (learner.reuse > 1) learner.reuse = std::max(rounded(learner.reuse / depth), 1.0);
   uint64_t& simulations = settings.episode.search.simulations;
   simulations = static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * depth));

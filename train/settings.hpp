@@ -19,10 +19,10 @@ struct ReplaySettings {
 };
 
 struct LearnerSettings {
-  int batch = 1024;
+  int batch = 2048;
   std::string kernels = "sparse";
-  double rate = 0.005;
-  double weight_decay = 0.05;
+  double rate = 0.0075;
+  double weight_decay = 0.055;
   double policy_weight = 0.2;
   double reuse = 3;
   std::string data{};
@@ -30,7 +30,7 @@ struct LearnerSettings {
   int64_t inherited_positions = 0;
   double score_weight = 3;
   double pattern_rate = 0.15;
-  double momentum = 0.9;
+  double momentum = 0.95;
   int basis_steps = 64;
 };
 

@@ -104,6 +104,18 @@ TEST_F(Version1, ARunResumesWithItsWeightsWindowAndHistory) {
   EXPECT_THAT(contents(run.metrics()), testing::StartsWith(history));
 }
 
+TEST(Version2, AStateGoesOnWithItsBases) {
+  const RunState state =
+      decode_state(contents(SOURCE_DIR "/tests/formats/state-v2/state.safetensors"));
+  const Model model =
+      untrained_model(make_rules("connect-four")->info(), {.width = 64, .hidden = 4}, 1);
+  EXPECT_EQ(state.totals.games, 40);
+  EXPECT_EQ(state.learner.bases.size(), 14);
+  const LearnerState kept = Learner(model, state.learner, {}, 1).state();
+  EXPECT_TRUE(kept.bases == state.learner.bases);
+  EXPECT_TRUE(kept.second_moments == state.learner.second_moments);
+}
+
 TEST_F(Version1, RatingsSamplesAndTablesOpen) {
   const Results results = load_results(run.ratings_folder() / "ladder-1.json");
   EXPECT_EQ(results.size(), 14);

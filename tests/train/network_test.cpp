@@ -220,7 +220,8 @@ class LearnerTest : public testing::Test {
   }
 
   /// A tenth of the gradient.
-  Tensors moments_after_a_step(const LearnerSettings& settings, int slices) const {
+  Tensors moments_after_a_step(LearnerSettings settings, int slices) const {
+    settings.momentum = 0.9;
     Learner learner(model, {model.tensors}, settings, slices);
     learner.step(feed(), 0, 0.001);
     return learner.state().first_moments;
@@ -283,7 +284,8 @@ TEST_F(LearnerTest, TheScoreErrorHasTheGradientOfItsDefinition) {
       batch.value_targets[at] = std::array{0.7F, 0.1F, 0.2F}[at % 3];
   };
   const auto slopes = [&](double weight) {
-    Learner learner(model, {model.tensors}, {.batch = 64, .score_weight = weight}, 1);
+    Learner learner(model, {model.tensors}, {.batch = 64, .score_weight = weight, .momentum = 0.9},
+                    1);
     learner.step(ahead, 0, 0.001);
     return learner.state().first_moments.at("value.bias").values;
   };
@@ -293,9 +295,9 @@ TEST_F(LearnerTest, TheScoreErrorHasTheGradientOfItsDefinition) {
   EXPECT_NEAR(10 * (slopes(1)[2] - slopes(0)[2]), 0, 1e-5);
 }
 
-TEST_F(LearnerTest, AdamWsFirstStepDecaysEachWeightAndMovesItByTheRate) {
+TEST_F(LearnerTest, TheFirstStepDecaysEachWeightAndMovesItByTheRate) {
   prepare("checkers");
-  Learner learner(model, {model.tensors}, {.batch = 64, .weight_decay = 0.5}, 1);
+  Learner learner(model, {model.tensors}, {.batch = 64, .weight_decay = 0.5, .momentum = 0.9}, 1);
   learner.step(feed(), 0, 0.01);
   const LearnerState state = learner.state();
   const std::vector<float>& before = model.values("value.weight");
@@ -463,8 +465,8 @@ TEST_F(LearnerTest, TheCrossEntropiesAndTheirGradientsAreThoseOfTheDefinition) {
       policy_slopes[batch.moves[at]] += 0.5 * (1 / moves - batch.policy_targets[at / factors]) / 64;
     }
   }
-  Learner learner(model, {model.tensors}, {.batch = 128, .policy_weight = 0.5, .score_weight = 0},
-                  2);
+  Learner learner(model, {model.tensors},
+                  {.batch = 128, .policy_weight = 0.5, .score_weight = 0, .momentum = 0.9}, 2);
   learner.step(feed(), 0, 0);
   Tensors moments = learner.state().first_moments;
   for (auto& entry : moments) {

@@ -47,8 +47,7 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
   const Settings settings = recipe("run.games=1");
   EXPECT_EQ(settings.round_games, 128);
   EXPECT_EQ(settings.learner.batch, 5120);
-  EXPECT_EQ(settings.learner.rate, 0.015426);
-  EXPECT_EQ(settings.learner.momentum, 0.95);
+  EXPECT_EQ(settings.learner.rate, 0.014244);
   EXPECT_EQ(settings.recipe_cores, 16);
   EXPECT_EQ(recipe("learner.batch=100").learner.batch, 100);
   EXPECT_EQ(recipe("run.time=5m").network.width, 512) << "as 40 minutes on two cores";
@@ -58,18 +57,18 @@ TEST(RunSetup, MoreCoresScaleANewRunButNotWhatWasSetByHand) {
 
 TEST(RunSetup, CoresBeyondSixteenGoIntoDeeperSearchesAndFresherSamplesToo) {
   const Settings recipe = default_settings(make_rules("checkers")->info());
+  EXPECT_EQ(scaled_to_cores(recipe, 4).learner.batch, recipe.learner.batch);
   const Settings sixteen = scaled_to_cores(recipe, 16);
   EXPECT_EQ(sixteen.episode.search.simulations, recipe.episode.search.simulations);
   EXPECT_EQ(sixteen.learner.reuse, recipe.learner.reuse);
   const Settings many = scaled_to_cores(recipe, 64);
-  EXPECT_EQ(many.episode.search.simulations, 35);
-  EXPECT_EQ(many.learner.batch, 10'240);
-  EXPECT_NEAR(many.learner.reuse, 1.72, 0.01);
-  EXPECT_NEAR(many.learner.rate, 0.025, 0.0001);
+  EXPECT_EQ(many.episode.search.simulations, 28);
+  EXPECT_EQ(many.learner.batch, 14'481);
+  EXPECT_NEAR(many.learner.reuse, 2.12, 0.01);
+  EXPECT_EQ(many.learner.rate, 0.0255);
   EXPECT_EQ(many.round_games, 320);
-  const Settings most = scaled_to_cores(recipe, 512);
-  EXPECT_EQ(most.learner.rate, 0.0275);
-  EXPECT_EQ(most.learner.momentum, 0.95);
+  const Settings most = scaled_to_cores(recipe, 2048);
+  EXPECT_EQ(most.learner.rate, 0.0255);
   EXPECT_EQ(most.learner.reuse, 1);
 }
 
