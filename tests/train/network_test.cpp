@@ -391,19 +391,27 @@ TEST_F(LearnerTest, SlicesAndBlocksChangeNoCovariance) {
   }
 }
 
-TEST_F(LearnerTest, SoapFitsInFewerStepsThanAdamW) {
+TEST_F(LearnerTest, SoapLearnsTheShippedModelsValuesInFewerStepsThanAdamW) {
   prepare("checkers");
-  const auto last_losses = [&](int basis_steps) {
-    Learner learner(model, {model.tensors}, {.batch = 256, .basis_steps = basis_steps}, 1);
-    Losses losses;
-    for (int step = 0; step < 30; ++step) {
-      learner.step(feed(), step, 0.002);
-      losses = learner.take_losses();
+  const std::atomic<bool> never = false;
+  window = ReplayWindow();
+  window.add(SelfPlay(make_rules("checkers"), {.search = {.simulations = 4}, .td_lambda = 0}, 1)
+                 .play(native_network(load_model(SOURCE_DIR "/models/checkers.safetensors")), 2000, 1, never)
+                 .value_or(Harvest())
+                 .samples);
+  const auto last_loss = [&](int basis_steps) {
+    Learner learner(model, {model.tensors}, {.batch = 1024, .basis_steps = basis_steps}, 1);
+    for (int step = 0; step < 300; ++step) {
+      const auto fresh = [&](int, int rows, Batch& batch) {
+        window.draw(model.encoding, rows, Random(step), batch);
+      };
+      learner.step(fresh, step, 0.0075);
+      if (step == 249) learner.take_losses();
     }
     EXPECT_EQ(learner.state().bases.empty(), basis_steps == 0);
-    return losses.value;
+    return learner.take_losses().value / 50;
   };
-  EXPECT_LT(last_losses(8), last_losses(0) - 0.01);
+  EXPECT_LT(last_loss(64), last_loss(0) - 0.01);
 }
 
 TEST_F(LearnerTest, ItGoesOnFromItsStateAsIfNeverStopped) {
