@@ -12,7 +12,7 @@
 
 namespace kingmaker {
 
-/// The threads of a run. They play, and between two evaluations they leave their games for any work
+/// The threads of a run. They play, and between two evaluations they turn to any work
 /// that their leader shares out. So that work never waits for a core, and no core is kept free for
 /// it. The leader is the thread that made the crew, and only it calls the members.
 class Crew {

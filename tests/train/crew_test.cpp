@@ -31,6 +31,19 @@ TEST(Crew, SharedWorkGetsEveryThreadWhetherItPlaysOrSleeps) {
   }
 }
 
+TEST(Crew, APlayerKeepsItsGameWhileItTakesJobs) {
+  const auto leader = std::this_thread::get_id();
+  std::atomic<int> games_taken_up = 0;
+  Crew crew(3, [&](const Enough& enough) {
+    if (std::this_thread::get_id() != leader) ++games_taken_up;
+    return endless_game(enough);
+  });
+  while (games_taken_up < 2) std::this_thread::yield();
+  std::barrier all(3);
+  for (int time = 0; time < 20; ++time) crew.share(3, [&](int) { all.arrive_and_wait(); });
+  EXPECT_EQ(games_taken_up, 2);
+}
+
 TEST(Crew, AChoreHoldsUpNoSharedWorkAndEndsWithTheCrew) {
   std::promise<void> begun;
   std::atomic<int> sum = 0;

@@ -395,7 +395,9 @@ TEST_F(LearnerTest, SoapLearnsTheShippedModelsValuesInFewerStepsThanAdamW) {
   prepare("checkers");
   const std::atomic<bool> never = false;
   window = ReplayWindow();
-  window.add(SelfPlay(make_rules("checkers"), {.search = {.simulations = 4}, .td_lambda = 0}, 1)
+  EpisodeSettings quick{.td_lambda = 0};
+  quick.search.simulations = 4;
+  window.add(SelfPlay(make_rules("checkers"), quick, 1)
                  .play(native_network(load_model(SOURCE_DIR "/models/checkers.safetensors")), 2000, 1, never)
                  .value_or(Harvest())
                  .samples);
