@@ -31,10 +31,12 @@ include(Dependencies)
 include(Targets)
 include(Embed)
 include(Plugin)
-include(GeneratedHeaders)
+
+set(KINGMAKER_MODULES ${CMAKE_INSTALL_LIBDIR}/kingmaker/${PROJECT_VERSION})
+configure_file(io/version.hpp.in include/io/version.hpp @ONLY)
 
 # Each folder may use only those before it. cmake/floor-plan checks that their includes do.
-foreach(folder IN ITEMS io engine nn storage selfplay records players arena)
+foreach(folder IN ITEMS io stats engine nn storage selfplay records players arena)
   add_subdirectory(${folder})
 endforeach()
 if(KINGMAKER_TRAINER)

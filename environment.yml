@@ -7,13 +7,13 @@ dependencies:
   - libtorch=*=cpu*
   - cli11
   - cmake
-  - cpp-httplib
   - cxx-compiler
   - eigen
   - fmt
   - gmock
   - gtest
   - icu
+  - libboost-headers
   - libedit
   - libhwy
   - libonnx
@@ -23,5 +23,6 @@ dependencies:
   - nlohmann_json
   - tbb-devel
   - tomlplusplus
+  - uriparser
   - zlib
   - zstd

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 #include "train/config.hpp"
 
 namespace kingmaker {

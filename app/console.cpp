@@ -16,6 +16,7 @@ namespace {
 std::atomic<bool> interrupted = false;
 std::atomic<std::time_t> interrupted_at = 0;
 std::atomic<bool> line_is_live = false;
+bool as_events = false;
 
 /// One key press can arrive twice, from the terminal and from a wrapper such as timeout.
 void on_signal(int signal) {
@@ -26,7 +27,7 @@ void on_signal(int signal) {
   }
 }
 
-bool on_terminal() { return ::isatty(STDERR_FILENO) != 0; }
+bool on_terminal() { return !as_events && ::isatty(STDERR_FILENO) != 0; }
 
 /// A closed terminal must not keep a run from saving, so failures here are ignored.
 void emit(std::string_view text) {
@@ -34,11 +35,32 @@ void emit(std::string_view text) {
   std::fputs(whole.c_str(), stderr);
 }
 
+void emit_event(const char* kind, const Json& content) {
+  std::fputs(json_line({{kind, content}}).c_str(), stdout);
+  std::fflush(stdout);
+}
+
+void emit_message(const char* kind, std::string_view lead, std::string_view message) {
+  as_events ? emit_event(kind, message) : emit(fmt::format("{}{}\n", lead, message));
+}
+
 }  // namespace
 
-void print_error(std::string_view message) { emit(fmt::format("error: {}\n", message)); }
-void print_warning(std::string_view message) { emit(fmt::format("warning: {}\n", message)); }
-void print_note(std::string_view message) { emit(fmt::format("{}\n", message)); }
+void print_error(std::string_view message) { emit_message("error", "error: ", message); }
+
+void print_warning(std::string_view message) { emit_message("warning", "warning: ", message); }
+
+void print_note(std::string_view message) { emit_message("note", "", message); }
+
+void print_json(const Json& result) {
+  as_events ? emit_event("result", result) : fmt::print("{}", json_line(result));
+}
+
+void print_json_progress(const Json& progress) {
+  as_events ? emit_event("progress", progress) : emit(json_line(progress));
+}
+
+void print_as_events() { as_events = true; }
 
 const Notices& console() {
   static const Notices notices{print_warning, print_note, [](const std::string& text) {

@@ -1,19 +1,26 @@
-// Standard error, where progress and problems go, and Ctrl-C.
+// What the program says, and Ctrl-C. Results go to standard output, and all else to standard error.
 #pragma once
 
 #include <atomic>
 #include <string>
 #include <string_view>
 
-#include "arena/statistics.hpp"
+#include "io/json.hpp"
 #include "io/notices.hpp"
 #include "io/stopwatch.hpp"
+#include "stats/statistics.hpp"
 
 namespace kingmaker {
 
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
 void print_note(std::string_view message);
+void print_json(const Json& result);
+void print_json_progress(const Json& progress);
+
+/// From now on each of those is a line of standard output, for the Python package: an object whose
+/// one key is "error", "warning", "note", "result" or "progress".
+void print_as_events();
 
 /// Prints what the libraries have to say.
 const Notices& console();

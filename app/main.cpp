@@ -52,6 +52,7 @@ int run(int count, char** words) {
   CLI::App parser("Self-play reinforcement learning for board games.", program_name());
   parser.set_version_flag("--version", "kingmaker " KINGMAKER_VERSION);
   parser.require_subcommand(1);
+  parser.add_flag_callback("--events", print_as_events)->group("")->trigger_on_parse();
   Arguments arguments;
   std::vector<std::string> names;
   for (const Command& command : commands) {

@@ -24,7 +24,7 @@ TerminalGame::TerminalGame(Participant adviser, GameSaver saver, Path autosave, 
   if (!autosave_.empty()) saver_.open(autosave_);
 }
 
-bool TerminalGame::play(Table& table, const std::vector<Participant>& seats) {
+bool TerminalGame::play(LiveGame& table, const std::vector<Participant>& seats) {
   table_ = &table;
   seats_ = seats;
   draw_offered_ = offer_with_move_ = false;

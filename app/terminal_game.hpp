@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "app/prompt.hpp"
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "io/stopwatch.hpp"
 #include "players/entrant.hpp"
-#include "records/pdn/game_saver.hpp"
+#include "records/pdn/game_file.hpp"
 
 namespace kingmaker {
 
@@ -31,7 +31,7 @@ class TerminalGame {
   void flip() { ++flips_; }
 
   /// Plays the game to its end. Returns false if a person leaves before that.
-  bool play(Table& table, const std::vector<Participant>& seats);
+  bool play(LiveGame& table, const std::vector<Participant>& seats);
 
  private:
   enum class Next : uint8_t { kAskAgain, kTurnOver, kLeave };
@@ -51,7 +51,7 @@ class TerminalGame {
   bool draw_offers_;
   Prompt prompt_;
   GameSaver saver_;
-  Table* table_ = nullptr;
+  LiveGame* table_ = nullptr;
   std::vector<Participant> seats_;
   bool draw_offered_ = false;  // to the side to move
   bool offer_with_move_ = false;

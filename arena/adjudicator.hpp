@@ -14,7 +14,6 @@ namespace kingmaker {
 /// engines spend more than half of a match on such endings.
 class Adjudicator {
  public:
-  static constexpr int kEarliestPly = GameInfo::kUsualDrawPly;
   static constexpr int kLevelScore = 10;
   static constexpr int kLevelMoves = 4;  ///< By each side.
 

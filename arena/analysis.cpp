@@ -4,10 +4,10 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "engine/search/fast_math.hpp"
 #include "io/text.hpp"
-#include "players/pace.hpp"
+#include "players/entrant.hpp"
 #include "records/pdn/game_file.hpp"
 #include "records/pdn/pdn_file.hpp"
 #include "records/typed_game.hpp"
@@ -56,7 +56,7 @@ class Analyst {
     Player& player = *players_.local();
     player.new_game(request_->seed);
     const int others =
-        spec_->kind == "hub" ? 0 : std::min(request_->lines, board->move_count()) - 1;
+        spec_->kind == PlayerKind::kHub ? 0 : std::min(request_->lines, board->move_count()) - 1;
     if (others > 0) limits.seconds /= 2;
     PositionAnalysis found{std::move(board), table_pieces()};
     found.lines = {player.think(*found.board, limits)};
@@ -169,7 +169,7 @@ AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
   const SharedRules rules = choose_rules(request.game, {spec});
   auto board = rules->board(fen);
   play_typed_game(moves, *board);
-  const Table table(rules, Opening{std::string(fen), board->history()}, {});
+  const LiveGame table(rules, Opening{std::string(fen), board->history()}, {});
   AnalysedGame game{rules, table.record(std::vector<std::string>(rules->info().seats(), "?"))};
   Analyst analyst(request, spec, rules, notices);
   analyst.review(game);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "arena/annotate.hpp"
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "arena/openings.hpp"
 #include "arena/rating/fit.hpp"
-#include "arena/sharp_openings.hpp"
 #include "engine/random.hpp"
 #include "records/pdn/game_file.hpp"
 
@@ -157,8 +157,8 @@ TournamentReport run_tournament(const ContestRequest& request, const Notices& no
   const std::vector<PlayerSpec> specs = parse_players(request.players, notices, request.guests);
   if (specs.size() < 2) throw UsageError("a tournament needs at least two players");
   for (const PlayerSpec& spec : specs) {
-    if (std::ranges::count(specs, spec.text, &PlayerSpec::text) > 1)
-      throw UsageError("'{}' is entered twice", spec.text);
+    if (std::ranges::count(specs, spec.name, &PlayerSpec::name) > 1)
+      throw UsageError("'{}' is entered twice", spec.name);
   }
   const SharedRules rules = choose_rules(request.game, specs);
   const int seats = rules->info().seats();

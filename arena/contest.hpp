@@ -7,7 +7,7 @@
 
 #include "arena/match.hpp"
 #include "arena/sprt.hpp"
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "io/error.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
@@ -18,7 +18,7 @@ std::string fault_in_saving(const SharedRules& rules, const Board& played, int s
   const std::vector<int> moves(played.history().begin() + skipped, played.history().end());
   if (rules->board(start->saved_fen())->move_texts() != start->move_texts())
     return "";  // the fault is its text's
-  const Table table(rules, Opening{start->saved_fen(), moves}, {});
+  const LiveGame table(rules, Opening{start->saved_fen(), moves}, {});
   std::istringstream text(to_pdn(table.record(rules->info().seat_names)));
   std::optional<GameRecord> record = PdnReader(text, "UTF-8").next();
   if (!record) return "it reads back as no game";

@@ -8,9 +8,10 @@
 #include <unordered_set>
 
 #include "arena/adjudicator.hpp"
-#include "arena/workers.hpp"
 #include "engine/random.hpp"
 #include "io/stopwatch.hpp"
+#include "io/workers.hpp"
+#include "players/relay.hpp"
 
 namespace kingmaker {
 namespace {
@@ -78,7 +79,7 @@ class Match {
       for (int index = 0; index < seats_; ++index) {
         players[index]->new_game(substream(substream(options_.seed, number), index));
       }
-      Table table(rules_, openings_[set], options_.table);
+      LiveGame table(rules_, openings_[set], options_.table);
       std::vector<EntrantTally> tallies(seats_);
       Opinions opinions;
       while (!table.outcome().finished()) {
@@ -95,7 +96,7 @@ class Match {
     if (options_.enough && options_.enough(result_)) enough_ = true;
   }
 
-  void take_turn(Table& table, Player& player, const Entrant& entrant, EntrantTally& tally,
+  void take_turn(LiveGame& table, Player& player, const Entrant& entrant, EntrantTally& tally,
                  Opinions& opinions) {
     const int seat = table.board().mover();
     Limits limits = table.limits_for(entrant.limits);
@@ -124,7 +125,8 @@ class Match {
     }
   }
 
-  void play_move(Table& table, const Thought& thought, double seconds, Opinions& opinions) const {
+  void play_move(LiveGame& table, const Thought& thought, double seconds,
+                 Opinions& opinions) const {
     const int seat = table.board().mover();
     if (thought.value) opinions.latest[seat] = thought.value;
     const bool offered = options_.table.draw_offers && offers_draw(thought, table.board());
@@ -143,7 +145,7 @@ class Match {
       table.agree_draw();
   }
 
-  void count_game(const Table& table, const std::vector<EntrantTally>& tallies, uint64_t number,
+  void count_game(const LiveGame& table, const std::vector<EntrantTally>& tallies, uint64_t number,
                   int rotation) {
     uint64_t fingerprint = table.board().rewound()->key();
     for (const int move : table.board().history()) fingerprint = substream(fingerprint, move);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "arena/statistics.hpp"
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "players/entrant.hpp"
+#include "stats/statistics.hpp"
 
 namespace kingmaker {
 

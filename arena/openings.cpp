@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <unordered_set>
 
+#include <algorithm>
 #include "engine/random.hpp"
 
 namespace kingmaker {
@@ -74,6 +75,70 @@ std::vector<Opening> generate_openings(const Rules& rules, int count) {
     }
   }
   return best;
+}
+
+namespace {
+
+struct Candidate {
+  Opening opening;
+  int tilt = -1;  ///< How far from even the baseline finds it; negative if it is decided.
+};
+
+/// Two to four times as long as the shortest level opening.
+std::unique_ptr<Board> random_walk(const Rules& rules, uint64_t seed) {
+  Random random(seed);
+  const int shortest = std::max(rules.info().opening_plies, 1);
+  const int plies = 2 * shortest + random.below(2 * shortest + 1);
+  auto board = rules.start();
+  while (board->plies() < plies && !board->outcome().finished())
+    board->play(random.below(board->move_count()));
+  return board;
+}
+
+/// Shallow searches first, which turn most walks away for next to nothing.
+int tilt_of(const Board& board, Player& judge) {
+  const GameInfo& game = board.info();
+  int tilt = 0;
+  judge.new_game(0);
+  for (const int depth : {(game.balance_depth + 2) / 3, game.balance_depth}) {
+    tilt = std::abs(judge.think(board, {.depth = depth, .analyse = true}).score);
+    if (tilt > game.balance_margin) return -1;
+  }
+  return tilt;
+}
+
+}  // namespace
+
+std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::atomic<bool>* stop) {
+  constexpr size_t kBlock = 128;
+  constexpr int kPatience = 3000;
+  tbb::enumerable_thread_specific<std::unique_ptr<Player>> judges(
+      [&] { return rules.baseline({.hash_megabytes = 1}); });
+  std::unordered_set<uint64_t> seen;
+  std::vector<Opening> found;
+  uint64_t walks = 0;
+  for (int misses = 0;
+       std::ssize(found) < count && misses < kPatience && (stop == nullptr || !*stop);) {
+    std::vector<Candidate> block;
+    while (block.size() < kBlock && ++misses < kPatience) {
+      const auto board = random_walk(rules, substream(0, walks++));
+      if (!board->outcome().finished() && seen.insert(board->key()).second)
+        block.push_back({{"", board->history()}});
+    }
+    tbb::parallel_for(size_t{0}, block.size(), [&](size_t index) {
+      block[index].tilt = tilt_of(*block[index].opening.board(rules), *judges.local());
+    });
+    // The more unbalanced half of those that are undecided, whatever the scale of the game's
+    // scores.
+    std::erase_if(block, [](const Candidate& each) { return each.tilt < 0; });
+    std::ranges::stable_sort(block, {}, [](const Candidate& each) { return -each.tilt; });
+    block.resize((block.size() + 1) / 2);
+    Random(walks).shuffle(block);
+    for (Candidate& each : block) found.push_back(std::move(each.opening));
+    if (!block.empty()) misses = 0;
+  }
+  found.resize(std::min<size_t>(found.size(), count));
+  return found;
 }
 
 }  // namespace kingmaker

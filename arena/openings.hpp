@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "records/opening_file.hpp"
+#include <atomic>
+#include "records/opening.hpp"
 
 namespace kingmaker {
 
@@ -10,5 +11,11 @@ namespace kingmaker {
 /// time. All are equally long, so that none runs into another, and as short as their number
 /// allows. There are fewer only if the game has no more.
 std::vector<Opening> generate_openings(const Rules& rules, int count);
+
+/// `count` openings that reach different positions, each unbalanced but undecided. They are the
+/// same every time, and a longer list begins with a shorter one. There are fewer only if the game
+/// has no more, or if it is stopped. It uses the threads of the current TBB arena.
+std::vector<Opening> sharp_openings(const Rules& rules, int count,
+                                    const std::atomic<bool>* stop = nullptr);
 
 }  // namespace kingmaker

@@ -12,6 +12,8 @@ namespace kingmaker {
 /// Adds KEY, KEY_low and KEY_high.
 void put_estimate(Json& object, const std::string& key, const Estimate& estimate);
 
+/// Null for a game that has only its diagram.
+Json drawing_json(const Drawing& drawing);
 Json position_json(const PositionAnalysis& analysis);
 Json analysed_game_json(const AnalysedGame& game);
 Json sprt_json(const Sprt& sprt);

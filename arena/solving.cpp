@@ -4,8 +4,9 @@
 #include <map>
 #include <mutex>
 
-#include "arena/workers.hpp"
 #include "engine/random.hpp"
+#include "io/workers.hpp"
+#include "players/relay.hpp"
 
 namespace kingmaker {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "arena/statistics.hpp"
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 #include "records/problems.hpp"
+#include "stats/statistics.hpp"
 
 namespace kingmaker {
 

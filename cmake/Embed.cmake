@@ -21,7 +21,7 @@ function(kingmaker_embed target function)
   set(name ${CMAKE_MATCH_2})
   set(source ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-#include "io/assets.hpp"
+#include "io/files.hpp"
 @symbols@
 namespace @space@ {
 const Assets& @name@() {

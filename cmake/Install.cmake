@@ -6,11 +6,29 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kingmaker)
 set(models ${CMAKE_INSTALL_DATADIR}/kingmaker/models)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
-foreach(name IN ITEMS io engine nn storage selfplay records players arena)
+foreach(name IN ITEMS io stats engine nn storage selfplay records players arena)
   install(TARGETS kingmaker_${name} EXPORT kingmakerTargets INCLUDES DESTINATION ${headers})
-  install(DIRECTORY ${name} DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN torch EXCLUDE)
 endforeach()
-install(DIRECTORY ${generated}/ DESTINATION ${headers} PATTERN torch EXCLUDE PATTERN train EXCLUDE)
+
+# The headers that docs/installing.md names, and those that they include.
+set(unread engine/catalog.hpp engine/plugin.hpp engine/search/simple_players.hpp nn/native.hpp
+    storage/run_folder.hpp selfplay/selfplay.hpp records/move_tree.hpp records/pdn/pdn_file.hpp
+    records/pdn/writer.hpp players/entrant.hpp players/hub/server.hpp arena/analysis.hpp arena/contest.hpp
+    arena/rating/evaluation.hpp)
+set(installed io/version.hpp)
+install(FILES ${PROJECT_BINARY_DIR}/include/io/version.hpp DESTINATION ${headers}/io)
+while(unread)
+  list(POP_FRONT unread header)
+  if(NOT header IN_LIST installed)
+    list(APPEND installed ${header})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${header} DESTINATION ${headers}/${folder})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(STRINGS ${header} includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "^#include \"(.*)\"" "\\1")
+    list(APPEND unread ${includes})
+  endif()
+endwhile()
 install(FILES cmake/Plugin.cmake DESTINATION ${package})
 install(EXPORT kingmakerTargets NAMESPACE kingmaker:: DESTINATION ${package})
 configure_package_config_file(cmake/kingmakerConfig.cmake.in kingmakerConfig.cmake

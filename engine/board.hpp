@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
+#include "engine/drawing.hpp"
 #include "engine/evaluator.hpp"
 #include "engine/game.hpp"
 
@@ -40,6 +42,15 @@ class Board {
   /// The moves that `text` could mean, as loosely as people write them.
   virtual std::vector<int> matching(std::string_view text) const = 0;
 
+  virtual Drawing drawing() const = 0;
+  /// The cells that a person picks to make a move, if they are not its route.
+  virtual std::optional<std::vector<std::string>> picks(int move) const = 0;
+  virtual std::vector<Drawing::Effect> effects(int move) const = 0;
+  /// The text of a position with these pieces, which need not be legal. Empty for a game whose
+  /// positions have to be typed.
+  virtual std::optional<std::string> fen_with(std::span<const Drawing::Piece> pieces,
+                                              int mover) const = 0;
+
   virtual uint64_t key() const = 0;
   /// Writes the features and the policy indices of the legal moves.
   virtual void describe(Query& query) const = 0;
@@ -49,7 +60,7 @@ class Board {
   virtual int score(int seat) const = 0;
   virtual int quiet_plies() const = 0;
   virtual bool must_capture() const = 0;
-  virtual Verdict verdict() const = 0;  ///< It allows for the repetitions so far.
+  virtual Verdict verdict() const = 0;
   virtual Value standing() const = 0;
 
   /// Whether a finished game was ended by a cap on its length and not on the board.
@@ -60,7 +71,7 @@ class Board {
   virtual std::optional<std::string> fen_after_lost_turn() const = 0;
 
   /// The position with all that a game needs to go on from it, such as its count of quiet plies.
-  virtual std::string saved_fen() const { return fen(); }
+  virtual std::string saved_fen() const = 0;
 
   int plies() const { return static_cast<int>(history().size()); }
   /// The result if the game is over, and else that of verdict().

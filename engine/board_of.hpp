@@ -43,11 +43,22 @@ void fill_query(const G& game, const typename G::Position& position, const MoveL
   for (const auto& move : moves) query.moves.push_back(game.policy_index(position, move));
 }
 
+/// A Board of any of the games that share these types.
+template <class Position, class Move>
+class TypedBoard : public Board {
+ public:
+  virtual const Position& position() const = 0;
+  virtual const Move& move(int index) const = 0;
+  /// The positions that would draw the game by occurring once more.
+  virtual std::vector<Position> barred() const = 0;
+};
+
 /// The Board of one game.
 template <Game G>
-class BoardOf final : public Board {
+class BoardOf final : public TypedBoard<typename G::Position, typename G::Move> {
  public:
   using Position = typename G::Position;
+  using Board::plies;
 
   BoardOf(G game, std::shared_ptr<const GameInfo> info, const Position& start)
       : game_(std::move(game)), info_(std::move(info)), positions_{start} {
@@ -57,8 +68,8 @@ class BoardOf final : public Board {
   /// The same game so far, under another object of the same variant.
   BoardOf(G game, const BoardOf& other) : BoardOf(other) { game_ = std::move(game); }
 
-  const Position& position() const { return positions_.back(); }
-  const MoveList<G>& moves() const { return moves_; }
+  const Position& position() const override { return positions_.back(); }
+  const typename G::Move& move(int index) const override { return moves_[index]; }
 
   /// The keys of the positions that could occur again, oldest first, ending with this one.
   void recent_keys(std::vector<uint64_t>& keys) const {
@@ -66,6 +77,17 @@ class BoardOf final : public Board {
     for (int ply = first_repeatable(); ply <= plies(); ++ply) {
       keys.push_back(game_.key(positions_[ply]));
     }
+  }
+
+  std::vector<Position> barred() const override {
+    std::vector<uint64_t> keys;
+    recent_keys(keys);
+    std::vector<Position> found;
+    for (auto key = keys.begin(); key != keys.end(); ++key) {
+      if (std::count(keys.begin(), key + 1, *key) == info_->drawing_occurrence - 1)
+        found.push_back(positions_[first_repeatable() + (key - keys.begin())]);
+    }
+    return found;
   }
 
   std::unique_ptr<Board> clone() const override { return std::make_unique<BoardOf>(*this); }
@@ -135,6 +157,29 @@ class BoardOf final : public Board {
     }
   }
 
+  Drawing drawing() const override {
+    if constexpr (requires { game_.draw(position()).cells; }) return game_.draw(position());
+    return draw_grid(*this);
+  }
+
+  std::optional<std::vector<std::string>> picks(int move) const override {
+    if constexpr (requires { game_.picks(position(), moves_[move]); })
+      return game_.picks(position(), moves_[move]);
+    return std::nullopt;
+  }
+
+  std::vector<Drawing::Effect> effects(int move) const override {
+    if constexpr (requires { game_.effects(position(), moves_[move]); })
+      return game_.effects(position(), moves_[move]);
+    return {};
+  }
+
+  std::optional<std::string> fen_with(std::span<const Drawing::Piece> pieces,
+                                      int seat) const override {
+    if constexpr (requires { game_.text_with(pieces, seat); }) return game_.text_with(pieces, seat);
+    return std::nullopt;
+  }
+
   uint64_t key() const override { return game_.key(position()); }
   void describe(Query& query) const override { fill_query(game_, position(), moves_, query); }
   uint64_t perft(int depth) const override { return count_leaves(game_, position(), depth); }
@@ -142,14 +187,7 @@ class BoardOf final : public Board {
   int quiet_plies() const override { return kingmaker::quiet_plies(game_, position()); }
   bool must_capture() const override { return kingmaker::must_capture(game_, position()); }
   Value standing() const override { return kingmaker::standing(game_, position()); }
-
-  Verdict verdict() const override {
-    const Verdict known = kingmaker::verdict(game_, position());
-    if constexpr (requires { game_.verdict_in_game(position(), barred()); }) {
-      if (known.outcome.decisive()) return game_.verdict_in_game(position(), barred());
-    }
-    return known;
-  }
+  Verdict verdict() const override { return kingmaker::verdict(game_, position()); }
 
   bool capped() const override {
     if constexpr (requires { game_.capped(position()); }) return game_.capped(position());
@@ -170,18 +208,6 @@ class BoardOf final : public Board {
 
  private:
   int first_repeatable() const { return std::max(0, plies() - quiet_plies()); }
-
-  /// The positions that would draw the game by occurring once more.
-  std::vector<Position> barred() const {
-    std::vector<uint64_t> keys;
-    recent_keys(keys);
-    std::vector<Position> found;
-    for (auto key = keys.begin(); key != keys.end(); ++key) {
-      if (std::count(keys.begin(), key + 1, *key) == info_->drawing_occurrence - 1)
-        found.push_back(positions_[first_repeatable() + (key - keys.begin())]);
-    }
-    return found;
-  }
 
   void regenerate() {
     moves_.clear();

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/drawing.hpp"
 #include "engine/encoding.hpp"
 #include "engine/fixed_list.hpp"
 #include "engine/outcome.hpp"
@@ -18,7 +19,6 @@ namespace kingmaker {
 using RuleOptions = std::map<std::string, std::string>;
 
 struct GameInfo {
-  static constexpr int kUsualTablePieces = 4;
   static constexpr int kUsualDrawPly = 40;
 
   std::string name;
@@ -38,14 +38,12 @@ struct GameInfo {
   /// transposition, say, give all eight symmetries of a square.
   std::vector<Symmetry> symmetries{};
 
-  // How the page draws the grid of the encoding.
+  // How a game without draw() is drawn from the grid of its encoding.
   bool pieces_drop = false;       ///< A click anywhere in a column makes the move that ends there.
   bool turned_for_mover = false;  ///< The features turn the board round for the second seat.
-  bool own_look = false;          ///< The page has a drawing made for this game, and needs no grid.
 
   int drawing_occurrence = 3;  ///< Of a position, in a game that counts quiet plies.
   int points_for_win = 1;      ///< With 2, results are written 2-0, 1-1 and 0-2.
-  int automatic_table_pieces = kUsualTablePieces;  ///< Of the tables that players use unasked.
   std::string pdn_notation{};  ///< What a GameType tag has after its number, if anything.
   int earliest_draw_ply = kUsualDrawPly;  ///< No level position is taken for a draw before it.
 

@@ -5,10 +5,10 @@
 #include <string_view>
 
 #include "engine/board.hpp"
+#include "engine/oracle.hpp"
 #include "engine/search/parameters.hpp"
 #include "engine/search/player.hpp"
 #include "engine/search/tree_search.hpp"
-#include "io/files.hpp"
 
 namespace kingmaker {
 
@@ -25,16 +25,6 @@ class HubDialect {
   virtual int parse_move(const Board& board, std::string_view text) const = 0;
 };
 
-struct TableRequest {
-  static constexpr int kAutomaticPieces = GameInfo::kUsualTablePieces;
-
-  int pieces = kAutomaticPieces;
-  Path folder{};
-  bool build_large = false;
-  std::function<void(double)> on_progress = [](double) {};
-  std::function<void(std::string_view)> on_warning = [](std::string_view) {};
-};
-
 /// What the long form of PDN's GameType tag says of how a game is written.
 struct GameType {
   bool white_starts = false;
@@ -45,6 +35,7 @@ struct AlphaBetaSettings {
   int hash_megabytes = 16;
   int threads = 1;
   SearchParameters parameters{};  ///< The baseline takes no notice of them.
+  SharedOracle oracle{};
 };
 
 /// One variant of one game, with its searches compiled for it. Everything outside engine/ works
@@ -58,7 +49,7 @@ class Rules {
   virtual std::unique_ptr<Board> board(std::string_view fen) const = 0;
   std::unique_ptr<Board> start() const { return board(""); }
 
-  /// A copy of a board of this variant that has these rules' verdicts.
+  /// A copy of a board of this variant, in the notation of these rules.
   virtual std::unique_ptr<Board> adopt(const Board& board) const = 0;
 
   virtual std::unique_ptr<TreeSearch> tree_search() const = 0;
@@ -68,14 +59,8 @@ class Rules {
   virtual std::unique_ptr<Player> alpha_beta(const EvaluatorSource& network,
                                              const AlphaBetaSettings& settings) const = 0;
 
-  /// The same rules with endgame tables behind their verdicts, which both searches then use. Null
-  /// for a game that has none.
-  virtual std::shared_ptr<const Rules> with_tables(const TableRequest& /*request*/) const {
-    return nullptr;
-  }
-  /// The most pieces for which `folder` has tables, or at least those that players use unasked. It
-  /// is 0 for a game that has none.
-  virtual int built_table_pieces(const Path& /*folder*/) const { return 0; }
+  /// Null for a game that has no endgame tables.
+  virtual const Endgames* endgames() const { return nullptr; }
   /// Null for a game that the protocol does not cover.
   virtual const HubDialect* hub_dialect() const { return nullptr; }
   /// The same game in the notation and colours of a record. Null if these are already those.

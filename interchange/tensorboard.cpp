@@ -7,6 +7,7 @@
 
 #include <chrono>
 
+#include <boost/crc.hpp>
 #include "interchange/little_endian.hpp"
 #include "io/error.hpp"
 
@@ -22,7 +23,9 @@ double now() {
 }
 
 std::string with_checksum(const std::string& bytes) {
-  return bytes + little_endian<uint32_t>(std::rotr(crc32c(bytes), 15) + 0xa282ead8);
+  const uint32_t crc32c =
+      boost::crc<32, 0x1edc6f41, UINT32_MAX, UINT32_MAX, true, true>(bytes.data(), bytes.size());
+  return bytes + little_endian<uint32_t>(std::rotr(crc32c, 15) + 0xa282ead8);
 }
 
 std::string encoded(const Fields& fields) {
@@ -41,15 +44,6 @@ std::string record(int64_t step, EventField field, const std::string& contents) 
 }
 
 }  // namespace
-
-uint32_t crc32c(std::string_view bytes) {
-  uint32_t sum = UINT32_MAX;
-  for (const char byte : bytes) {
-    sum ^= static_cast<uint8_t>(byte);
-    for (int bit = 0; bit < 8; ++bit) sum = (sum >> 1) ^ ((sum & 1) * 0x82f63b78);
-  }
-  return ~sum;
-}
 
 // TensorBoard reads a folder's files in the order of their names.
 EventFile::EventFile(const Path& folder, int64_t step)

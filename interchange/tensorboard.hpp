@@ -22,7 +22,4 @@ class EventFile {
   Path path_;
 };
 
-/// The checksum of Castagnoli, which the records carry.
-uint32_t crc32c(std::string_view bytes);
-
 }  // namespace kingmaker

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -96,5 +97,8 @@ uint32_t checksum(std::string_view bytes, uint32_t so_far = 0);
 
 /// Throws unless this release can read version `found` of a stored format.
 void require_format_version(std::string_view what, int64_t found, int64_t newest);
+
+/// Files that a library carries, by their paths in the source tree.
+using Assets = std::map<std::string, std::string_view>;
 
 }  // namespace kingmaker

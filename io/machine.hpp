@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include <string_view>
 #include "io/files.hpp"
 
 namespace kingmaker {
@@ -19,5 +20,10 @@ Quota cgroup_quota(const Path& root = "/");
 
 /// By affinity and by quota.
 int usable_cores();
+
+/// The machine's memory, or less under a container's limit or `ulimit`.
+double usable_bytes();
+/// Throws a UsageError, which ends in `advice`, if `bytes` is more than that.
+void require_memory(double bytes, std::string_view advice);
 
 }  // namespace kingmaker

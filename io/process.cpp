@@ -120,6 +120,15 @@ void Process::await_exit(double seconds) const {
   }
 }
 
+void Process::terminate() const { ::kill(id_, SIGTERM); }
+
+int Process::wait() const {
+  siginfo_t status{};
+  while (::waitid(P_PID, id_, &status, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+  }
+  return status.si_code == CLD_EXITED ? status.si_status : 128 + status.si_status;
+}
+
 Process::Ending Process::finish(const std::atomic<bool>& stop) const {
   constexpr size_t kMostBytes = 1 << 20;
   constexpr double kLookSeconds = 0.05;
@@ -127,16 +136,13 @@ Process::Ending Process::finish(const std::atomic<bool>& stop) const {
   LineReader reader(output(), kMostBytes);
   bool asked_to_stop = false;
   for (std::string line;;) {
-    if (stop && !std::exchange(asked_to_stop, true)) ::kill(id_, SIGTERM);
+    if (stop && !std::exchange(asked_to_stop, true)) terminate();
     const LineReader::Status status = reader.read(line, kLookSeconds);
     if (status == LineReader::Status::kEnded) break;
     if (status == LineReader::Status::kLine && ending.output.size() < kMostBytes)
       ending.output += line + '\n';
   }
-  siginfo_t status{};
-  while (::waitid(P_PID, id_, &status, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
-  }
-  ending.status = status.si_code == CLD_EXITED ? status.si_status : 128 + status.si_status;
+  ending.status = wait();
   return ending;
 }
 

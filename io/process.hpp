@@ -20,7 +20,7 @@ std::vector<std::string> split_command(std::string_view command);
 class Process {
  public:
   struct Ending {
-    int status = 0;  ///< As a shell gives it.
+    int status = 0;
     std::string output{};
   };
 
@@ -38,7 +38,11 @@ class Process {
   int output() const { return socket_.number(); }
   /// Gives the child a moment to exit by itself.
   void await_exit(double seconds) const;
-  /// Waits for the child to end. Once `stop` is raised, it is sent SIGTERM.
+  /// Sends SIGTERM.
+  void terminate() const;
+  /// Waits for the child to end, and returns its status as a shell gives it.
+  int wait() const;
+  /// Collects its output until it ends. Once `stop` is raised, it is sent SIGTERM.
   Ending finish(const std::atomic<bool>& stop) const;
 
  private:

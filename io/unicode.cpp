@@ -48,8 +48,6 @@ void TextDecoder::decode(std::string_view bytes, bool last, std::string& text) {
   }
 }
 
-std::string to_utf8(std::string_view bytes) { return to_utf8(bytes, ""); }
-
 std::string to_utf8(std::string_view bytes, const std::string& encoding) {
   std::string text;
   TextDecoder(encoding).decode(bytes, true, text);

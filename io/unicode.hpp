@@ -13,18 +13,16 @@ namespace kingmaker {
 /// spaces become spaces.
 class TextDecoder {
  public:
-  TextDecoder() = default;
   explicit TextDecoder(const std::string& encoding) : decoder_(encoding) {}
 
   /// Appends to `text` all that is complete; with `last`, everything.
   void decode(std::string_view bytes, bool last, std::string& text);
 
  private:
-  Decoder decoder_{""};
+  Decoder decoder_;
   bool after_return_ = false;
 };
 
-std::string to_utf8(std::string_view bytes);
 std::string to_utf8(std::string_view bytes, const std::string& encoding);
 
 /// UTF-8 notation as a keyboard would have it: typeset dashes, spaces, quotes, digits and fractions

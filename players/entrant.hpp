@@ -1,3 +1,4 @@
+// The one factory of players.
 #pragma once
 
 #include <functional>
@@ -5,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/rules.hpp"
 #include "io/error.hpp"
+#include "players/spec.hpp"
 
 namespace kingmaker {
 
@@ -26,20 +27,35 @@ class Forfeit : public Error {
   using Error::Error;
 };
 
-/// Ratings rest on the tree search of rollouts and of the ladder's candidates, so it keeps these
-/// whatever the defaults of play become.
-inline TreeSettings yardstick_settings() {
-  return {.exploration = 0.8, .first_play_reduction = 0, .temperature = 2};
-}
-std::unique_ptr<Player> make_rollout_player(const Rules& rules);
+/// `fallback` limits a searching player that was given no limit of its own.
+Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback = {},
+                     const Notices& notices = {});
 
-Entrant random_entrant();
-Entrant rollout_entrant(const SharedRules& rules, int simulations);
-Entrant baseline_entrant(const SharedRules& rules, int depth);
-/// The frozen tree search on a frozen network. Throws if the game has no reference model.
-Entrant reference_entrant(const SharedRules& rules, int simulations);
+/// An opponent that ratings rest on. `effort` is the baseline's depth, or the simulations of
+/// rollouts and of the reference.
+Entrant yardstick(const SharedRules& rules, PlayerKind kind, int effort = 0);
+
+/// For a player that is a network.
+std::shared_ptr<const Model> model_of(const PlayerSpec& spec, const GameInfo& game);
+/// Null for a player that has none to show.
+EvaluatorSource network_of(const PlayerSpec& spec, const GameInfo& game);
+/// The defaults, then what is stored with the model, then the player's own options.
+SearchParameters search_parameters(const PlayerSpec& spec, const GameInfo& game);
+
+/// A network with a small table, unless it names a size: a large one takes longer to set up than a
+/// fast game does to play.
+PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game);
+/// A searching network with the largest endgame tables that have been built, unless it names some.
+PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules);
+
+/// About as much thought as `seconds` allow on a usual core, counted in nodes so that the answer is
+/// the same every time. A far slower player is still held to ten times as long, or a second.
+Limits steady_limits(const PlayerSpec& spec, const GameInfo& game, double seconds);
 
 /// One entrant for each seat: `one`, and `others` in all the rest.
 std::vector<Entrant> one_against_all(const Rules& rules, const Entrant& one, const Entrant& others);
+
+/// The time to spend on one move with `left` on a game clock.
+double time_for_move(double left, double increment, int moves_to_go = 0);
 
 }  // namespace kingmaker

@@ -25,8 +25,8 @@ const Level& level_named(std::string_view id) {
 }
 
 PlayerSpec Level::seated(PlayerSpec spec, const GameInfo& game) const {
-  if (spec.is_network() && !tables) spec.options["tablebase"] = "off";
-  if (spec.kind == "shipped" && nodes > 0)
+  if (!tables) spec.table_pieces = 0;
+  if (spec.kind == PlayerKind::kShipped && nodes > 0)
     spec.model = std::make_shared<const Model>(reference_model(game));
   return spec;
 }

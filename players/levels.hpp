@@ -5,7 +5,7 @@
 
 #include "engine/random.hpp"
 #include "engine/search/player.hpp"
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/assets.hpp"
+#include "io/files.hpp"
 #include "io/notices.hpp"
 #include "nn/model.hpp"
 

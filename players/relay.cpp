@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "io/workers.hpp"
 
 namespace kingmaker {
 
@@ -102,6 +103,13 @@ void Relay::answer(std::vector<Runner*> askers) {
     }
     askers.erase(askers.begin(), others);
   }
+}
+
+void run_in_relay(int count, const std::atomic<bool>* stop,
+                  const std::function<void(const std::atomic<bool>&)>& work) {
+  Relay relay(available_threads());
+  run_workers(count, stop,
+              [&](const std::atomic<bool>& over) { relay.take_part([&] { work(over); }); });
 }
 
 }  // namespace kingmaker

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include <atomic>
 #include "engine/evaluator.hpp"
 
 namespace kingmaker {
@@ -55,5 +56,9 @@ class Relay {
   std::deque<Runner*> ready_;
   std::vector<Runner*> asking_;
 };
+
+/// As run_workers(), but they take turns in a Relay on the threads that are available.
+void run_in_relay(int count, const std::atomic<bool>* stop,
+                  const std::function<void(const std::atomic<bool>&)>& work);
 
 }  // namespace kingmaker

@@ -1,203 +1,117 @@
 #include "players/spec.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "engine/catalog.hpp"
 #include "engine/search/score.hpp"
-#include "engine/search/simple_players.hpp"
-#include "engine/search/table_player.hpp"
-#include "io/memory.hpp"
+#include "io/error.hpp"
 #include "io/process.hpp"
 #include "io/text.hpp"
-#include "nn/native.hpp"
-#include "nn/networks.hpp"
-#include "players/hub/client.hpp"
-#include "players/relay.hpp"
-#include "players/tables.hpp"
 
 namespace kingmaker {
 namespace {
 
-/// Reads a player's options, having checked that it takes them all.
-class Reader {
- public:
-  Reader(const PlayerSpec& spec, std::string_view owner, const std::vector<std::string>& keys)
-      : options_(spec.options) {
-    require_known_keys(owner, options_, keys);
+constexpr std::string_view kHubParameter = "param.";
+
+/// The value of an option, as it was typed.
+struct Typed {
+  const std::string& key;
+  const std::string& text;
+
+  int count(int most) const { return static_cast<int>(integer_between(key, text, 1, most)); }
+  uint64_t nodes() const { return integer_between(key, text, 1, 1'000'000'000'000); }
+
+  double seconds() const {
+    const double value = parse_duration(text);
+    if (value == 0) throw UsageError("{} must be above zero", key);
+    return value;
   }
 
-  int64_t integer(const std::string& key, int64_t fallback, int64_t high) const {
-    return options_.contains(key) ? integer_between(key, options_.at(key), 1, high) : fallback;
+  int place_among(const std::vector<std::string>& allowed) const {
+    const auto found = std::ranges::find(allowed, text);
+    if (found == allowed.end())
+      throw UsageError("{} must be {}, not '{}'", key, join(allowed, " or "), excerpt(text));
+    return static_cast<int>(found - allowed.begin());
   }
 
-  double duration(const std::string& key, double fallback) const {
-    if (!options_.contains(key)) return fallback;
-    const double seconds = parse_duration(options_.at(key));
-    if (seconds == 0) throw UsageError("{} must be above zero", key);
-    return seconds;
+  Path folder() const {
+    const std::string path = join(split_command(text), " ");
+    if (!std::filesystem::is_directory(path))
+      throw UsageError("{} must be a folder, and '{}' is none", key, excerpt(path));
+    return path;
   }
-
-  Limits limits(const Limits& fallback) const {
-    constexpr int64_t kMostNodes = 1'000'000'000'000;
-    const Limits own{.depth = static_cast<int>(integer("depth", 0, kMaxSearchDepth)),
-                     .nodes = static_cast<uint64_t>(
-                         integer("sims", integer("nodes", 0, kMostNodes), kMostNodes)),
-                     .seconds = duration("time", 0)};
-    return own.bounded() ? own : fallback;
-  }
-
-  AlphaBetaSettings alpha_beta() const {
-    const int64_t megabytes =
-        integer("hash", AlphaBetaSettings().hash_megabytes, kMostHashMegabytes);
-    require_memory(static_cast<double>(megabytes << 20), "lower hash");
-    return {static_cast<int>(megabytes),
-            static_cast<int>(integer("threads", 1, kMostSearchThreads))};
-  }
-
-  /// LibTorch is slow on one position, and threads that share a tree get in each other's way less
-  /// with several.
-  int batch(int threads, bool on_torch) const {
-    const int most = TreeSearch::kMostLeavesOut / threads;
-    const int usual = on_torch ? 32 : threads > 1 ? 16 : 1;
-    return static_cast<int>(integer("batch", std::min(usual, most), most));
-  }
-
- private:
-  std::map<std::string, std::string> options_;
 };
 
-std::string choice(const PlayerSpec& spec, const std::string& key,
-                   const std::vector<std::string>& allowed) {
-  if (!spec.options.contains(key)) return "";
-  const std::string& value = spec.options.at(key);
-  if (std::ranges::count(allowed, value) == 0) {
-    throw UsageError("{} must be {}, not '{}'", key, join(allowed, " or "), excerpt(value));
-  }
-  return value;
-}
-
-bool wants_bfloat16(const PlayerSpec& spec) {
-  return choice(spec, "precision", {"float32", "bfloat16"}) == "bfloat16";
-}
-
-EvaluatorSource evaluators_of(const PlayerSpec& spec, const Model& model) {
-  const std::string evaluator = choice(spec, "evaluator", {"native", "torch"});
-  const std::string device = spec.options.contains("device") ? spec.options.at("device") : "auto";
-  const std::string precision = wants_bfloat16(spec) ? "bfloat16" : "float32";
-  if (evaluator.empty()) return network_for(model, device, precision);
-  const Placement placement = choose_placement(device, precision, model.architecture.residual());
-  if (evaluator == "torch") return torch_network(model, placement);
-  if (!placement.on_cpu()) throw UsageError("evaluator=native runs only on the CPU");
-  if (placement.mixed) throw UsageError("evaluator=native computes in integers, not in bfloat16");
-  return native_network(model);
-}
-
-/// A network as its search sees it.
-struct SeatedNetwork {
-  EvaluatorSource evaluators;
-  bool on_torch;
-  std::vector<std::string> keys;  ///< The options that are its own.
+/// Who takes an option. A network has two of these: what runs it, and its search.
+enum Role : unsigned {
+  kFixedMcts = 1,
+  kBaseline = 2,
+  kHub = 4,
+  kOwnNetwork = 8,
+  kGuestNetwork = 16,
+  kMcts = 32,
+  kAlphaBeta = 64
 };
 
-TunableEntrant tunable_search(const PlayerSpec& spec, const SeatedNetwork& seated,
-                              const SharedRules& rules, const Limits& fallback,
-                              const Notices& notices) {
-  const EvaluatorSource& network = seated.evaluators;
-  std::vector<std::string> keys = seated.keys;
-  keys.insert(keys.begin(), "search");
-  const std::string search = search_of(spec, rules->info());
-  if (search == "policy") {
-    require_known_keys("search=policy", spec.options, keys);
-    return [name = spec.text, network](const SearchParameters&) -> Entrant {
-      return {name, [network] { return make_policy_player(network()); }};
-    };
-  }
-  keys.insert(keys.end(), {"tablebase", "time", "nodes", "threads"});
-  keys.emplace_back(search == "mcts" ? "sims" : "depth");
-  keys.emplace_back(search == "mcts" ? "batch" : "hash");
-  for (const ParameterDeclaration& declared : parameter_declarations()) {
-    if (declared.search == search) keys.emplace_back(declared.name);
-  }
-  const Reader reader(spec, "search=" + search, keys);
-  const Limits limits = reader.limits(fallback);
-  const std::string tables = choice(spec, "tablebase", {"off", "2", "3", "4", "5", "6"});
-  const int pieces = tables.empty() ? rules->info().automatic_table_pieces
-                                    : static_cast<int>(to_integer(tables).value_or(0));
-  const SharedRules informed = pieces > 0 ? rules_with_tables(*rules, pieces, notices) : nullptr;
-  if (!informed && pieces > 0 && !tables.empty())
-    throw UsageError("endgame tables do not apply to {}", rules->info().name);
-  const AlphaBetaSettings sizes = reader.alpha_beta();
-  const int batch = reader.batch(sizes.threads, seated.on_torch);
-  return [=, name = spec.text](const SearchParameters& parameters) {
-    const auto make = [=] {
-      const Rules& used = informed ? *informed : *rules;
-      auto player =
-          search == "mcts"
-              ? make_batched_tree_player(used, network, parameters.tree_settings(), sizes.threads,
-                                         batch)
-              : used.alpha_beta(network, {sizes.hash_megabytes, sizes.threads, parameters});
-      return informed ? make_table_player(informed, std::move(player)) : std::move(player);
-    };
-    return Entrant{name, make, limits, informed ? pieces : 0};
-  };
-}
+struct PlayerOption {
+  std::string_view key;
+  unsigned roles;
+  void (*read)(PlayerSpec& spec, const Typed& value);
+};
 
-TunableEntrant tunable_network(const PlayerSpec& spec, const Model& model, const SharedRules& rules,
-                               const Limits& fallback, const Notices& notices) {
-  require_fit(model, rules->info());
-  const bool on_torch = model.architecture.residual() ||
-                        choice(spec, "evaluator", {"native", "torch"}) == "torch" ||
-                        wants_bfloat16(spec);
-  return tunable_search(
-      spec, {evaluators_of(spec, model), on_torch, {"evaluator", "device", "precision"}}, rules,
-      fallback, notices);
-}
+using P = PlayerSpec&;
+using V = const Typed&;
+constexpr unsigned kTimed = kFixedMcts | kBaseline | kHub | kMcts | kAlphaBeta;
 
-Entrant guest_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
-                      const Notices& notices) {
-  constexpr int kMostGamesAtOnce = 256;
-  if (spec.guest.player) {
-    require_known_keys(spec.kind, spec.options, {});
-    return {spec.text, [rules, make = spec.guest.player] { return make(rules); }};
-  }
-  const SeatedNetwork seated{Relay::relayed(spec.guest.network(rules->info())), false, {"at_once"}};
-  Entrant entrant =
-      tunable_search(spec, seated, rules, fallback, notices)(with_parameters({}, spec.options));
-  // A search's own clock would run on while it waited for the other games.
-  const bool timed = entrant.limits.seconds > 0;
-  if (!spec.options.contains("at_once")) {
-    entrant.games_at_once = timed ? 1 : Guest::kUsualGamesAtOnce;
-  } else if (timed) {
-    throw UsageError(
-        "at_once needs a search that is limited by sims, nodes or depth, and not by time");
-  } else {
-    entrant.games_at_once = static_cast<int>(
-        integer_between("at_once", spec.options.at("at_once"), 1, kMostGamesAtOnce));
-  }
-  return entrant;
-}
+/// Beside these, a network's search takes those of parameter_declarations().
+constexpr auto kPlayerOptions = std::to_array<PlayerOption>({
+    {"search", kOwnNetwork | kGuestNetwork,
+     [](P p, V v) { p.search = static_cast<SearchKind>(v.place_among(kSearchNames)); }},
+    {"time", kTimed, [](P p, V v) { p.limits.seconds = v.seconds(); }},
+    {"nodes", kTimed, [](P p, V v) { p.limits.nodes = v.nodes(); }},
+    {"sims", kFixedMcts | kMcts,
+     [](P p, V v) {
+       p.limits.nodes = v.nodes();
+       p.search = p.search.value_or(SearchKind::kMcts);
+     }},
+    {"depth", kBaseline | kHub | kAlphaBeta,
+     [](P p, V v) { p.limits.depth = v.count(kMaxSearchDepth); }},
+    {"threads", kBaseline | kMcts | kAlphaBeta,
+     [](P p, V v) { p.threads = v.count(kMostSearchThreads); }},
+    {"hash", kBaseline | kAlphaBeta,
+     [](P p, V v) { p.hash_megabytes = v.count(kMostHashMegabytes); }},
+    {"batch", kMcts, [](P p, V v) { p.batch = v.count(TreeSearch::kMostLeavesOut); }},
+    {"tablebase", kMcts | kAlphaBeta,
+     [](P p, V v) {
+       const int place = v.place_among({"off", "2", "3", "4", "5", "6"});
+       p.table_pieces = place == 0 ? 0 : place + 1;
+     }},
+    {"evaluator", kOwnNetwork,
+     [](P p, V v) {
+       p.on_torch = v.place_among({"native", "torch"}) == 1;
+     }},
+    {"device", kOwnNetwork, [](P p, V v) { p.device = v.text; }},
+    {"precision", kOwnNetwork,
+     [](P p, V v) {
+       p.bfloat16 = v.place_among({"float32", "bfloat16"}) == 1;
+     }},
+    {"at_once", kGuestNetwork, [](P p, V v) { p.games_at_once = v.count(256); }},
+    {"cmd", kHub, [](P p, V v) { p.hub.command = split_command(v.text); }},
+    {"dir", kHub, [](P p, V v) { p.hub.folder = v.folder(); }},
+    {"grace", kHub, [](P p, V v) { p.hub.grace = v.seconds(); }},
+    {"patience", kHub, [](P p, V v) { p.hub.patience = v.seconds(); }},
+});
 
-Entrant hub_entrant(PlayerSpec spec, const SharedRules& rules, const Limits& fallback) {
-  constexpr std::string_view kPrefix = "param.";
-  require_hub_dialect(*rules);
-  HubEngine engine;
-  std::erase_if(spec.options, [&](const auto& option) {
-    return option.first.starts_with(kPrefix) &&
-           engine.parameters.emplace(option.first.substr(kPrefix.size()), option.second).second;
-  });
-  const Reader reader(spec, "hub",
-                      {"cmd", "dir", "depth", "nodes", "time", "grace", "patience", "param.NAME"});
-  if (!spec.options.contains("cmd")) throw UsageError("hub needs cmd=PROGRAM");
-  engine.command = split_command(spec.options.at("cmd"));
-  if (spec.options.contains("dir")) {
-    engine.folder = join(split_command(spec.options.at("dir")), " ");
-    if (!std::filesystem::is_directory(engine.folder))
-      throw UsageError("dir must be a folder, and '{}' is none", excerpt(engine.folder.string()));
-  }
-  engine.grace = reader.duration("grace", engine.grace);
-  engine.patience = reader.duration("patience", engine.patience);
-  return {spec.text, [rules, engine] { return make_hub_player(rules, engine); },
-          reader.limits(fallback)};
+unsigned roles_of(const PlayerSpec& spec, const GameInfo& game) {
+  if (spec.kind == PlayerKind::kRollout || spec.kind == PlayerKind::kReference) return kFixedMcts;
+  if (spec.kind == PlayerKind::kBaseline) return kBaseline;
+  if (spec.kind == PlayerKind::kHub) return kHub;
+  const std::optional<SearchKind> search = spec.search_in(game);
+  if (!search) return 0;
+  const unsigned runner = spec.is_network() ? kOwnNetwork : kGuestNetwork;
+  if (search == SearchKind::kPolicy) return runner;
+  return runner | (search == SearchKind::kMcts ? kMcts : kAlphaBeta);
 }
 
 /// Cuts at commas, except those in quotes or before the first key=value, which belong to a path.
@@ -220,37 +134,95 @@ std::vector<std::string> fields_of(const std::string& text) {
   return fields;
 }
 
+PlayerSpec without_options(const std::string& source, const Notices& notices,
+                           const Guests& guests) {
+  if (const auto guest = guests.find(source); guest != guests.end()) {
+    return {.kind = guest->second.network ? PlayerKind::kGuestNetwork : PlayerKind::kGuestPlayer,
+            .guest = guest->second};
+  }
+  if (const auto word = std::ranges::find(kPlayerKinds, source); word != kPlayerKinds.end())
+    return {static_cast<PlayerKind>(word - kPlayerKinds.begin())};
+  if (std::filesystem::exists(source) || source.find_first_of("/.") != std::string::npos)
+    return PlayerSpec::of_path(source, notices);
+  if (source == "reference") return {PlayerKind::kReference};
+  throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(source),
+                   join(kPlayerKinds, ", "));
+}
+
 }  // namespace
 
 PlayerSpec PlayerSpec::parse(const std::string& text, const Notices& notices,
                              const Guests& guests) {
   const std::vector<std::string> fields = fields_of(text);
-  PlayerSpec spec{text, fields[0], {}, nullptr};
+  std::map<std::string, std::string> options;
   for (size_t index = 1; index < fields.size(); ++index) {
     const std::string_view field = trim(fields[index]);
     const size_t equals = field.find('=');
     if (equals == std::string_view::npos ||
-        !spec.options.emplace(field.substr(0, equals), field.substr(equals + 1)).second) {
+        !options.emplace(field.substr(0, equals), field.substr(equals + 1)).second) {
       throw UsageError("in '{}': expected key=value with a new key, not '{}'", excerpt(text),
                        excerpt(field));
     }
   }
-  if (guests.contains(spec.kind)) spec.guest = guests.at(spec.kind);
-  if (guests.contains(spec.kind) || std::ranges::count(kPlayerKinds, spec.kind) > 0) return spec;
-  if (spec.kind == "reference" && !std::filesystem::exists(spec.kind)) return spec;
-  if (!std::filesystem::exists(spec.kind) && spec.kind.find_first_of("/.") == std::string::npos) {
-    throw UsageError("'{}' is no run folder, model file or kind of player ({})", excerpt(spec.kind),
-                     join(kPlayerKinds, ", "));
-  }
-  spec.model = std::make_shared<const Model>(load_model_or_run(spec.kind, notices));
+  PlayerSpec spec = without_options(fields[0], notices, guests);
+  spec.name = text;
+  spec.source = fields[0];
+  for (const auto& [key, value] : options) spec.set(key, value);
   return spec;
+}
+
+PlayerSpec PlayerSpec::of_path(const std::string& path, const Notices& notices) {
+  if (path == "shipped") return {PlayerKind::kShipped, path, path};
+  return of_model(load_model_or_run(path, notices), path);
+}
+
+PlayerSpec PlayerSpec::of_model(Model model, const std::string& name) {
+  return {PlayerKind::kModel, name, name, std::make_shared<const Model>(std::move(model))};
+}
+
+void PlayerSpec::set(const std::string& key, const std::string& value) {
+  if (kind == PlayerKind::kHub && key.starts_with(kHubParameter)) {
+    hub.parameters[key.substr(kHubParameter.size())] = value;
+    return;
+  }
+  for (const PlayerOption& option : kPlayerOptions) {
+    if (option.key == key) option.read(*this, {key, value});
+  }
+  given[key] = value;
+}
+
+std::vector<std::string> PlayerSpec::own_options(const GameInfo& game) const {
+  const unsigned roles = roles_of(*this, game);
+  std::vector<std::string> keys;
+  for (const PlayerOption& option : kPlayerOptions) {
+    if ((option.roles & roles) != 0) keys.emplace_back(option.key);
+  }
+  for (const ParameterDeclaration& declared : parameter_declarations()) {
+    if (declared.search == search_in(game)) keys.emplace_back(declared.name);
+  }
+  if (kind == PlayerKind::kHub) keys.push_back(fmt::format("{}NAME", kHubParameter));
+  return keys;
+}
+
+void PlayerSpec::require_own_options(const GameInfo& game) const {
+  const std::optional<SearchKind> chosen = search_in(game);
+  require_known_keys(chosen ? "search=" + name_of(*chosen) : source, given, own_options(game));
+}
+
+std::optional<SearchKind> PlayerSpec::search_in(const GameInfo& game) const {
+  if (!is_network() && kind != PlayerKind::kGuestNetwork) return std::nullopt;
+  return search.value_or(is_network() && game.seats() == 2 ? SearchKind::kAlphaBeta
+                                                           : SearchKind::kMcts);
 }
 
 std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts, const Notices& notices,
                                       const Guests& guests) {
   std::vector<PlayerSpec> specs;
   specs.reserve(texts.size());
-  for (const std::string& text : texts) specs.push_back(PlayerSpec::parse(text, notices, guests));
+  for (const std::string& text : texts) {
+    specs.push_back(PlayerSpec::parse(text, notices, guests));
+    specs.back().tables = specs[0].tables;
+  }
   return specs;
 }
 
@@ -266,76 +238,9 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
   return make_rules(game, options);
 }
 
-Model model_of(const PlayerSpec& spec, const GameInfo& game) {
-  return spec.model ? *spec.model : shipped_model(game);
-}
-
-EvaluatorSource network_of(const PlayerSpec& spec, const GameInfo& game) {
-  if (spec.guest.network) return spec.guest.network(game);
-  return spec.is_network() ? evaluators_of(spec, model_of(spec, game)) : nullptr;
-}
-
-std::string search_of(const PlayerSpec& spec, const GameInfo& game) {
-  std::string search = choice(spec, "search", {"policy", "mcts", "alphabeta"});
-  if (!search.empty()) return search;
-  return spec.options.contains("sims") || game.seats() > 2 || spec.guest.network ? "mcts"
-                                                                                 : "alphabeta";
-}
-
-SearchParameters search_parameters(const PlayerSpec& spec, const Model& model) {
-  return with_parameters(with_parameters({}, model.search), spec.options);
-}
-
-Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
-                     const Notices& notices) {
-  if (spec.guest.network || spec.guest.player) return guest_entrant(spec, rules, fallback, notices);
-  if (spec.kind == "human") throw UsageError("a human can take a seat only in play");
-  if (spec.kind == "hub") return hub_entrant(spec, rules, fallback);
-  if (spec.kind == "random" || spec.kind == "greedy") {
-    require_known_keys(spec.kind, spec.options, {});
-    return {spec.text, spec.kind == "random" ? make_random_player : make_greedy_player};
-  }
-  if (spec.kind == "rollout") {
-    const Reader reader(spec, "rollout", {"sims", "nodes", "time"});
-    return {spec.text, [rules] { return make_rollout_player(*rules); }, reader.limits(fallback)};
-  }
-  if (spec.kind == "reference" && !spec.model) {
-    const Reader reader(spec, "reference", {"sims", "nodes", "time"});
-    return {spec.text, reference_entrant(rules, 1).make, reader.limits(fallback)};
-  }
-  if (spec.kind == "baseline") {
-    const Reader reader(spec, "baseline", {"depth", "nodes", "time", "hash", "threads"});
-    return {spec.text,
-            [rules, settings = reader.alpha_beta()] { return rules->baseline(settings); },
-            reader.limits(fallback)};
-  }
-  const Model model = model_of(spec, rules->info());
-  return tunable_network(spec, model, rules, fallback, notices)(search_parameters(spec, model));
-}
-
-TunableEntrant make_tunable(const PlayerSpec& spec, const SharedRules& rules,
-                            const Limits& fallback, const Notices& notices) {
-  return tunable_network(spec, model_of(spec, rules->info()), rules, fallback, notices);
-}
-
-PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game) {
-  if (search_of(spec, game) == "alphabeta") spec.options.emplace("hash", "1");
-  return spec;
-}
-
-PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules) {
-  const int pieces = rules.built_table_pieces(cache_folder());
-  if (pieces > 0 && (spec.is_network() || spec.guest.network) &&
-      search_of(spec, rules.info()) != "policy")
-    spec.options.emplace("tablebase", std::to_string(pieces));
-  return spec;
-}
-
 std::string player_help() {
   return "random, greedy, rollout, baseline, reference, shipped, hub,cmd=PROGRAM, or a run folder "
-         "or model "
-         "file; "
-         "then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
+         "or model file; then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
          ",search=policy|mcts|alphabeta";
 }
 

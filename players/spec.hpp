@@ -1,21 +1,37 @@
 // From what the user typed to the game and the players that it means.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "players/entrant.hpp"
+#include "players/hub/client.hpp"
 #include "players/models.hpp"
+#include "players/tables.hpp"
 
 namespace kingmaker {
 
 constexpr int kMostHashMegabytes = 65'536;
 constexpr int kMostSearchThreads = 1024;
 
-/// The players that are no run folder or model file.
+enum class PlayerKind : uint8_t {
+  kRandom,
+  kGreedy,
+  kRollout,
+  kBaseline,
+  kShipped,
+  kHub,
+  kHuman,
+  kReference,  ///< The tree search that ratings rest on.
+  kModel,      ///< From a run folder or a model file.
+  kGuestNetwork,
+  kGuestPlayer
+};
+
+/// The words that are never taken for a path, in the order of PlayerKind.
 inline const std::vector<std::string> kPlayerKinds{"random",  "greedy", "rollout", "baseline",
                                                    "shipped", "hub",    "human"};
 
@@ -27,24 +43,62 @@ struct Guest {
   std::function<EvaluatorSource(const GameInfo&)> network{};
   std::function<std::unique_ptr<Player>(const SharedRules&)> player{};
 };
+
 /// By the name that stands for each, as the kind of a player.
 using Guests = std::map<std::string, Guest>;
 
-/// A PLAYER argument: KIND[,key=value]...
+/// A PLAYER argument, KIND[,key=value]..., as a value. What is empty has its default, which may
+/// depend on the game.
 struct PlayerSpec {
-  std::string text;
-  std::string kind;
-  std::map<std::string, std::string> options;
-  std::shared_ptr<const Model> model;  ///< Loaded if the kind is a run folder or a model file.
+  PlayerKind kind;
+  std::string name{};    ///< In reports: all that was typed.
+  std::string source{};  ///< The part of that before the options.
+  /// A network's weights, if not the shipped ones.
+  std::shared_ptr<const Model> model{};
+  /// Evaluators that are ready, in the place of those that it would make of a model.
+  EvaluatorSource network{};
   Guest guest{};
+  /// Copies of a player, and those that are parsed together, open their endgame tables once.
+  std::shared_ptr<TableCache> tables = std::make_shared<TableCache>();
+
+  /// The options as they were typed, for messages, stored files and other programs.
+  std::map<std::string, std::string> given{};
+  Limits limits{};
+  std::optional<SearchKind> search{};
+  std::optional<SearchParameters> parameters{};  ///< In the place of the model's and those given.
+  std::optional<int> hash_megabytes{};
+  int threads = 1;
+  std::optional<int> batch{};
+  std::optional<int> table_pieces{};  ///< 0 is none.
+  std::optional<int> games_at_once{};
+  std::optional<bool> on_torch{};
+  std::string device = "auto";
+  bool bfloat16 = false;
+  HubEngine hub{};
 
   static PlayerSpec parse(const std::string& text, const Notices& notices = {},
                           const Guests& guests = {});
-  bool is_network() const { return model || kind == "shipped"; }
+  /// With no options. The first takes a model file, a run folder or "shipped".
+  static PlayerSpec of_path(const std::string& path, const Notices& notices = {});
+  static PlayerSpec of_model(Model model, const std::string& name);
+
+  /// Throws UsageError for a bad value. Whether the key applies may depend on the game, and is left
+  /// to require_own_options().
+  void set(const std::string& key, const std::string& value);
+  std::vector<std::string> own_options(const GameInfo& game) const;
+  void require_own_options(const GameInfo& game) const;
+
+  /// Whether it is one with a model. A guest's has none.
+  bool is_network() const { return kind == PlayerKind::kShipped || kind == PlayerKind::kModel; }
+  /// Empty for a player whose search is not a matter of choice.
+  std::optional<SearchKind> search_in(const GameInfo& game) const;
 };
 
 std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts,
                                       const Notices& notices = {}, const Guests& guests = {});
+
+/// Describes the PLAYER syntax, for --help.
+std::string player_help();
 
 /// What the user has said of the game, which may be nothing.
 struct GameChoice {
@@ -57,34 +111,5 @@ struct GameChoice {
 
 /// The game that was chosen, or failing that the one of the first model among the players.
 SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>& players = {});
-
-// For a player that is a network.
-Model model_of(const PlayerSpec& spec, const GameInfo& game);
-/// Null for a player that has none.
-EvaluatorSource network_of(const PlayerSpec& spec, const GameInfo& game);
-/// "policy", "mcts" or "alphabeta".
-std::string search_of(const PlayerSpec& spec, const GameInfo& game);
-/// The defaults, then what is stored with the model, then the player's own
-/// options.
-SearchParameters search_parameters(const PlayerSpec& spec, const Model& model);
-
-/// `fallback` limits a searching player that was given no limit of its own.
-Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
-                     const Notices& notices = {});
-
-/// The same for a network whose search is to be tried with many parameters.
-using TunableEntrant = std::function<Entrant(const SearchParameters&)>;
-TunableEntrant make_tunable(const PlayerSpec& spec, const SharedRules& rules,
-                            const Limits& fallback, const Notices& notices = {});
-
-/// A network with a small table, unless it names a size: a large one takes longer to set up than a
-/// fast game does to play.
-PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game);
-
-/// A searching network with the largest endgame tables that have been built, unless it names some.
-PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules);
-
-/// Describes the PLAYER syntax, for --help.
-std::string player_help();
 
 }  // namespace kingmaker

@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "engine/search/table_player.hpp"
+#include "engine/search/searcher.hpp"
 #include "io/error.hpp"
 
 namespace kingmaker {
@@ -21,27 +21,28 @@ Path cache_folder() {
   return ".kingmaker-cache";
 }
 
-SharedRules rules_with_tables(const Rules& rules, int pieces, const Notices& notices,
+int usual_table_pieces(const Rules& rules) {
+  return rules.endgames() != nullptr ? rules.endgames()->usual_pieces() : 0;
+}
+
+int built_table_pieces(const Rules& rules) {
+  return rules.endgames() != nullptr ? rules.endgames()->built_pieces(cache_folder()) : 0;
+}
+
+SharedOracle TableCache::open(const Rules& rules, int pieces, const Notices& notices,
                               bool build_large) {
-  // Opening checks every byte of the small tables, so a process does it once however many players
-  // use the tables.
-  static std::mutex mutex;
-  static std::map<std::pair<std::string, int>, SharedRules> loaded;
-  const std::scoped_lock lock(mutex);
-  SharedRules& informed = loaded[{rules.info().label(), pieces}];
-  if (informed) return informed;
+  if (rules.endgames() == nullptr)
+    throw UsageError("endgame tables do not apply to {}", rules.info().name);
+  const std::scoped_lock lock(mutex_);
+  SharedOracle& oracle = opened_[{rules.info().label(), pieces}];
+  if (oracle) return oracle;
   const auto on_progress = [&](double share) {
     notices.progress(
         fmt::format("Building the {}-piece endgame tables: {:.0f}%", pieces, 100 * share));
   };
-  const auto on_warning = [&](std::string_view text) { notices.warn(std::string(text)); };
-  informed = rules.with_tables({pieces, cache_folder(), build_large, on_progress, on_warning});
+  oracle = rules.endgames()->open({pieces, cache_folder(), build_large, on_progress, notices.warn});
   notices.progress("");
-  return informed;
-}
-
-SharedRules rules_with_tables(const Rules& rules) {
-  return rules_with_tables(rules, rules.info().automatic_table_pieces);
+  return oracle;
 }
 
 int pieces_on(const Board& board) {
@@ -52,16 +53,15 @@ int pieces_on(const Board& board) {
   return pieces;
 }
 
-std::optional<TableAnswer> look_up(const Rules& informed, std::string_view fen) {
-  const auto board = informed.board(fen);
-  const bool over = board->outcome().finished();
-  const Verdict known = over ? Verdict{board->outcome()} : board->verdict();
+std::optional<TableAnswer> look_up(const Oracle& oracle, Board& board) {
+  const bool over = board.outcome().finished();
+  const Verdict known = over ? Verdict{board.outcome()} : oracle.verdict(board);
   if (!known.outcome.finished()) return std::nullopt;
-  TableAnswer answer{known.outcome.drawn()                  ? "draw"
-                     : known.outcome.won_by(board->mover()) ? "win"
-                                                            : "loss",
+  TableAnswer answer{known.outcome.drawn()                 ? "draw"
+                     : known.outcome.won_by(board.mover()) ? "win"
+                                                           : "loss",
                      known.plies};
-  if (!over) answer.move = board->move_text(best_known_move(*board));
+  if (!over) answer.move = board.move_text(best_known_move(oracle, board));
   return answer;
 }
 

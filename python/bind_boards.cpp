@@ -1,5 +1,6 @@
+#include "arena/reports.hpp"
 #include "engine/catalog.hpp"
-#include "engine/sketch.hpp"
+#include "engine/drawing.hpp"
 #include "io/error.hpp"
 #include "python/arrays.hpp"
 #include "python/binding.hpp"
@@ -67,13 +68,6 @@ py::bytearray move_outputs(const GameBoard& self) {
   return bytes_of(outputs);
 }
 
-py::list sketch(const GameBoard& self) {
-  py::list cells;
-  for (const SketchCell& cell : sketch_of(*self.board))
-    cells.append(py::make_tuple(cell.used, cell.seat, cell.kind));
-  return cells;
-}
-
 }  // namespace
 
 void bind_boards(py::module_& module) {
@@ -112,7 +106,8 @@ void bind_boards(py::module_& module) {
       .def("diagram", diagram)
       .def("features", features)
       .def("move_outputs", move_outputs)
-      .def("sketch", sketch);
+      .def("drawing",
+           [](const GameBoard& self) { return json_line(drawing_json(self.board->drawing())); });
 }
 
 }  // namespace kingmaker::python

@@ -8,7 +8,8 @@ namespace {
 /// Reads the dictionary that stands for a request.
 class Keywords {
  public:
-  Keywords(Desk& desk, py::dict given) : desk_(desk.shared_from_this()), given_(std::move(given)) {}
+  Keywords(CallbackQueue& queue, py::dict given)
+      : queue_(queue.shared_from_this()), given_(std::move(given)) {}
 
   template <class T>
   T get(const char* key) const {
@@ -24,16 +25,16 @@ class Keywords {
   GameChoice game() const {
     return {get<std::optional<std::string>>("game"), get<RuleOptions>("rules")};
   }
-  Guests guests() const { return guests_at(desk_, get<GuestList>("guests")); }
+  Guests guests() const { return guests_at(queue_, get<GuestList>("guests")); }
   Threads threads() const { return Threads(get<int>("threads")); }
 
  private:
-  std::shared_ptr<Desk> desk_;
+  std::shared_ptr<CallbackQueue> queue_;
   py::dict given_;
 };
 
-std::string match(Desk& desk, const py::dict& given) {
-  const Keywords keys(desk, given);
+std::string match(CallbackQueue& queue, const py::dict& given) {
+  const Keywords keys(queue, given);
   const auto move_seconds = keys.get<double>("move_clock");
   const auto sprt = keys.get<std::optional<std::string>>("sprt");
   const ContestRequest request{
@@ -55,45 +56,45 @@ std::string match(Desk& desk, const py::dict& given) {
       .record_scores = keys.flag("scores"),
       .encoding = keys.text("encoding"),
       .sprt = sprt ? std::optional(Sprt::parse(*sprt)) : std::nullopt,
-      .stop = &desk.stopped(),
+      .stop = &queue.stopped(),
       .guests = keys.guests()};
   std::function<void(const MatchReport&)> on_game;
   if (keys.flag("progress")) {
-    on_game = [tell = desk.notices(true).progress](const MatchReport& so_far) {
+    on_game = [tell = queue.notices(true).progress](const MatchReport& so_far) {
       tell(json_line(match_json(so_far, false)));
     };
   }
   return keys.threads().run([&] {
-    const MatchReport report = run_match(request, desk.notices(), on_game);
-    return json_line(match_json(report, desk.stopped()));
+    const MatchReport report = run_match(request, queue.notices(), on_game);
+    return json_line(match_json(report, queue.stopped()));
   });
 }
 
-std::string solve_file(Desk& desk, const py::dict& given) {
-  const Keywords keys(desk, given);
+std::string solve_file(CallbackQueue& queue, const py::dict& given) {
+  const Keywords keys(queue, given);
   const SolveRequest request{keys.text("file"),     keys.text("player"),        keys.game(),
-                             keys.text("encoding"), keys.get<uint64_t>("seed"), &desk.stopped(),
+                             keys.text("encoding"), keys.get<uint64_t>("seed"), &queue.stopped(),
                              keys.guests()};
-  const Notices notices = desk.notices(keys.flag("progress"));
+  const Notices notices = queue.notices(keys.flag("progress"));
   return keys.threads().run([&] {
     const SolveReport report = solve(request, notices);
-    return json_line(solving_json(report, desk.stopped()));
+    return json_line(solving_json(report, queue.stopped()));
   });
 }
 
-std::string rate(Desk& desk, const py::dict& given) {
-  const Keywords keys(desk, given);
+std::string rate(CallbackQueue& queue, const py::dict& given) {
+  const Keywords keys(queue, given);
   const EvaluationRequest request{.sources = keys.get<std::vector<std::string>>("sources"),
                                   .game = keys.game(),
                                   .margin = keys.get<double>("margin"),
                                   .device = keys.text("device"),
                                   .out = keys.text("out"),
-                                  .stop = &desk.stopped(),
+                                  .stop = &queue.stopped(),
                                   .against = keys.get<std::vector<std::string>>("against"),
                                   .problems = keys.text("problems"),
                                   .encoding = keys.text("encoding"),
                                   .guests = keys.guests()};
-  const Notices notices = desk.notices(keys.flag("progress"));
+  const Notices notices = queue.notices(keys.flag("progress"));
   return keys.threads().run([&] { return json_line(ratings_json(evaluate(request, notices))); });
 }
 

@@ -1,5 +1,6 @@
 #include "arena/analysis.hpp"
 #include "python/binding.hpp"
+#include "python/callbacks.hpp"
 #include "python/guests.hpp"
 
 namespace kingmaker::python {
@@ -10,9 +11,9 @@ using namespace py::literals;
 /// A player that is made for the game of the first board that it sees, and again for another game.
 class Thinker {
  public:
-  Thinker(Desk& desk, const std::string& text, const GuestList& guests)
-      : desk_(desk.shared_from_this()), spec_(unlocked([&] {
-          return PlayerSpec::parse(text, desk.notices(), guests_at(desk_, guests));
+  Thinker(CallbackQueue& queue, const std::string& text, const GuestList& guests)
+      : queue_(queue.shared_from_this()), spec_(unlocked([&] {
+          return PlayerSpec::parse(text, queue.notices(), guests_at(queue_, guests));
         })) {}
 
   /// `seed` begins a new game.
@@ -23,8 +24,8 @@ class Thinker {
       if (board.outcome().finished())
         throw Error("the game is over in this position: {}",
                     result_text(board.outcome(), board.info()));
-      if (count > 1 && (spec_.kind == "hub" || spec_.guest.player))
-        throw UsageError("{} gives only one line", spec_.kind);
+      if (count > 1 && (spec_.kind == PlayerKind::kHub || spec_.guest.player))
+        throw UsageError("{} gives only one line", spec_.source);
       seat(game.rules);
       if (seed) player_->new_game(*seed);
       if (network_) priors = priors_of(*network_, board);
@@ -40,7 +41,7 @@ class Thinker {
     if (rules->info().label() == label_) return;
     label_.clear();
     const Entrant entrant =
-        make_entrant(for_analysis(spec_, *rules), rules, {.seconds = 1}, desk_->notices());
+        make_entrant(for_analysis(spec_, *rules), rules, {.seconds = 1}, queue_->notices());
     const EvaluatorSource network = network_of(spec_, rules->info());
     network_ = network ? network() : nullptr;
     player_ = entrant.make();
@@ -48,7 +49,7 @@ class Thinker {
     table_pieces_ = entrant.table_pieces;
     limits_ = entrant.limits;
     limits_.analyse = true;
-    limits_.stop = &desk_->stopped();
+    limits_.stop = &queue_->stopped();
     rules_ = rules;
     label_ = rules->info().label();
   }
@@ -68,7 +69,7 @@ class Thinker {
                     "nodes"_a = thought.nodes, "proven"_a = thought.proven);
   }
 
-  std::shared_ptr<Desk> desk_;
+  std::shared_ptr<CallbackQueue> queue_;
   PlayerSpec spec_;
   std::string label_;
   SharedRules rules_;  // a search may refer to them
@@ -82,8 +83,32 @@ class Thinker {
 
 void bind_players(py::module_& module) {
   py::class_<Thinker>(module, "Thinker", py::module_local())
-      .def(py::init<Desk&, std::string, GuestList>())
+      .def(py::init<CallbackQueue&, std::string, GuestList>())
       .def("think", &Thinker::think);
+}
+
+void bind_callbacks(py::module_& module) {
+  py::class_<Callback, std::shared_ptr<Callback>>(module, "Callback", py::module_local())
+      .def_readonly("kind", &Callback::kind)
+      .def_property_readonly("text",
+                             [](const Callback& callback) { return text_of(callback.text); })
+      .def("features", [](const Callback& callback) { return bytes_of(callback.features); })
+      .def("board", [](const Callback& callback) { return callback.board; })
+      .def_readwrite("move", &Callback::move)
+      .def("set_answers",
+           [](Callback& callback, const py::bytes& chances, const py::bytes& logits) {
+             callback.chances = values_of<float>(chances);
+             callback.logits = values_of<float>(logits);
+           });
+  py::class_<CallbackQueue, std::shared_ptr<CallbackQueue>>(module, "CallbackQueue",
+                                                            py::module_local())
+      .def(py::init())
+      .def("next", [](CallbackQueue& queue,
+                      double seconds) { return unlocked([&] { return queue.next(seconds); }); })
+      .def("wake", &CallbackQueue::wake)
+      .def("finish", &CallbackQueue::finish)
+      .def("stop", &CallbackQueue::stop)
+      .def("stopped", [](const CallbackQueue& queue) { return queue.stopped().load(); });
 }
 
 }  // namespace kingmaker::python

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
 #include "python/binding.hpp"
@@ -43,7 +43,7 @@ py::tuple next_game(PdnFile& file) {
 std::string pdn_of(const GameBoard& game,
                    const std::vector<std::pair<std::string, std::string>>& tags) {
   const Opening played{game.board->rewound()->saved_fen(), game.board->history()};
-  GameRecord record = Table(game.rules, played, {})
+  GameRecord record = LiveGame(game.rules, played, {})
                           .record(std::vector<std::string>(game.board->info().seats(), "?"));
   for (const auto& [name, value] : tags) {
     if (name.empty() || name != standard_tag_name(name) ||

@@ -24,17 +24,17 @@ py::tuple arrays_of(const SampleArrays& arrays, const GameInfo& game) {
 /// Self-play whose unfinished games carry over from call to call.
 class Sampler {
  public:
-  Sampler(Desk& desk, const std::string& source, const GuestList& guests,
+  Sampler(CallbackQueue& queue, const std::string& source, const GuestList& guests,
           const std::optional<std::string>& game, const RuleOptions& options,
           const std::map<std::string, std::string>& given, int threads)
-      : desk_(desk.shared_from_this()), threads_(threads) {
+      : queue_(queue.shared_from_this()), threads_(threads) {
     Assignments overrides;
     for (const auto& [key, value] : given) overrides.push_back({key, value, key});
     selfplay_ = threads_.run([&] {
       const GameChoice choice{game, options};
       Settings settings = guests.empty()
                               ? take_model(source, choice, overrides)
-                              : take_guest(guests_at(desk_, guests).at(source), choice, overrides);
+                              : take_guest(guests_at(queue_, guests).at(source), choice, overrides);
       require_room(settings, rules_->info());
       seed_ = settings.seed;
       return std::make_unique<SelfPlay>(rules_, settings.episode,
@@ -48,9 +48,9 @@ class Sampler {
     const SampleArrays arrays = threads_.run([&] {
       // A game can end within its random opening, and then has no samples.
       Samples samples;
-      for (Random seeds(substream(seed_, call)); samples.size() == 0 && !desk_->stopped();)
+      for (Random seeds(substream(seed_, call)); samples.size() == 0 && !queue_->stopped();)
         samples =
-            selfplay_->play_some(network_, games, seeds.bits(), desk_->stopped(), guidance).samples;
+            selfplay_->play(network_, games, seeds.bits(), queue_->stopped(), guidance).samples;
       std::vector<const uint16_t*> rows(samples.size());
       for (int row = 0; row < samples.size(); ++row) rows[row] = samples.at(row);
       Batch batch;
@@ -63,13 +63,11 @@ class Sampler {
  private:
   Settings take_model(const std::string& name, const GameChoice& choice,
                       const Assignments& overrides) {
-    PlayerSpec spec{name, name, {}, nullptr};
-    if (name != "shipped")
-      spec.model = std::make_shared<Model>(load_model_or_run(name, desk_->notices()));
+    const PlayerSpec spec = PlayerSpec::of_path(name, queue_->notices());
     rules_ = choose_rules(choice, {spec});
-    const Model model = model_of(spec, rules_->info());
+    const Model model = *model_of(spec, rules_->info());
     require_fit(model, rules_->info());
-    Settings settings = settings_of(model, overrides, desk_->notices());
+    Settings settings = settings_of(model, overrides, queue_->notices());
     network_ = selfplay_network(model, settings, placement_of(settings));
     return settings;
   }
@@ -83,7 +81,7 @@ class Sampler {
     return settings;
   }
 
-  std::shared_ptr<Desk> desk_;
+  std::shared_ptr<CallbackQueue> queue_;
   Threads threads_;
   SharedRules rules_;
   EvaluatorSource network_;
@@ -120,7 +118,7 @@ size_t save_samples(const std::string& path, const GameBoard& of_game,
 
 void bind_samples(py::module_& module) {
   py::class_<Sampler>(module, "Sampler", py::module_local())
-      .def(py::init<Desk&, std::string, GuestList, std::optional<std::string>, RuleOptions,
+      .def(py::init<CallbackQueue&, std::string, GuestList, std::optional<std::string>, RuleOptions,
                     std::map<std::string, std::string>, int>())
       .def("play", &Sampler::play);
   module.def("load_samples", load_samples);

@@ -18,7 +18,7 @@ namespace py = pybind11;
 
 void bind_boards(py::module_& module);
 void bind_records(py::module_& module);
-void bind_errands(py::module_& module);
+void bind_callbacks(py::module_& module);
 void bind_players(py::module_& module);
 void bind_contests(py::module_& module);
 void bind_samples(py::module_& module);

@@ -10,8 +10,8 @@ namespace {
 
 class PythonEvaluator final : public Evaluator {
  public:
-  PythonEvaluator(std::shared_ptr<Desk> desk, std::string name, Encoding encoding)
-      : desk_(std::move(desk)), name_(std::move(name)), encoding_(std::move(encoding)) {}
+  PythonEvaluator(std::shared_ptr<CallbackQueue> queue, std::string name, Encoding encoding)
+      : queue_(std::move(queue)), name_(std::move(name)), encoding_(std::move(encoding)) {}
 
   void evaluate(std::span<Query> batch) override {
     submit(batch);
@@ -25,37 +25,37 @@ class PythonEvaluator final : public Evaluator {
   /// Python then finds the next batch waiting when it has answered one.
   void collect_and_submit(std::span<Query> batch) override {
     take_answers(std::exchange(
-        out_, {desk_->post({"evaluate", name_, feature_rows(batch, encoding_)}), batch}));
+        out_, {queue_->post({"evaluate", name_, feature_rows(batch, encoding_)}), batch}));
   }
 
  private:
   struct Sent {
-    std::shared_ptr<Errand> errand{};
+    std::shared_ptr<Callback> callback{};
     std::span<Query> batch{};
   };
 
   void take_answers(const Sent& sent) const {
-    if (!sent.errand) return;
-    if (desk_->await(*sent.errand)) return read(*sent.errand, sent.batch);
+    if (!sent.callback) return;
+    if (queue_->await(*sent.callback)) return read(*sent.callback, sent.batch);
     for (Query& query : sent.batch) {
       query.value = Value::of(Outcome::draw());
       query.logits.fill(0);
     }
   }
 
-  void read(const Errand& errand, std::span<Query> batch) const {
+  void read(const Callback& callback, std::span<Query> batch) const {
     const size_t outcomes = encoding_.outcomes();
     const size_t outputs = encoding_.policy_outputs;
-    if (errand.chances.size() != batch.size() * outcomes ||
-        errand.logits.size() != batch.size() * outputs)
+    if (callback.chances.size() != batch.size() * outcomes ||
+        callback.logits.size() != batch.size() * outputs)
       throw UsageError("{} did not answer for each position", name_);
     for (size_t row = 0; row < batch.size(); ++row) {
       Query& query = batch[row];
-      const auto chances = std::span(errand.chances).subspan(row * outcomes, outcomes);
+      const auto chances = std::span(callback.chances).subspan(row * outcomes, outcomes);
       if (const auto fault = fault_of_distribution(chances))
         throw UsageError("the chances of {}: row {} {}; logits need a softmax", name_, row, *fault);
       query.value = value_of(chances);
-      const float* logits = &errand.logits[row * outputs];
+      const float* logits = &callback.logits[row * outputs];
       for (int move = 0; move < query.moves.size(); ++move) {
         const auto [first, second] = query.moves[move];
         const float logit = logits[first] + (encoding_.policy_factors == 2 ? logits[second] : 0);
@@ -66,7 +66,7 @@ class PythonEvaluator final : public Evaluator {
     }
   }
 
-  std::shared_ptr<Desk> desk_;
+  std::shared_ptr<CallbackQueue> queue_;
   std::string name_;
   Encoding encoding_;
   Sent out_;
@@ -74,40 +74,40 @@ class PythonEvaluator final : public Evaluator {
 
 class PythonPlayer final : public Player {
  public:
-  PythonPlayer(std::shared_ptr<Desk> desk, std::string name, SharedRules rules)
-      : desk_(std::move(desk)), name_(std::move(name)), rules_(std::move(rules)) {}
+  PythonPlayer(std::shared_ptr<CallbackQueue> queue, std::string name, SharedRules rules)
+      : queue_(std::move(queue)), name_(std::move(name)), rules_(std::move(rules)) {}
 
   void new_game(uint64_t /*seed*/) override {}
 
   Thought think(const Board& board, const Limits& /*limits*/) override {
-    const auto errand = desk_->post({"move", name_, {}, GameBoard(rules_, board.clone())});
-    const int move = desk_->await(*errand) ? errand->move : 0;
+    const auto callback = queue_->post({"move", name_, {}, GameBoard(rules_, board.clone())});
+    const int move = queue_->await(*callback) ? callback->move : 0;
     if (move < 0 || move >= board.move_count()) throw Error("{} chose no legal move", name_);
     return {.move = move, .line = {move}};
   }
 
  private:
-  std::shared_ptr<Desk> desk_;
+  std::shared_ptr<CallbackQueue> queue_;
   std::string name_;
   SharedRules rules_;
 };
 
 }  // namespace
 
-Guests guests_at(const std::shared_ptr<Desk>& desk, const GuestList& list) {
+Guests guests_at(const std::shared_ptr<CallbackQueue>& queue, const GuestList& list) {
   Guests guests;
   for (const auto& entry : list) {
     const std::string& name = entry.first;
     if (const std::optional<std::string>& label = entry.second) {
-      guests[name].network = [desk, name, own = *label](const GameInfo& game) -> EvaluatorSource {
+      guests[name].network = [queue, name, own = *label](const GameInfo& game) -> EvaluatorSource {
         if (game.label() != own) throw UsageError("{} is for {}, not {}", name, own, game.label());
-        return [desk, name, encoding = game.encoding] {
-          return std::make_unique<PythonEvaluator>(desk, name, encoding);
+        return [queue, name, encoding = game.encoding] {
+          return std::make_unique<PythonEvaluator>(queue, name, encoding);
         };
       };
     } else {
-      guests[name].player = [desk, name](const SharedRules& rules) {
-        return std::make_unique<PythonPlayer>(desk, name, rules);
+      guests[name].player = [queue, name](const SharedRules& rules) {
+        return std::make_unique<PythonPlayer>(queue, name, rules);
       };
     }
   }

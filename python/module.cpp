@@ -1,5 +1,6 @@
 #include "engine/catalog.hpp"
 #include "io/error.hpp"
+#include "io/process.hpp"
 #include "io/text.hpp"
 #include "io/version.hpp"
 #include "python/binding.hpp"
@@ -38,9 +39,14 @@ PYBIND11_MODULE(_core, module) {
   module.def("parse_duration", parse_duration);
   module.def("parse_options", parse_options);
   module.def("set_torch_program", set_torch_program);
+  py::class_<Process>(module, "Process", py::module_local())
+      .def(py::init<std::vector<std::string>>())
+      .def("output", &Process::output)
+      .def("terminate", &Process::terminate)
+      .def("wait", [](const Process& child) { return unlocked([&] { return child.wait(); }); });
   bind_boards(module);
   bind_records(module);
-  bind_errands(module);
+  bind_callbacks(module);
   bind_players(module);
   bind_contests(module);
   bind_samples(module);

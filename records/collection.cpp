@@ -62,8 +62,8 @@ Collection::Collection(std::string_view bytes, const std::string& encoding, Shar
                          tbb::make_filter<void, Batch>(Mode::serial_in_order, read) &
                              tbb::make_filter<Batch, Batch>(Mode::parallel, replay) &
                              tbb::make_filter<Batch, void>(Mode::serial_in_order, keep));
-  for (const Fault& doubt : reader.closing_doubts()) {
-    const std::string text = fmt::format("line {}: {}", doubt.line, doubt.cause);
+  for (const Fault& warning : reader.closing_warnings()) {
+    const std::string text = fmt::format("line {}: {}", warning.line, warning.cause);
     if (entries_.empty()) throw Error("{}", text);
     entries_.back().warnings.push_back(text);
   }

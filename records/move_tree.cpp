@@ -120,10 +120,6 @@ void MoveTree::comment(Id id, std::string text) {
   edit(id).notes.push_back({Kind::kComment, std::move(text)});
 }
 
-void MoveTree::clear_comments(Id id) {
-  for (const auto place : {&Node::preface, &Node::notes}) rewrite(id, place, "");
-}
-
 void MoveTree::rewrite(Id id, RecordLine Node::*place, std::string_view text) {
   RecordLine& notes = edit(id).*place;
   std::erase_if(notes, [](const RecordItem& item) { return item.kind == Kind::kComment; });

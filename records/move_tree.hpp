@@ -49,7 +49,6 @@ class MoveTree {
   Id play(Id at, std::string_view move);
   /// Adds a comment after those that the node has.
   void comment(Id id, std::string text);
-  void clear_comments(Id id);
   /// Puts one comment, or none for an empty text, in the place of those in `notes` or `preface`.
   void rewrite(Id id, RecordLine Node::*place, std::string_view text);
   void clear_glyphs(Id id);

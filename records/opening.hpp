@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "engine/rules.hpp"
+#include "io/files.hpp"
 
 namespace kingmaker {
 
@@ -13,5 +15,17 @@ struct Opening {
 
   std::unique_ptr<Board> board(const Rules& rules) const;
 };
+
+/// Whether a line of the text begins as a tag does.
+bool has_pdn_tags(const std::string& text);
+
+/// Reads PDN, or one opening a line: a position, moves, or a position and then moves. "#" begins
+/// a comment. Openings that reach the same position count once. Throws with the line at fault.
+std::vector<Opening> parse_openings(const SharedRules& rules, std::string_view bytes,
+                                    bool surely_pdn = false, const std::string& encoding = "");
+/// One such line, without a comment.
+Opening parse_opening(const Rules& rules, std::string line);
+std::vector<Opening> read_openings(const SharedRules& rules, const Path& path,
+                                   const std::string& encoding = "");
 
 }  // namespace kingmaker

@@ -6,7 +6,7 @@
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
-#include "records/opening_file.hpp"
+#include "records/opening.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/sheet.hpp"
@@ -81,8 +81,8 @@ std::vector<Problem> problems_of_book(const SharedRules& rules, const std::strin
   std::vector<Problem> problems;
   int left_out = 0;
   while (auto record = reader.next()) {
-    for (const Fault& doubt : replayer.replay(*record).warnings)
-      notices.warn(describe_fault(*record, doubt));
+    for (const Fault& warning : replayer.replay(*record).warnings)
+      notices.warn(describe_fault(*record, warning));
     if (record->fault) {
       notices.warn(describe_fault(*record) + "; it is left out");
     } else if (auto problem = problem_of(*rules, *record, name)) {

@@ -54,11 +54,11 @@ class BatchedGames final : public RoundQueue {
 
   bool ready() const override { return ready_ >= sizes_.front(); }
 
-  Harvest take() override {
+  PlayedGames take() override {
     const std::scoped_lock lock(mutex_);
-    Harvest harvest;
-    for (auto game = begun_.begin(); game != begun_.end() && harvest.games < sizes_.front();) {
-      if (*game) harvest.add(std::move(**game));
+    PlayedGames played;
+    for (auto game = begun_.begin(); game != begun_.end() && played.games < sizes_.front();) {
+      if (*game) played.add(std::move(**game));
       game = *game ? begun_.erase(game) : std::next(game);
     }
     ready_ = 0;
@@ -66,7 +66,7 @@ class BatchedGames final : public RoundQueue {
     count_ready();
     wanted_ -= sizes_.front();
     sizes_.pop_front();
-    return harvest;
+    return played;
   }
 
   void drop_games() override {

@@ -14,9 +14,7 @@ constexpr float kPlayedOutShare = 0.1F;
 }  // namespace
 
 Episode::Episode(const Rules& rules, EpisodeSettings settings)
-    : rules_(&rules), settings_(std::move(settings)), tree_(rules.tree_search()) {
-  settings_.search.keeps_tree = settings_.keep_tree == "on";
-}
+    : rules_(&rules), settings_(std::move(settings)), tree_(rules.tree_search()) {}
 
 void Episode::start(uint64_t seed, double guidance) {
   settings_.search.guidance = guidance;

@@ -12,15 +12,18 @@ namespace kingmaker {
 
 /// train/settings.cpp describes each of these.
 struct EpisodeSettings {
-  TreeSettings search{
-      .simulations = 20, .gumbel = true, .value_scale = 2, .exploration = 1, .temperature = 1};
+  TreeSettings search{.simulations = 20,
+                      .gumbel = true,
+                      .value_scale = 2,
+                      .exploration = 1,
+                      .temperature = 1,
+                      .keeps_tree = true};
   int opening_plies = 24;
   double random_move_rate = 0.03;
   double td_lambda = 0.75;
   double settled_chance = 0.9;
   int quiet_plies = 40;
   int max_moves = 200;
-  std::string keep_tree = "on";
 };
 
 struct FinishedGame {

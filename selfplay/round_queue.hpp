@@ -19,7 +19,7 @@ class RoundQueue {
   virtual void order(RoundOrder order) = 0;
   virtual bool work(const Enough& enough) = 0;
   virtual bool ready() const = 0;
-  virtual Harvest take() = 0;
+  virtual PlayedGames take() = 0;
   /// After an evaluator has failed, some games have no answer to go on from.
   virtual void drop_games() = 0;
 };

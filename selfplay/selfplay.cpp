@@ -9,7 +9,7 @@
 
 namespace kingmaker {
 
-void Harvest::add(const Harvest& more) {
+void PlayedGames::add(const PlayedGames& more) {
   samples.append(more.samples);
   games += more.games;
   decisive_games += more.decisive_games;
@@ -17,9 +17,10 @@ void Harvest::add(const Harvest& more) {
   if (more.longest_game.size() > longest_game.size()) longest_game = more.longest_game;
 }
 
-void Harvest::add(FinishedGame game) {
+void PlayedGames::add(FinishedGame game) {
   const int64_t length = std::ssize(game.moves);
-  add(Harvest{std::move(game.samples), 1, game.decisive ? 1 : 0, length, std::move(game.moves)});
+  add(PlayedGames{std::move(game.samples), 1, game.decisive ? 1 : 0, length,
+                  std::move(game.moves)});
 }
 
 SelfPlay::SelfPlay(SharedRules rules, const EpisodeSettings& settings, int games_in_flight,
@@ -39,20 +40,14 @@ bool SelfPlay::work(const Enough& enough) { return rounds_->work(enough); }
 
 bool SelfPlay::ready() const { return rounds_->ready(); }
 
-Harvest SelfPlay::take() {
-  Harvest harvest = rounds_->take();
-  harvest.samples.shrink_to_fit();
-  return harvest;
+PlayedGames SelfPlay::take() {
+  PlayedGames played = rounds_->take();
+  played.samples.shrink_to_fit();
+  return played;
 }
 
-std::optional<Harvest> SelfPlay::play(const EvaluatorSource& network, int games, uint64_t seed,
-                                      const std::atomic<bool>& stop, double guidance) {
-  Harvest harvest = play_some(network, games, seed, stop, guidance);
-  return harvest.games == games ? std::optional(std::move(harvest)) : std::nullopt;
-}
-
-Harvest SelfPlay::play_some(const EvaluatorSource& network, int games, uint64_t seed,
-                            const std::atomic<bool>& stop, double guidance) {
+PlayedGames SelfPlay::play(const EvaluatorSource& network, int games, uint64_t seed,
+                           const std::atomic<bool>& stop, double guidance) {
   order(network, games, seed, guidance);
   try {
     tbb::parallel_for(

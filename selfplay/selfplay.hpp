@@ -11,14 +11,14 @@
 namespace kingmaker {
 
 /// What some games of self-play yielded.
-struct Harvest {
+struct PlayedGames {
   Samples samples;
   int64_t games = 0;
   int64_t decisive_games = 0;
   int64_t plies = 0;
   std::vector<int> longest_game;  ///< Its moves from the start. Most games stop before their end.
 
-  void add(const Harvest& more);
+  void add(const PlayedGames& more);
   void add(FinishedGame game);
 };
 
@@ -44,7 +44,7 @@ class SelfPlay {
            int first_in_flight = INT32_MAX, GameOrder order = GameOrder::kAsBegun);
   ~SelfPlay();
 
-  /// Adds a round. With one game in flight its harvest depends only on the network and `seed`,
+  /// Adds a round. With one game in flight its games depend only on the network and `seed`,
   /// whichever threads play it. With more, games carry over from round to round, which keeps every
   /// batch full, and all go on with the newest network.
   void order(EvaluatorSource network, int games, uint64_t seed, double guidance = 0);
@@ -54,14 +54,12 @@ class SelfPlay {
   /// Whether the oldest round has all its games.
   bool ready() const;
   /// Ends the oldest round, with the games that have ended.
-  Harvest take();
+  PlayedGames take();
 
-  /// One round, on every thread of the current TBB arena. Nothing if `stop` is raised first.
-  std::optional<Harvest> play(const EvaluatorSource& network, int games, uint64_t seed,
-                              const std::atomic<bool>& stop, double guidance = 0);
-  /// The same, but if it is stopped it returns the games that have ended.
-  Harvest play_some(const EvaluatorSource& network, int games, uint64_t seed,
-                    const std::atomic<bool>& stop, double guidance = 0);
+  /// One round, on every thread of the current TBB arena. If it is stopped, it returns the games
+  /// that have ended.
+  PlayedGames play(const EvaluatorSource& network, int games, uint64_t seed,
+                   const std::atomic<bool>& stop, double guidance = 0);
 
  private:
   SharedRules rules_;

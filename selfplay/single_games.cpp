@@ -43,14 +43,14 @@ class SingleGames final : public RoundQueue {
 
   bool ready() const override { return rounds_.front()->whole; }
 
-  Harvest take() override {
+  PlayedGames take() override {
     std::unique_lock lock(mutex_);
     const std::shared_ptr<Round> round = rounds_.front();
     rounds_.pop_front();
     std::erase_if(paused_, [&](const auto& game) { return game->round == round; });
     lock.unlock();
     gather(*round);
-    return std::move(round->harvest);
+    return std::move(round->played);
   }
 
   void drop_games() override {
@@ -68,7 +68,7 @@ class SingleGames final : public RoundQueue {
     int begun = 0;
     int left;
     std::once_flag gathering;
-    Harvest harvest;
+    PlayedGames played;
     std::atomic<bool> whole;
   };
 
@@ -123,9 +123,9 @@ class SingleGames final : public RoundQueue {
       auto finished = std::exchange(round.finished, {});
       lock.unlock();
       for (std::optional<FinishedGame>& game : finished) {
-        if (game) round.harvest.add(std::move(*game));
+        if (game) round.played.add(std::move(*game));
       }
-      round.harvest.samples.shrink_to_fit();
+      round.played.samples.shrink_to_fit();
     });
   }
 

@@ -8,7 +8,7 @@ kingmaker_configure(fake_engine)
 target_link_libraries(fake_engine PRIVATE kingmaker::arena)
 
 # Built here too, so that the warnings and the linter cover them.
-add_library(standalone OBJECT fuzz/fuzzer.cpp ../examples/pick_move/pick_move.cpp install/released/program.cpp)
+add_library(standalone OBJECT fuzz/fuzzer.cpp ../examples/pick_move/pick_move.cpp)
 kingmaker_configure(standalone)
 target_link_libraries(standalone PRIVATE kingmaker::nn)
 
@@ -44,6 +44,8 @@ if(KINGMAKER_TRAINER)
   kingmaker_add_plugin(reversi ../examples/reversi/reversi.cpp)
   target_compile_options(reversi PRIVATE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   kingmaker_add_plugin(pile support/pile_plugin.cpp)
+  kingmaker_add_plugin(morris support/morris_plugin.cpp)
+  target_compile_options(morris PRIVATE -O0)
   add_dependencies(trainer_tests kingmaker reversi)
   add_test(NAME Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/mpi_test.sh $<TARGET_FILE:kingmaker>

@@ -132,15 +132,15 @@ class Bench {
     const int games = threads * (settings_.batched() ? 2 * settings_.games_in_flight : 16);
     const auto supply = std::make_shared<LocalSupply>(rules_, settings_, placement_);
     return [this, threads, games, supply] {
-      Crew crew(threads, std::bind_front(&Supply::work, supply));
+      ThreadPool pool(threads, std::bind_front(&Supply::work, supply));
       const auto order = [&] {
         supply->order(model_, {games, ++orders_});
-        crew.wake();
+        pool.wake();
       };
       const auto take = [&] {
         constexpr int kEnoughSamples = 50'000;
-        crew.play_until([&] { return supply->ready(); });
-        Samples samples = supply->take().harvest.samples;
+        pool.play_until([&] { return supply->ready(); });
+        Samples samples = supply->take().played.samples;
         const int positions = samples.size();
         if (window_.size() < kEnoughSamples) window_.add(std::move(samples));
         return positions;
@@ -162,14 +162,14 @@ class Bench {
         std::make_shared<Learner>(model_, LearnerState{model_.tensors}, settings.learner,
                                   placement_.on_cpu() ? slices_for(settings) : 1, placement_);
     return [this, threads, learner] {
-      Crew crew(threads, [](const Enough&) { return false; });
+      ThreadPool pool(threads, [](const Enough&) { return false; });
       const auto feed = [&](int slice, int rows, Batch& batch) {
         window_.draw(model_.encoding, rows, Random(substream(steps_, slice)), batch);
       };
       const Stopwatch clock;
       const int64_t first = steps_;
       for (; clock.seconds() < kLongSpell; ++steps_)
-        learner->step(feed, steps_, 1e-5, std::bind_front(&Crew::share, &crew));
+        learner->step(feed, steps_, 1e-5, std::bind_front(&ThreadPool::share, &pool));
       learner->take_losses();  // waits for a GPU
       return static_cast<double>((steps_ - first) * settings_.learner.batch) / clock.seconds();
     };

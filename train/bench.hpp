@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 #include "train/run_setup.hpp"
 
 namespace kingmaker {

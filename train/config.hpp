@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "io/assets.hpp"
 #include "io/files.hpp"
 #include "train/settings.hpp"
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

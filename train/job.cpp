@@ -6,7 +6,7 @@
 
 #include "io/alarm.hpp"
 #include "io/error.hpp"
-#include "train/cluster/mpi_link.hpp"
+#include "train/cluster/link.hpp"
 #include "train/cluster/ranks.hpp"
 #include "train/trial.hpp"
 

@@ -107,22 +107,14 @@ std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics) {
   return numbers;
 }
 
-std::string progress_json(const Metrics& metrics) {
+Json progress_json(const Metrics& metrics) {
   nlohmann::ordered_json line = line_of(metrics);
   line["seconds_left"] = rounded(metrics.seconds_left, 1e3);
-  return line.dump();
+  return line;
 }
 
 void append_metrics(const Path& path, const Metrics& metrics) {
   append_to_file(path, line_of(metrics).dump() + "\n");
-}
-
-std::vector<std::string> read_metrics(const Path& path) {
-  std::vector<std::string> lines;
-  for_each_line(path, [&](std::string_view line) {
-    if (!row_of(line, path).is_null()) lines.emplace_back(line);
-  });
-  return lines;
 }
 
 std::vector<std::string> sample_metrics(const Path& path, size_t rows) {

@@ -2,8 +2,9 @@
 
 #include <optional>
 
-#include "arena/statistics.hpp"
 #include "io/files.hpp"
+#include "io/json.hpp"
+#include "stats/statistics.hpp"
 #include "train/learner.hpp"
 #include "train/supply.hpp"
 
@@ -44,15 +45,13 @@ struct Metrics {
 std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics);
 
 /// A line of metrics.jsonl, with `seconds_left` as well.
-std::string progress_json(const Metrics& metrics);
+Json progress_json(const Metrics& metrics);
 
 /// Adds one line to metrics.jsonl.
 void append_metrics(const Path& path, const Metrics& metrics);
 
-/// The rows of metrics.jsonl, each a JSON object. A line that is torn or damaged is left out.
-std::vector<std::string> read_metrics(const Path& path);
-
-/// Up to `rows` evenly spaced rows, up to four times as many of those with a score, and the last.
+/// Rows of metrics.jsonl, each a JSON object; a line that is torn or damaged is left out. It gives
+/// up to `rows` evenly spaced ones, up to four times as many of those with a score, and the last.
 /// Only these are parsed, so a long run costs little more than a short one.
 std::vector<std::string> sample_metrics(const Path& path, size_t rows);
 

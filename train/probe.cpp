@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "arena/batched_match.hpp"
 #include "engine/search/simple_players.hpp"
 #include "io/alarm.hpp"
 #include "io/stopwatch.hpp"
+#include "players/relay.hpp"
 
 namespace kingmaker {
 namespace {
@@ -67,13 +67,16 @@ void Probe::take_on(EvaluatorSource former) {
 }
 
 Entrant Probe::entrant_of(const EvaluatorSource& network) const {
-  return {"network",
-          [this, network] { return make_tree_player(*rules_, network()); },
-          {.nodes = static_cast<uint64_t>(settings_.simulations)}};
+  return {
+      .name = "network",
+      .make = [this, source = batched_ ? Relay::relayed(network)
+                                       : network] { return make_tree_player(*rules_, source()); },
+      .limits = {.nodes = static_cast<uint64_t>(settings_.simulations)},
+      .games_at_once = batched_ ? kOpenings : 1};
 }
 
 Entrant Probe::opponent() const {
-  return former_ ? entrant_of(former_) : baseline_entrant(rules_, settings_.depth);
+  return former_ ? entrant_of(former_) : yardstick(rules_, PlayerKind::kBaseline, settings_.depth);
 }
 
 std::string opponent_text(const ProbeSettings& settings, int64_t steps) {
@@ -84,14 +87,12 @@ std::string opponent_text(const ProbeSettings& settings, int64_t steps) {
 MatchResult Probe::play_in_waves(const EvaluatorSource& network, std::span<const Opening> openings,
                                  double allowance, const std::atomic<bool>& stop) {
   const Stopwatch clock;
-  const std::unique_ptr<Evaluator> evaluator = network();
+  const std::vector<Entrant> entrants = one_against_all(*rules_, entrant_of(network), opponent());
   MatchResult result;
   while (!openings.empty() && !stop) {
     const Stopwatch wave;
     const size_t count = std::min(wave_, openings.size());
-    result.add(play_batched_match(rules_, *evaluator,
-                                  {.simulations = static_cast<uint64_t>(settings_.simulations)},
-                                  opponent(), openings.first(count), stop));
+    result.add(play_match(rules_, entrants, openings.first(count), {.stop = &stop}));
     openings = openings.subspan(count);
     const double wave_seconds = wave.seconds();
     const double left = allowance - clock.seconds();

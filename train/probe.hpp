@@ -44,7 +44,7 @@ class Probe {
   SharedRules rules_;
   ProbeSettings settings_;
   bool batched_;
-  size_t wave_ = 2;  // the openings in flight at once, which grow while there is time
+  size_t wave_ = 4;  // the openings in flight at once, which grow while there is time
   std::vector<Opening> openings_;
   size_t next_opening_ = 0;
   EvaluatorSource former_;  // null while the opponent is the baseline

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "records/pdn/writer.hpp"
 #include "train/resources.hpp"
 
@@ -18,18 +18,18 @@ Reporter::Reporter(SharedRules rules, const Settings& settings, Run& run,
       events_(run.folder().events_folder(), run.totals().steps),
       interval_{run.totals()} {}
 
-void Reporter::note(const Delivery& delivery, const Lesson& lesson) {
-  interval_.loss_sums.value += lesson.loss_sums.value;
-  interval_.loss_sums.policy += lesson.loss_sums.policy;
-  interval_.waited += lesson.waited;
+void Reporter::note(const Delivery& delivery, const LearnerRound& round) {
+  interval_.loss_sums.value += round.loss_sums.value;
+  interval_.loss_sums.policy += round.loss_sums.policy;
+  interval_.waited += round.waited;
   interval_.seconds = interval_.clock.seconds();
-  interval_.spun += lesson.spun;
+  interval_.spun += round.spun;
   interval_.core_seconds = std::max(cpu_seconds() - interval_.cpu_start - interval_.spun, 0.0);
-  if (delivery.harvest.games == 0) return;
+  if (delivery.played.games == 0) return;
   if (delivery.lag) interval_.lag = interval_.lag.value_or(Lag()).merged(*delivery.lag);
-  interval_.decisive_games += delivery.harvest.decisive_games;
-  interval_.plies += delivery.harvest.plies;
-  interval_.latest_game = delivery.harvest.longest_game;
+  interval_.decisive_games += delivery.played.decisive_games;
+  interval_.plies += delivery.played.plies;
+  interval_.latest_game = delivery.played.longest_game;
 }
 
 void Reporter::report(const std::optional<Score>& score, double learning_rate) {
@@ -45,7 +45,7 @@ void Reporter::report(const std::optional<Score>& score, double learning_rate) {
   }
   std::string game;
   if (totals.games > interval_.start.games) {
-    const Table table(rules_, Opening{.moves = interval_.latest_game}, {});
+    const LiveGame table(rules_, Opening{.moves = interval_.latest_game}, {});
     game = to_pdn(table.record(std::vector<std::string>(rules_->info().seats(), "self-play")));
   }
   run_->write([row, game, events = events_, folder = run_->folder()] {

@@ -10,7 +10,7 @@
 namespace kingmaker {
 
 /// What the learner did in a round.
-struct Lesson {
+struct LearnerRound {
   int steps = 0;
   Losses loss_sums{};
   double waited = 0;  ///< Seconds, for the round's games.
@@ -23,7 +23,7 @@ class Reporter {
   Reporter(SharedRules rules, const Settings& settings, Run& run,
            std::function<void(const Metrics&)> on_progress);
 
-  void note(const Delivery& delivery, const Lesson& lesson);
+  void note(const Delivery& delivery, const LearnerRound& round);
   /// Reports every second, or more rarely as a long run goes on, and whenever there is a score.
   void report(const std::optional<Score>& score, double learning_rate);
 

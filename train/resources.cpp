@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "io/machine.hpp"
-#include "io/memory.hpp"
 
 namespace kingmaker {
 

@@ -126,15 +126,15 @@ Model Run::earlier_model() const {
 }
 
 void Run::advance(Delivery delivery, int steps, LearnerState learned, double seconds) {
-  Samples& fresh = delivery.harvest.samples;
+  Samples& fresh = delivery.played.samples;
   state_.earlier_weights = std::exchange(state_.learner, std::move(learned)).weights;
   state_.earlier_positions = totals().positions;
   state_.samples_owed += fresh.size() * settings_.learner.reuse + delivery.old_samples -
                          static_cast<double>(steps) * settings_.learner.batch;
   round_seconds_ = seconds - totals().seconds;
-  state_.totals = {totals().games + delivery.harvest.games, totals().positions + fresh.size(),
+  state_.totals = {totals().games + delivery.played.games, totals().positions + fresh.size(),
                    totals().steps + steps, seconds};
-  if (delivery.harvest.games > 0) {
+  if (delivery.played.games > 0) {
     unwritten_bytes_ += fresh.bytes();
     window_.add(std::move(fresh));
     window_.trim(settings_.replay, totals().positions + settings_.learner.inherited_positions);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "io/error.hpp"
-#include "io/memory.hpp"
+#include "io/machine.hpp"
 #include "players/models.hpp"
 #include "train/resources.hpp"
 #include "train/resumption.hpp"

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "io/stopwatch.hpp"
-#include "train/crew.hpp"
 #include "train/resources.hpp"
 #include "train/sample_folder.hpp"
 #include "train/supply.hpp"
+#include "train/thread_pool.hpp"
 
 namespace kingmaker {
 
@@ -30,22 +30,22 @@ Totals make_samples(const SamplingRequest& request, const std::atomic<bool>& sto
   Stopwatch since_written;
   Totals totals;
   Samples unwritten;
-  Crew crew(threads_for(settings), [&](const Enough& enough) { return supply.work(enough); });
+  ThreadPool pool(threads_for(settings), [&](const Enough& enough) { return supply.work(enough); });
   Totals ordered;
   const auto order = [&] {
     const int games =
         plan.round_of(std::max(settings.round_games, 64 * threads_for(settings)), ordered);
     supply.order(model, {games, substream(seed, ordered.games)});
     ordered.games += games;
-    crew.wake();
+    pool.wake();
   };
   for (order(); !plan.finished(totals);) {
     order();
-    crew.play_until([&] { return stop || supply.ready(); });
+    pool.play_until([&] { return stop || supply.ready(); });
     if (!supply.ready()) break;
-    const Harvest harvest = supply.take().harvest;
-    unwritten.append(harvest.samples);
-    totals = {totals.games + harvest.games, totals.positions + harvest.samples.size(), 0,
+    const PlayedGames played = supply.take().played;
+    unwritten.append(played.samples);
+    totals = {totals.games + played.games, totals.positions + played.samples.size(), 0,
               clock.seconds()};
     notices.progress(fmt::format("{} games, {} positions", totals.games, totals.positions));
     if (unwritten.bytes() >= SampleFolder::kFileBytes || since_written.seconds() >= kFileSeconds) {

@@ -26,7 +26,8 @@ Scorer::Scorer(const SharedRules& rules, const Settings& settings, Placement pla
   }
 }
 
-std::optional<Score> Scorer::tend(Crew& crew, double seconds, const std::function<bool()>& over) {
+std::optional<Score> Scorer::tend(ThreadPool& pool, double seconds,
+                                  const std::function<bool()>& over) {
   if (playing_) return std::nullopt;
   if (std::optional<Score> score = score_of(std::exchange(match_, std::nullopt))) {
     if (probe_.has_swept() && measured_.trained.steps > 0) {
@@ -39,7 +40,7 @@ std::optional<Score> Scorer::tend(Crew& crew, double seconds, const std::functio
   if (!probe_.due(seconds)) return std::nullopt;
   measured_ = run_->model();
   playing_ = true;
-  crew.delegate([this, seconds, over, threads = threads_for(settings_)](const auto& dismissed) {
+  pool.delegate([this, seconds, over, threads = threads_for(settings_)](const auto& dismissed) {
     const Alarm cut(INFINITY, [&] { return dismissed || over(); });
     tbb::task_arena(1).execute([&] {
       match_ = probe_.measure(selfplay_network(measured_, settings_, placement_), seconds, threads,

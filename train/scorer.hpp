@@ -3,9 +3,9 @@
 #include <atomic>
 #include <optional>
 
-#include "train/crew.hpp"
 #include "train/probe.hpp"
 #include "train/run.hpp"
+#include "train/thread_pool.hpp"
 
 namespace kingmaker {
 
@@ -20,10 +20,10 @@ class Scorer {
   Scorer(const SharedRules& rules, const Settings& settings, Placement placement, Run& run,
          const Warn& warn);
 
-  /// Returns a match that has ended since it was last asked, or else gives the crew another if one
+  /// Returns a match that has ended since it was last asked, or else gives the pool another if one
   /// is due after `seconds` of training. That is given up if `over` returns true.
-  std::optional<Score> tend(Crew& crew, double seconds, const std::function<bool()>& over);
-  /// On all the threads of the current TBB arena, once the crew has gone.
+  std::optional<Score> tend(ThreadPool& pool, double seconds, const std::function<bool()>& over);
+  /// On all the threads of the current TBB arena, once the pool has gone.
   std::optional<Score> measure_finally(double seconds, const std::atomic<bool>& stop);
 
  private:
@@ -37,7 +37,7 @@ class Scorer {
   int64_t opponent_steps_ = 0;
   Model measured_;
   std::optional<MatchResult> match_;
-  std::atomic<bool> playing_ = false;  // while it is, the two above and the probe are the crew's
+  std::atomic<bool> playing_ = false;  // while it is, the two above and the probe are the pool's
 };
 
 }  // namespace kingmaker

@@ -99,7 +99,7 @@ std::vector<Declaration> declarations(Settings& s) {
       {"search.exploration", &search.exploration, 0, 100, "PUCT's constant, below the root."},
       {"search.first_play_reduction", &search.first_play_reduction, -2, 2,
        "An untried move counts as this much worse than its parent, on a scale of -1 to 1."},
-      {"search.keep_tree", Choice{&s.episode.keep_tree, {"on", "off"}}, 0, 0,
+      {"search.keep_tree", &search.keeps_tree, 0, 0,
        "Whether a search goes on from what the last one found below the move that was played."},
 
       {"replay.min_positions", &s.replay.min_positions, 1, 1e10,
@@ -133,7 +133,7 @@ std::vector<Declaration> declarations(Settings& s) {
       {"learner.inherited_positions", &s.learner.inherited_positions, 0, 1e15,
        "The positions that the first weights had learned from. The rate is multiplied by the run's "
        "own share of all positions."},
-      {"learner.symmetry", Choice{&s.learner.symmetry, {"on", "off"}}, 0, 0,
+      {"learner.symmetry", &s.learner.symmetry, 0, 0,
        "Whether samples are mirrored and turned at random, in a game that declares symmetries."},
       {"learner.data", Choice{&s.learner.data, {}}, 0, 0,
        "A folder of saved samples to learn from, in place of self-play. It may move.", kFixed},
@@ -230,6 +230,10 @@ void Declaration::assign(std::string_view text) const {
         if constexpr (std::is_same_v<Target, Choice>) {
           if (!to.allowed.empty() && std::ranges::count(to.allowed, text) == 0) refuse();
           *to.value = text;
+        } else if constexpr (std::is_same_v<Target, bool*>) {
+          // Stored configs and models have "on" and "off".
+          *to = text == "true" || text == "on";
+          if (!*to && text != "false" && text != "off") refuse();
         } else if constexpr (std::is_same_v<Target, Duration>) {
           try {
             *to.seconds = checked(parse_duration(text));
@@ -263,6 +267,7 @@ std::string Declaration::text() const {
 std::string Declaration::range_text() const {
   if (const auto* choice = std::get_if<Choice>(&target))
     return choice->allowed.empty() ? "text" : join(choice->allowed, " or ");
+  if (std::holds_alternative<bool*>(target)) return "true or false";
   if (std::holds_alternative<Duration>(target)) {
     return fmt::format("a duration from {} to {}", duration_text(low), duration_text(high));
   }

@@ -26,7 +26,7 @@ struct LearnerSettings {
   double policy_weight = 0.2;
   double reuse = 3;
   std::string data{};
-  std::string symmetry = "on";
+  bool symmetry = true;
   int64_t inherited_positions = 0;
   double score_weight = 3;
   double pattern_rate = 0.15;
@@ -102,7 +102,7 @@ struct Declaration {
   };
 
   std::string key;
-  std::variant<int*, int64_t*, uint64_t*, double*, Duration, Choice> target;
+  std::variant<bool*, int*, int64_t*, uint64_t*, double*, Duration, Choice> target;
   double low;
   double high;
   std::string help;

@@ -31,7 +31,7 @@ struct Lag {
 };
 
 struct Delivery {
-  Harvest harvest{};
+  PlayedGames played{};
   std::optional<Lag> lag{};
   double old_samples = 0;  ///< To be learned from, beyond what its own games earn.
 };

@@ -89,29 +89,30 @@ void Trainer::run_rounds(Supply& supply, Scorer& scorer, Reporter& reporter,
   std::optional<Alarm> over;
   Learner learner(run_.model(), run_.state().learner, settings_.learner,
                   placement_.on_cpu() ? slices_for(settings_) : 1, placement_);
-  Crew crew(threads_for(settings_), [&](const Enough& enough) { return supply.work(enough); });
+  ThreadPool pool(threads_for(settings_),
+                  [&](const Enough& enough) { return supply.work(enough); });
   games_ordered_ = totals().games;
-  order(supply, run_.earlier_model(), crew);
+  order(supply, run_.earlier_model(), pool);
   while (true) {
     deadline = now() + seconds_for_round();
     if (!over || over->flag()) over.emplace(INFINITY, is_over);
-    order(supply, run_.model(), crew);
-    Lesson lesson = learn(learner, crew, over->flag());
+    order(supply, run_.model(), pool);
+    LearnerRound round = learn(learner, pool, over->flag());
     const Stopwatch waiting;
-    crew.play_until([&] { return supply.ready() || over->flag(); });
-    lesson.waited = waiting.seconds();
-    lesson.spun = crew.take_spun_seconds();
+    pool.play_until([&] { return supply.ready() || over->flag(); });
+    round.waited = waiting.seconds();
+    round.spun = pool.take_spun_seconds();
     if (stop) return;
     Delivery games = supply.take();
-    reporter.note(games, lesson);
-    run_.advance(std::move(games), lesson.steps, learner.state(), earlier_seconds + now() - began);
+    reporter.note(games, round);
+    run_.advance(std::move(games), round.steps, learner.state(), earlier_seconds + now() - began);
     if (finished()) return;
     run_.save_in_time();
-    reporter.report(scorer.tend(crew, now() - began, is_over), rate(plan(), totals()));
+    reporter.report(scorer.tend(pool, now() - began, is_over), rate(plan(), totals()));
   }
 }
 
-void Trainer::order(Supply& supply, const Model& player, Crew& crew) {
+void Trainer::order(Supply& supply, const Model& player, ThreadPool& pool) {
   Totals ordered = totals();
   ordered.games = games_ordered_;
   const auto guided = static_cast<double>(settings_.guided_games);
@@ -121,10 +122,11 @@ void Trainer::order(Supply& supply, const Model& player, Crew& crew) {
       guided > 0 ? std::max(1 - static_cast<double>(ordered.games) / guided, 0.0) : 0};
   supply.order(player, order);
   games_ordered_ += order.games;
-  crew.wake();
+  pool.wake();
 }
 
-Lesson Trainer::learn(Learner& learner, Crew& crew, const std::atomic<bool>& over) const {
+LearnerRound Trainer::learn(Learner& learner, ThreadPool& pool,
+                            const std::atomic<bool>& over) const {
   // The schedule has run out for a plan that still owes its learning, so that only warms up.
   Plan schedule = plan();
   if (schedule.finished(totals())) schedule = schedule.revised(schedule.budget, totals());
@@ -135,10 +137,10 @@ Lesson Trainer::learn(Learner& learner, Crew& crew, const std::atomic<bool>& ove
     const uint64_t seed = substream(substream(settings_.seed, kBatchSeeds), at.steps);
     const auto feed = [&](int slice, int rows, Batch& batch) {
       run_.samples().draw(game.encoding, rows, Random(substream(seed, slice)), batch);
-      if (settings_.learner.symmetry == "on")
+      if (settings_.learner.symmetry)
         apply_symmetries(game.encoding, game.symmetries, Random(substream(~seed, slice)), batch);
     };
-    learner.step(feed, at.steps, rate(schedule, at), std::bind_front(&Crew::share, &crew));
+    learner.step(feed, at.steps, rate(schedule, at), std::bind_front(&ThreadPool::share, &pool));
   }
   return {static_cast<int>(at.steps - totals().steps), learner.take_losses()};
 }

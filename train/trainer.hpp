@@ -40,8 +40,8 @@ class Trainer {
  private:
   void run_rounds(Supply& supply, Scorer& scorer, Reporter& reporter,
                   const std::atomic<bool>& stop);
-  void order(Supply& supply, const Model& player, Crew& crew);
-  Lesson learn(Learner& learner, Crew& crew, const std::atomic<bool>& over) const;
+  void order(Supply& supply, const Model& player, ThreadPool& pool);
+  LearnerRound learn(Learner& learner, ThreadPool& pool, const std::atomic<bool>& over) const;
   int steps_due() const;
   double rate(const Plan& schedule, const Totals& at) const;
   /// On the clock that the run counts by.

@@ -2,7 +2,9 @@
 #include <random>
 
 #include "arena/contest.hpp"
-#include "engine/sketch.hpp"
+#include "arena/reports.hpp"
+#include "engine/drawing.hpp"
+#include "io/text.hpp"
 #include "players/tables.hpp"
 #include "web/posted_game.hpp"
 #include "web/routes.hpp"
@@ -12,42 +14,50 @@ namespace {
 
 Json last_move_json(const Board& board) {
   if (board.plies() == 0)
-    return {
-        {"last_route", Json::array()}, {"earlier_fen", nullptr}, {"earlier_saved_fen", nullptr}};
+    return {{"last_route", Json::array()},
+            {"last_effects", Json::array()},
+            {"earlier_fen", nullptr},
+            {"earlier_saved_fen", nullptr}};
   const auto earlier = board.clone();
   earlier->undo();
+  Json effects = Json::array();
+  for (const Drawing::Effect& effect : earlier->effects(board.history().back()))
+    effects.push_back({{"text", effect.text}, {"from", effect.from}, {"to", effect.to}});
   return {{"last_route", places_of(*earlier, board.history().back())},
+          {"last_effects", effects},
           {"earlier_fen", earlier->fen()},
           {"earlier_saved_fen", earlier->saved_fen()}};
 }
 
-/// Null for a game without a grid.
-Json grid_json(const Board& board) {
-  Json cells = Json::array();
-  const Grid& grid = board.info().encoding.grid;
-  for (int index = 0; const SketchCell& cell : sketch_of(board)) {
-    if (cell.used) {
-      cells.push_back({{"name", cell.name},
-                       {"row", index / grid.columns},
-                       {"column", index % grid.columns},
-                       {"seat", cell.seat < 0 ? Json() : Json(cell.seat)},
-                       {"kind", cell.kind}});
+Json history_json(const PostedGame& game) {
+  const GameRecord record = game.table().record(game.rules()->info().seat_names);
+  auto board = game.rules()->board(record.tag("FEN"));
+  Json history = Json::array();
+  for (const RecordItem& item : record.items) {
+    if (!item.is_turn()) continue;
+    const int seat = board->mover();
+    const bool moves = item.kind == RecordItem::Kind::kMove;
+    if (moves) {
+      board->play(board->parse_move(item.text));
+    } else {
+      board = game.rules()->board(item.text);
     }
-    ++index;
+    history.push_back({{"move", moves ? Json(item.text) : Json()},
+                       {"seat", seat},
+                       {"action", game.turn_actions()[history.size()]},
+                       {"mark", item.mark},
+                       {"fen", board->fen()},
+                       {"saved_fen", board->saved_fen()}});
   }
-  if (cells.empty()) return nullptr;
-  return {{"rows", grid.rows},
-          {"columns", grid.columns},
-          {"drops", board.info().pieces_drop},
-          {"cells", cells}};
+  return history;
 }
 
 }  // namespace
 
-Json game_state(const Request& request) {
+Json game_state(const Library& library, const Request& request) {
   const Json body = request.json();
   const PostedGame game(Fields(body, "the request", PostedGame::keys()));
-  const Table& table = game.table();
+  const LiveGame& table = game.table();
   const Board& board = game.board();
   const Outcome outcome = table.outcome();
   Json legal = Json::array();
@@ -55,11 +65,13 @@ Json game_state(const Request& request) {
     if (table.refuses(move)) continue;
     legal.push_back(move_json(board, move));
     if (const auto routes = board.routes(move); routes.size() > 1) legal.back()["routes"] = routes;
+    if (const auto picks = board.picks(move)) legal.back()["picks"] = *picks;
   }
   std::vector<double> clocks(board.info().seats());
   for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = table.clock(seat);
   const std::optional<double> allowance = game.open() ? table.allowance() : std::nullopt;
-  if (allowance) rules_with_tables(*game.rules());  // before a clock runs
+  if (const int pieces = usual_table_pieces(*game.rules()); allowance && pieces > 0)
+    library.tables().open(*game.rules(), pieces);  // before a clock runs
   Json state = variant_json(board.info());
   state.update({{"seats", board.info().seat_names},
                 {"fen", board.fen()},
@@ -73,13 +85,36 @@ Json game_state(const Request& request) {
                 {"touched", table.touched()},
                 {"clocks", clocks},
                 {"allowance", allowance ? Json(*allowance) : Json()},
-                {"history", game.history()}});
+                {"history", history_json(game)}});
   state.update(last_move_json(board));
-  if (!board.info().own_look)
-    state.update({{"grid", grid_json(board)}, {"diagram", board.diagram(0)}});
-  state.update({{"has_referee", board.referee().has_value()},
+  state.update({{"drawing", drawing_json(board.drawing())},
+                {"diagram", board.diagram(0)},
+                {"can_set_up", board.fen_with({}, 0).has_value()},
+                {"has_referee", board.referee().has_value()},
                 {"can_lose_turn", board.fen_after_lost_turn().has_value()}});
   return state;
+}
+
+Json set_up_position(const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", {"game", "rules", "pieces", "mover"});
+  const auto board = rules_of(fields)->start();
+  const auto seat = [&](const Fields& of, const std::string& key) {
+    return static_cast<int>(of.integer(key, 0, 0, board->info().seats() - 1));
+  };
+  const Drawing drawing = board->drawing();
+  std::vector<Drawing::Piece> pieces;
+  for (const Json& each : fields.list("pieces")) {
+    const Fields piece(each, "a piece", {"cell", "seat", "kind", "count"});
+    if (std::ranges::count(drawing.cells, piece.text("cell"), &Drawing::Cell::name) == 0)
+      throw UsageError("there is no cell '{}'", excerpt(piece.text("cell")));
+    pieces.push_back({piece.text("cell"), seat(piece, "seat"),
+                      static_cast<int>(piece.integer("kind", 0, 0, std::ssize(drawing.kinds) - 1)),
+                      static_cast<int>(piece.integer("count", 1, 0, UINT8_MAX))});
+  }
+  const std::optional<std::string> fen = board->fen_with(pieces, seat(fields, "mover"));
+  if (!fen) throw Error("a position of {} has to be typed", board->info().name);
+  return {{"fen", *fen}};
 }
 
 Json random_opening(const Request& request) {

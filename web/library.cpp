@@ -76,16 +76,19 @@ RunFolder Library::run(const std::string& id) const {
 }
 
 PlayerSpec Library::player(const std::string& id) const {
-  if (std::ranges::count(built_in_players(), id) > 0) return {id, id, {}, nullptr};
-  const auto network = [&](const Path& path) {
-    return PlayerSpec{
-        id, "model", {}, std::make_shared<const Model>(load_model_or_run(path, notices_))};
-  };
+  PlayerSpec spec = std::ranges::count(built_in_players(), id) > 0
+                        ? PlayerSpec::parse(id)
+                        : PlayerSpec::of_model(load_model_or_run(path_of(id), notices_), id);
+  spec.tables = tables_;
+  return spec;
+}
+
+Path Library::path_of(const std::string& id) const {
   for (const Source& source : sources()) {
-    if (source.id == id) return network(source.path);
+    if (source.id == id) return source.path;
     if (!source.is_run() || !id.starts_with(source.id)) continue;
     for (const Path& checkpoint : RunFolder(source.path).checkpoints()) {
-      if (checkpoint_id(source.id, checkpoint) == id) return network(checkpoint);
+      if (checkpoint_id(source.id, checkpoint) == id) return checkpoint;
     }
   }
   throw Refusal(kUnknown, "there is no player '{}' here", excerpt(id));

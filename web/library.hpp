@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 #include "storage/run_folder.hpp"
 #include "train/experiment/folder.hpp"
 
@@ -31,6 +31,7 @@ class Library {
   /// The game that the page opens with, if no run was named.
   const std::string& first_game() const { return first_game_; }
   const Notices& notices() const { return notices_; }
+  TableCache& tables() const { return *tables_; }
 
   std::vector<Source> sources() const;
   /// Each id is "experiment:NAME".
@@ -41,9 +42,12 @@ class Library {
   PlayerSpec player(const std::string& id) const;
 
  private:
+  Path path_of(const std::string& id) const;
+
   std::vector<Path> paths_;
   std::string first_game_;
   Notices notices_;
+  std::shared_ptr<TableCache> tables_ = std::make_shared<TableCache>();
 };
 
 /// The players that need no file.

@@ -70,9 +70,9 @@ Json list_pdn(const Request& request) {
                      {"date", excerpt(record->tag("Date"))},
                      {"result", in_own_tokens(record->result(), *record)}});
   }
-  if (games.empty() && !reader.closing_doubts().empty()) {
-    const Fault& doubt = reader.closing_doubts()[0];
-    throw Error("line {}: {}", doubt.line, doubt.cause);
+  if (games.empty() && !reader.closing_warnings().empty()) {
+    const Fault& warning = reader.closing_warnings()[0];
+    throw Error("line {}: {}", warning.line, warning.cause);
   }
   if (games.empty()) throw Error("the text holds no games");
   return {{"games", std::move(games)}};
@@ -88,7 +88,8 @@ Json write_pdn(const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", PostedGame::keys({"tags"}));
   const PostedGame game(fields);
-  GameRecord record = game.record(std::vector<std::string>(game.rules()->info().seats(), "?"));
+  GameRecord record =
+      game.table().record(std::vector<std::string>(game.rules()->info().seats(), "?"));
   for (const auto& [name, value] : fields.pairs("tags")) add_tag(record, name, value);
   return {{"pdn", to_pdn(record)}};
 }

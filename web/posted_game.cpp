@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/catalog.hpp"
-#include "engine/sketch.hpp"
+#include "engine/drawing.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker::web {
@@ -115,9 +115,6 @@ void PostedGame::take_turn(const Fields& action) {
   if (mark.size() > 4 || mark.find_first_not_of("!?*") != std::string::npos)
     throw UsageError("a mark is made of ! ? and *");
   if (action.flag("timeout") && !allowed) throw Error("there is no clock to run out");
-  const int seat = board().mover();
-  const int plies = board().plies();
-  const Board* before = &board();
   if (action.flag("timeout") || (allowed && action.has("seconds") && seconds > *allowed)) {
     table_.time_out(/*person=*/!action.flag("engine"));
   } else if (action.has("set_up")) {
@@ -125,23 +122,9 @@ void PostedGame::take_turn(const Fields& action) {
   } else {
     table_.play(board().parse_move(action.text("move")), seconds);
   }
-  const bool moved = &board() == before;
-  if (moved && board().plies() == plies) return;  // the game was lost instead
-  history_.push_back({{"move", moved ? Json(table_.last_move()) : Json()},
-                      {"seat", seat},
-                      {"action", actions_},
-                      {"mark", mark},
-                      {"fen", board().fen()},
-                      {"saved_fen", board().saved_fen()}});
-}
-
-GameRecord PostedGame::record(const std::vector<std::string>& players) const {
-  GameRecord record = table_.record(players);
-  auto turn = history_.begin();
-  for (RecordItem& item : record.items) {
-    if (item.is_turn()) item.mark = (turn++)->at("mark");
-  }
-  return record;
+  if (table_.turns() == turn_actions_.size()) return;  // the game was lost instead
+  table_.mark(mark);
+  turn_actions_.push_back(actions_);
 }
 
 }  // namespace kingmaker::web

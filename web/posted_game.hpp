@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/table.hpp"
+#include "arena/live_game.hpp"
 #include "web/request.hpp"
 
 namespace kingmaker::web {
@@ -20,13 +20,12 @@ class PostedGame {
   explicit PostedGame(const Fields& request);
 
   const SharedRules& rules() const { return rules_; }
-  const Table& table() const { return table_; }
+  const LiveGame& table() const { return table_; }
   const Board& board() const { return table_.board(); }
   /// Whether another move may be made.
   bool open() const;
-  /// Each move and set-up position so far.
-  const Json& history() const { return history_; }
-  GameRecord record(const std::vector<std::string>& players) const;
+  /// For each turn, the place of the action that made it.
+  const std::vector<int>& turn_actions() const { return turn_actions_; }
 
  private:
   void apply(const Json& entry);
@@ -35,8 +34,8 @@ class PostedGame {
   SharedRules rules_;
   TableRules table_rules_;
   bool play_on_;
-  Table table_;
-  Json history_ = Json::array();
+  LiveGame table_;
+  std::vector<int> turn_actions_;
   int actions_ = 0;
 };
 

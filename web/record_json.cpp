@@ -59,8 +59,8 @@ Json record_json(std::string_view pdn, int64_t number, const std::string& encodi
       tags[usual[seat]] = record->tag(written.seat_names[seat]);
   }
   if (!reader.next()) {
-    replay.warnings.insert(replay.warnings.end(), reader.closing_doubts().begin(),
-                           reader.closing_doubts().end());
+    replay.warnings.insert(replay.warnings.end(), reader.closing_warnings().begin(),
+                           reader.closing_warnings().end());
   }
   Json warnings = Json::array();
   for (const Fault& warning : replay.warnings) warnings.push_back(describe_fault(*record, warning));

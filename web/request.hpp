@@ -24,6 +24,7 @@ enum Status : int {
   kWrongMethod = 405,
   kLengthRequired = 411,
   kTooLarge = 413,
+  kLongAddress = 414,
   kEncoded = 415,
   kAgainstRules = 422,  ///< Any other Error.
   kBusy = 429,

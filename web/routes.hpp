@@ -7,7 +7,8 @@
 namespace kingmaker::web {
 
 // game_routes.cpp
-Json game_state(const Request& request);
+Json game_state(const Library& library, const Request& request);
+Json set_up_position(const Request& request);
 Json random_opening(const Request& request);
 
 // pdn_routes.cpp

@@ -192,7 +192,7 @@ Json run_ratings(const Library& library, const Request& request) {
 Json experiment_progress(const Library& library, const Request& request) {
   const ExperimentFolder folder = library.experiment(request.parameter("id"));
   const bool running = folder.is_worked_on();
-  Json json = Json::parse(results_json(report_so_far(folder)));
+  Json json = results_json(report_so_far(folder));
   json.erase("folder");
   json["state"] = running ? "training" : json["finished"] == true ? "finished" : "stopped";
   return json;

@@ -3,8 +3,8 @@
 #include "arena/analysis.hpp"
 #include "arena/annotate.hpp"
 #include "io/stopwatch.hpp"
+#include "players/entrant.hpp"
 #include "players/levels.hpp"
-#include "players/pace.hpp"
 #include "players/tables.hpp"
 #include "web/posted_game.hpp"
 #include "web/routes.hpp"
@@ -71,9 +71,9 @@ Json priors_json(const PlayerSpec& spec, const Board& board) {
 }
 
 /// What the largest tables say, whoever searches.
-Json tablebase_json(const PostedGame& game, int pieces) {
-  const SharedRules informed = rules_with_tables(*game.rules(), pieces);
-  const Verdict known = informed ? informed->adopt(game.board())->verdict() : Verdict{};
+Json tablebase_json(const PostedGame& game, TableCache& tables, int pieces) {
+  const Verdict known =
+      pieces > 0 ? tables.open(*game.rules(), pieces)->verdict(game.board()) : Verdict{};
   if (!known.outcome.finished()) return nullptr;
   return {{"winner", known.outcome.decisive() ? Json(known.outcome.winner()) : Json()},
           {"plies", known.plies}};
@@ -88,7 +88,7 @@ Job choose_move(const Library& library, const Request& request) {
   const Question question(library, fields, 1, &level);
   question.require_open();
   return [=](const Report& report, const std::atomic<bool>& stop) {
-    const Table& table = question.game->table();
+    const LiveGame& table = question.game->table();
     const auto player = question.player();
     Random random(question.seed);
     Limits limits = table.touched().empty() ? level.limits(table.board(), random) : Limits{};
@@ -130,9 +130,9 @@ Job analyse_position(const Library& library, const Request& request) {
     constexpr double kFirstRoundSeconds = 0.03;
     const Board& board = question.game->board();
     const auto player = question.player();
-    const int pieces = question.game->rules()->built_table_pieces(cache_folder());
+    const int pieces = built_table_pieces(*question.game->rules());
     Json json{{"priors", priors_json(question.spec, board)},
-              {"tablebase", tablebase_json(*question.game, pieces)},
+              {"tablebase", tablebase_json(*question.game, *question.spec.tables, pieces)},
               {"table_pieces", pieces}};
     // Each round takes twice as long as the last, and together they take the time that was asked.
     double round = question.seconds / 2;
@@ -153,8 +153,8 @@ Job review_game(const Library& library, const Request& request) {
   return [=](const Report& report, const std::atomic<bool>& stop) {
     const PostedGame& game = *question.game;
     const GameInfo& info = game.rules()->info();
-    GameRecord record = game.record(info.seat_names);
-    const auto positions = static_cast<double>(game.history().size() + 1);
+    GameRecord record = game.table().record(info.seat_names);
+    const auto positions = static_cast<double>(game.table().turns() + 1);
     Limits limits = steady_limits(question.spec, info, question.seconds / positions);
     limits.stop = &stop;
     annotate(record, *game.rules(), *question.player(), limits, [&](const Remark& remark) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/assets.hpp"
+#include "io/files.hpp"
 #include "web/hosts.hpp"
 #include "web/library.hpp"
 

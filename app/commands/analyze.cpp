@@ -3,7 +3,6 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 #include "arena/reports.hpp"
 #include "io/text.hpp"
 #include "records/pdn/writer.hpp"

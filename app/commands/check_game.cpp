@@ -1,5 +1,5 @@
 #include "app/commands/commands.hpp"
-#include "app/json_output.hpp"
+#include "app/console.hpp"
 #include "arena/game_check.hpp"
 
 namespace kingmaker {

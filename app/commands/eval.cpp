@@ -2,8 +2,8 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 #include "arena/rating/evaluation.hpp"
+#include "arena/reports.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {

@@ -5,7 +5,6 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 
 namespace kingmaker {
 namespace {
@@ -122,12 +121,12 @@ int run_experiment_command(const Arguments& arguments) {
   std::optional<ProgressLine> line(30);
   request.on_start = [](const Forecast& forecast) { print_note(forecast_text(forecast)); };
   request.on_progress = [&](const Forecast& forecast, const ExperimentReport& so_far) {
-    arguments.has("--json-progress") ? print_note(forecast_json(forecast).dump())
+    arguments.has("--json-progress") ? print_json_progress(forecast_json(forecast))
                                      : line->show(progress_text(forecast, so_far));
   };
   const ExperimentReport report = run_experiment(request, console());
   line.reset();
-  arguments.json() ? fmt::print("{}", results_json(report))
+  arguments.json() ? print_json(results_json(report))
                    : print_arms(report, arguments.plugin_words());
   return std::ranges::all_of(report.arms, &std::string::empty, &ArmReport::failure) ? 0 : 1;
 }

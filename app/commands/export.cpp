@@ -1,7 +1,6 @@
 #include "train/export.hpp"
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 
 namespace kingmaker {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
 #include "app/contest.hpp"
-#include "app/json_output.hpp"
+#include "arena/reports.hpp"
 
 namespace kingmaker {
 namespace {

@@ -1,5 +1,5 @@
 #include "app/commands/commands.hpp"
-#include "app/json_output.hpp"
+#include "app/console.hpp"
 #include "engine/typed_moves.hpp"
 #include "io/text.hpp"
 #include "players/spec.hpp"

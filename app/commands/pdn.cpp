@@ -1,6 +1,5 @@
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 #include "records/pdn/census.hpp"
 
 namespace kingmaker {

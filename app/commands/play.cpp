@@ -5,7 +5,7 @@
 #include "app/console.hpp"
 #include "app/contest.hpp"
 #include "app/terminal_game.hpp"
-#include "arena/sharp_openings.hpp"
+#include "arena/openings.hpp"
 #include "engine/random.hpp"
 #include "io/text.hpp"
 #include "players/spec.hpp"
@@ -37,8 +37,8 @@ std::vector<Participant> participants_of(const std::vector<PlayerSpec>& specs,
                                          const SharedRules& rules, const TableRules& table) {
   std::vector<Participant> participants;
   for (const PlayerSpec& spec : specs) {
-    participants.push_back({spec.text});
-    if (spec.kind == kPerson) continue;
+    participants.push_back({spec.name});
+    if (spec.kind == PlayerKind::kHuman) continue;
     const Entrant entrant = make_entrant(spec, rules, fallback_limits(table, 1), console());
     participants.back() = {entrant.name, entrant.make(), entrant.limits};
   }
@@ -48,9 +48,12 @@ std::vector<Participant> participants_of(const std::vector<PlayerSpec>& specs,
 /// Hints come from a network at the table, or else from the baseline.
 Participant adviser_of(const std::vector<PlayerSpec>& specs, const SharedRules& rules) {
   const auto network = std::ranges::find_if(specs, &PlayerSpec::is_network);
-  PlayerSpec spec = network == specs.end() ? PlayerSpec::parse("baseline") : *network;
-  spec.options.clear();
-  return {spec.text, make_entrant(spec, rules, {}).make()};
+  const PlayerSpec spec = network == specs.end() ? PlayerSpec::parse("baseline")
+                                                 : PlayerSpec{.kind = network->kind,
+                                                              .name = network->name,
+                                                              .model = network->model,
+                                                              .tables = network->tables};
+  return {spec.name, make_entrant(spec, rules).make()};
 }
 
 std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& rules,
@@ -113,9 +116,9 @@ int run_play(const Arguments& arguments) {
       seated[seat_of(index)] = participants[index];
       if (participants[index].engine) participants[index].engine->new_game(random.bits());
     }
-    Table table = saved && game == 0
-                      ? Table(rules, saved->game.record, table_settings)
-                      : Table(rules, openings[game / seats % openings.size()], table_settings);
+    LiveGame table = saved && game == 0 ? LiveGame(rules, saved->game.record, table_settings)
+                                        : LiveGame(rules, openings[game / seats % openings.size()],
+                                                   table_settings);
     if (!terminal.play(table, seated)) break;
     std::vector<std::string> standings;
     for (int index = 0; index < seats; ++index) {

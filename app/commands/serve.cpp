@@ -3,7 +3,6 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 #include "engine/catalog.hpp"
 #include "web/server.hpp"
 #include "web/shelves.hpp"

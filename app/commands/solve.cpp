@@ -2,7 +2,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
+#include "arena/reports.hpp"
 #include "arena/solving.hpp"
 #include "io/text.hpp"
 

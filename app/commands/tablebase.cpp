@@ -1,14 +1,15 @@
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
 #include "io/text.hpp"
 #include "players/tables.hpp"
 
 namespace kingmaker {
 namespace {
 
-void probe(const Arguments& arguments, const Rules& rules, int pieces) {
-  const std::optional<TableAnswer> answer = look_up(rules, arguments.text("--fen"));
+void probe(const Arguments& arguments, const Rules& rules, const Oracle& oracle) {
+  const auto board = rules.board(arguments.text("--fen"));
+  const int pieces = oracle.pieces();
+  const std::optional<TableAnswer> answer = look_up(oracle, *board);
   if (!answer) throw Error("the position has more than {} pieces; leave out --pieces", pieces);
   const auto& [value, plies, move] = *answer;
   if (arguments.json())
@@ -16,8 +17,7 @@ void probe(const Arguments& arguments, const Rules& rules, int pieces) {
                        {"plies", plies},
                        {"move", move ? Json(*move) : Json()},
                        {"pieces", pieces}});
-  fmt::print("A {} for {}{}{}.\n", value,
-             rules.info().seat_names[rules.board(arguments.text("--fen"))->mover()],
+  fmt::print("A {} for {}{}{}.\n", value, rules.info().seat_names[board->mover()],
              move ? ", with " + *move : "",
              plies > 0 ? fmt::format(": {} {} to the next capture or move of a man", plies,
                                      plies == 1 ? "ply" : "plies")
@@ -30,16 +30,15 @@ int run_tablebase(const Arguments& arguments) {
     throw UsageError("the action is build or probe, not '{}'", excerpt(action));
   if ((action == "probe") != arguments.has("--fen"))
     throw UsageError("probe, and only probe, takes --fen");
-  const SharedRules plain = choose_rules(arguments.game());
-  int needed = plain->info().automatic_table_pieces;
+  const SharedRules rules = choose_rules(arguments.game());
+  int needed = usual_table_pieces(*rules);
   if (action == "probe" && !arguments.has("--pieces"))
-    needed = std::max(needed, pieces_on(*plain->board(arguments.text("--fen"))));
+    needed = std::max(needed, pieces_on(*rules->board(arguments.text("--fen"))));
   const auto pieces = static_cast<int>(arguments.integer("--pieces", needed, 0, 100));
   const Stopwatch clock;
-  const SharedRules rules = rules_with_tables(*plain, pieces, console(), action == "build");
-  if (!rules) throw UsageError("endgame tables do not apply to {}", plain->info().name);
+  const SharedOracle oracle = TableCache().open(*rules, pieces, console(), action == "build");
   if (action == "probe") {
-    probe(arguments, *rules, pieces);
+    probe(arguments, *rules, *oracle);
   } else if (arguments.json()) {
     print_json(
         {{"pieces", pieces}, {"folder", cache_folder().string()}, {"seconds", clock.seconds()}});

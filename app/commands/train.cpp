@@ -2,7 +2,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/console.hpp"
-#include "app/json_output.hpp"
+#include "arena/reports.hpp"
 #include "train/job.hpp"
 #include "train/probe.hpp"
 
@@ -119,7 +119,8 @@ int run_train(const Arguments& arguments) {
                            length_text(run.plan, run.totals), run.hardware));
   };
   job.on_progress = [&](const Metrics& metrics) {
-    arguments.has("--json-progress") ? print_note(progress_json(metrics)) : view->show(metrics);
+    arguments.has("--json-progress") ? print_json_progress(progress_json(metrics))
+                                     : view->show(metrics);
   };
   job.on_end = [&](const RunReport& run) {
     view.reset();

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "arena/plot.hpp"
+#include "stats/plot.hpp"
 
 namespace kingmaker {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/statistics.hpp"
+#include "stats/statistics.hpp"
 
 namespace kingmaker {
 

@@ -7,9 +7,9 @@
 #include "arena/rating/checkpoints.hpp"
 #include "arena/rating/results_file.hpp"
 #include "arena/solving.hpp"
-#include "arena/workers.hpp"
 #include "engine/catalog.hpp"
 #include "io/stopwatch.hpp"
+#include "io/workers.hpp"
 #include "nn/networks.hpp"
 #include "players/models.hpp"
 #include "players/relay.hpp"
@@ -131,7 +131,7 @@ void Evaluation::add_guests() {
     const PlayerSpec spec = PlayerSpec::parse(source, notices_, request_.guests);
     Entrant entrant =
         spec.guest.player
-            ? make_entrant(spec, rules_, {})
+            ? make_entrant(spec, rules_)
             : candidate_entrant(rules_, source, Relay::relayed(spec.guest.network(game())));
     if (spec.guest.network) entrant.games_at_once = Guest::kUsualGamesAtOnce;
     if (entrants_.emplace(source, entrant).second) candidates_.push_back(source);
@@ -144,7 +144,7 @@ void Evaluation::add_opponents() {
     Entrant entrant = make_entrant(spec, rules_, {.seconds = 0.01}, notices_);
     // An upper rung may never join, so one that is asked for comes under another name.
     for (const Rung& rung : ladder_.upper)
-      entrant.name += rung.entrant.name == spec.text ? " (given)" : "";
+      entrant.name += rung.entrant.name == spec.name ? " (given)" : "";
     if (entrants_.emplace(entrant.name, entrant).second)
       ladder_.given.push_back({entrant, kUsualCost});
   }

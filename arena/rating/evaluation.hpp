@@ -5,7 +5,7 @@
 
 #include "arena/rating/chart.hpp"
 #include "arena/rating/ladder.hpp"
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 

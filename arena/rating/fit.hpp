@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "arena/statistics.hpp"
+#include "stats/statistics.hpp"
 
 namespace kingmaker {
 

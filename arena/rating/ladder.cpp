@@ -205,14 +205,16 @@ bool has_headroom(const std::vector<Rung>& rungs, const std::vector<std::string>
 
 Ladder make_ladder(const SharedRules& rules) {
   const GameInfo& game = rules->info();
-  Ladder ladder{{{random_entrant(), 0.02}}, {}};
+  Ladder ladder{{{yardstick(rules, PlayerKind::kRandom), 0.02}}, {}};
   for (const int simulations : game.ladder_rollouts) {
-    ladder.rungs.push_back({rollout_entrant(rules, simulations), simulations / 50.0});
+    ladder.rungs.push_back(
+        {yardstick(rules, PlayerKind::kRollout, simulations), simulations / 50.0});
   }
   const size_t middle = game.ladder_depths.size() / 2;
   for (size_t index = 0; index < game.ladder_depths.size(); ++index) {
     const double cost = 0.5 * std::pow(4, static_cast<double>(index) - static_cast<double>(middle));
-    ladder.rungs.push_back({baseline_entrant(rules, game.ladder_depths[index]), cost});
+    ladder.rungs.push_back(
+        {yardstick(rules, PlayerKind::kBaseline, game.ladder_depths[index]), cost});
     if (index == middle) ladder.anchor = ladder.rungs.back().entrant.name;
   }
   return ladder;
@@ -222,18 +224,16 @@ std::vector<Rung> upper_rungs(const SharedRules& rules) {
   std::vector<Rung> rungs;
   if (!has_reference_model(rules->info())) return rungs;
   for (const int simulations : {200, 800, 3200, 12'800}) {
-    rungs.push_back({reference_entrant(rules, simulations),
+    rungs.push_back({yardstick(rules, PlayerKind::kReference, simulations),
                      static_cast<double>(simulations) / kCandidateSimulations});
   }
   return rungs;
 }
 
 Entrant candidate_entrant(const SharedRules& rules, std::string name, EvaluatorSource network) {
-  return {std::move(name),
-          [rules, source = std::move(network)] {
-            return make_tree_player(*rules, source(), yardstick_settings());
-          },
-          {.nodes = kCandidateSimulations}};
+  return make_entrant(
+      {.kind = PlayerKind::kReference, .name = std::move(name), .network = std::move(network)},
+      rules, {.nodes = kCandidateSimulations});
 }
 
 bool survey_ladder(const Ladder& ladder, const std::vector<std::string>& candidates,

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <mutex>
 
-#include "arena/sharp_openings.hpp"
+#include "arena/openings.hpp"
 #include "arena/tuning/tuning_file.hpp"
-#include "arena/workers.hpp"
 #include "engine/random.hpp"
 #include "io/alarm.hpp"
 #include "io/text.hpp"
+#include "io/workers.hpp"
 
 namespace kingmaker {
 namespace {
@@ -27,8 +27,8 @@ double value_of(const ParameterDeclaration& declared, double axis) {
 }
 
 std::vector<ParameterDeclaration> chosen_parameters(const std::vector<std::string>& names,
-                                                    const std::string& search) {
-  if (search == "policy") throw UsageError("search=policy has nothing to tune");
+                                                    SearchKind search) {
+  if (search == SearchKind::kPolicy) throw UsageError("search=policy has nothing to tune");
   std::vector<ParameterDeclaration> chosen;
   std::vector<std::string> known;
   for (const ParameterDeclaration& declared : parameter_declarations()) {
@@ -38,7 +38,7 @@ std::vector<ParameterDeclaration> chosen_parameters(const std::vector<std::strin
   }
   for (const std::string& name : names) {
     if (std::ranges::count(known, name) == 0)
-      throw UsageError("search={} has no parameter '{}'; it has {}", search, excerpt(name),
+      throw UsageError("search={} has no parameter '{}'; it has {}", name_of(search), excerpt(name),
                        join(known, ", "));
   }
   return chosen;
@@ -48,7 +48,7 @@ PlayerSpec network_named(const std::string& text, const Notices& notices) {
   PlayerSpec spec = PlayerSpec::parse(text, notices);
   if (spec.is_network()) return spec;
   throw UsageError("only a network can be tuned: name shipped, a run or a model file, not '{}'",
-                   excerpt(spec.kind));
+                   excerpt(spec.source));
 }
 
 class Tuning {
@@ -64,6 +64,7 @@ class Tuning {
   bool may_save(const TuningReport& report) const;
   void climb(std::span<const Opening> openings);
   void check(std::span<const Opening> openings, TuningReport& report) const;
+  Entrant entrant_with(const SearchParameters& parameters) const;
   Entrant entrant_at(const std::vector<double>& point) const;
   ParameterTexts answer() const;
 
@@ -74,7 +75,7 @@ class Tuning {
   Model model_;
   std::vector<ParameterDeclaration> tuned_;
   SearchParameters start_;
-  TunableEntrant entrant_;
+  PlayerSpec ready_;  // with its network loaded
   TuningState state_;
   Path path_;
   Descriptor lock_;
@@ -86,11 +87,14 @@ Tuning::Tuning(const TuningRequest& request, const Notices& notices)
       notices_(notices),
       spec_(network_named(request.player, notices)),
       rules_(choose_rules(request.game, {spec_})),
-      model_(model_of(spec_, rules_->info())),
-      tuned_(chosen_parameters(request.parameters, search_of(spec_, rules_->info()))),
-      start_(search_parameters(spec_, model_)),
-      entrant_(make_tunable(for_fast_games(spec_, rules_->info()), rules_,
-                            {.seconds = kFastMoveSeconds}, notices)) {
+      model_(*model_of(spec_, rules_->info())),
+      tuned_(chosen_parameters(request.parameters,
+                               spec_.search_in(rules_->info()).value_or(SearchKind::kPolicy))),
+      start_(search_parameters(spec_, rules_->info())),
+      ready_(for_fast_games(spec_, rules_->info())) {
+  ready_.model = model_of(spec_, rules_->info());
+  entrant_with(start_);  // a player that is unfit is refused before any file is touched
+  ready_.network = network_of(ready_, rules_->info());
   if (request.seconds <= 0) throw UsageError("a tuning needs some time");
   incumbent_ = values_to_replace();
   open();
@@ -125,7 +129,7 @@ bool Tuning::may_save(const TuningReport& report) const {
 
 void Tuning::open() {
   state_.subject = fmt::format("{} {} {}:", rules_->info().label(), model_.fingerprint(),
-                               options_text(spec_.options));
+                               options_text(spec_.given));
   for (const ParameterDeclaration& declared : tuned_) {
     state_.subject += fmt::format(" {}", declared.name);
     state_.spsa.axes.push_back({axis_of(declared, declared.low), axis_of(declared, declared.high),
@@ -147,11 +151,17 @@ void Tuning::open() {
   save_tuning(path_, state_);
 }
 
+Entrant Tuning::entrant_with(const SearchParameters& parameters) const {
+  PlayerSpec spec = ready_;
+  spec.parameters = parameters;
+  return make_entrant(spec, rules_, {.seconds = kFastMoveSeconds}, notices_);
+}
+
 Entrant Tuning::entrant_at(const std::vector<double>& point) const {
   SearchParameters parameters = start_;
   for (size_t index = 0; index < tuned_.size(); ++index)
     parameters.*tuned_[index].member = value_of(tuned_[index], point[index]);
-  return entrant_(parameters);
+  return entrant_with(parameters);
 }
 
 ParameterTexts Tuning::answer() const {
@@ -205,10 +215,11 @@ void Tuning::check(std::span<const Opening> openings, TuningReport& report) cons
   };
   const SearchParameters rival = incumbent_ ? with_parameters({}, *incumbent_) : start_;
   report.against_saved = incumbent_.has_value();
-  report.check = play_match(
-      rules_,
-      one_against_all(*rules_, entrant_(with_parameters(start_, answer())), entrant_(rival)),
-      openings, {.seed = request_.seed, .stop = &time_up.flag(), .enough = enough});
+  report.check =
+      play_match(rules_,
+                 one_against_all(*rules_, entrant_with(with_parameters(start_, answer())),
+                                 entrant_with(rival)),
+                 openings, {.seed = request_.seed, .stop = &time_up.flag(), .enough = enough});
 }
 
 TuningReport Tuning::run() {
@@ -230,7 +241,7 @@ TuningReport Tuning::run() {
                 duration_text(request_.seconds));
 
   TuningReport report{.parameters = {},
-                      .player = spec_.kind,
+                      .player = spec_.source,
                       .games = state_.spsa.steps * rules_->info().seats(),
                       .state = path_,
                       .sprt = request_.sprt};
@@ -239,7 +250,7 @@ TuningReport Tuning::run() {
     report.parameters.push_back(
         {std::string(declared.name), start_.*declared.member, found.*declared.member});
   ParameterTexts options = answer();
-  options.merge(ParameterTexts(spec_.options));
+  options.merge(ParameterTexts(spec_.given));
   report.player += "," + options_text(options);
 
   if (!stopped()) check(halves[1], report);

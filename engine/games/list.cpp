@@ -1,24 +1,28 @@
 // The one place outside a game's folder that names it.
 #include "engine/games/list.hpp"
 
-#include "engine/games/checkers/rules.hpp"
-#include "engine/games/chinese_checkers/rules.hpp"
-#include "engine/games/connect_four/rules.hpp"
-#include "engine/games/draughts/rules.hpp"
-#include "engine/games/kalah/rules.hpp"
+#include "engine/games/draughts/variant.hpp"
 
 namespace kingmaker {
+namespace {
+
+template <const draughts::Variant& Which>
+SharedRules draughts_rules(const RuleOptions& options) {
+  return draughts::rules_for(Which, options);
+}
+
+}  // namespace
 
 std::vector<BuiltInGame> built_in_games() {
-  return {{"checkers", checkers::make_rules},
+  return {{"checkers", draughts::checkers_rules},
           {"kalah", kalah::make_rules},
           {"chinese-checkers", chinese_checkers::make_rules},
           {"connect-four", connect_four::make_rules},
-          {"international", draughts::make_rules<draughts::kInternational>},
-          {"russian", draughts::make_rules<draughts::kRussian>},
-          {"brazilian", draughts::make_rules<draughts::kBrazilian>},
-          {"pool", draughts::make_rules<draughts::kPool>},
-          {"italian", draughts::make_rules<draughts::kItalian>}};
+          {"international", draughts_rules<draughts::kInternational>},
+          {"russian", draughts_rules<draughts::kRussian>},
+          {"brazilian", draughts_rules<draughts::kBrazilian>},
+          {"pool", draughts_rules<draughts::kPool>},
+          {"italian", draughts_rules<draughts::kItalian>}};
 }
 
 }  // namespace kingmaker

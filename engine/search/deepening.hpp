@@ -8,30 +8,32 @@
 #include <vector>
 
 #include "engine/rules.hpp"
-#include "engine/search/alphabeta.hpp"
+#include "engine/search/plain_search.hpp"
+#include "engine/search/policy_search.hpp"
+#include "engine/search/searcher.hpp"
 
 namespace kingmaker {
 
 /// The alpha-beta player: searches one ply deeper each time until a limit is reached. Further
 /// threads run the same search, share out its moves by Claims, and pass on results by the table.
 template <Game G, class Judge>
-class Deepening final : public Player {
+class Deepening final : public Searcher {
  public:
   template <class MakeJudge>
   Deepening(const G& game, const AlphaBetaSettings& settings, MakeJudge make_judge)
-      : table_(settings.hash_megabytes),
+      : Searcher(settings.oracle),
+        table_(settings.hash_megabytes),
         window_(Judge::kHasPolicy ? static_cast<int>(std::lround(settings.parameters.window))
                                   : kBaselineWindow) {
     for (int thread = 0; thread < settings.threads; ++thread) {
-      searches_.push_back(std::make_unique<Search>(game, make_judge(), table_,
-                                                   settings.threads > 1 ? &claims_ : nullptr,
-                                                   settings.parameters));
+      searches_.push_back(std::make_unique<Search>(
+          game, make_judge(), table_, settings.threads > 1 ? &claims_ : nullptr, settings));
     }
   }
 
   void new_game(uint64_t /*seed*/) override { table_.forget(); }
 
-  Thought think(const Board& board, const Limits& limits) override {
+  Thought search(const Board& board, const Limits& limits) override {
     if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
     const auto& typed = dynamic_cast<const BoardOf<G>&>(board);
     finished_score_ = 0;
@@ -44,7 +46,8 @@ class Deepening final : public Player {
   }
 
  private:
-  using Search = AlphaBeta<G, Judge>;
+  using Search =
+      std::conditional_t<Judge::kHasPolicy, PolicySearch<G, Judge>, PlainSearch<G, Judge>>;
   static constexpr int kBaselineWindow = 12;
 
   /// A thread that ends or throws stops the others, and its exception is passed on.

@@ -13,12 +13,12 @@
 namespace kingmaker {
 
 /// What a network says of a position with moves to order.
-struct Advice {
+struct NetworkEval {
   int score = 0;                    ///< For the mover.
   std::span<const float> logits{};  ///< Valid until the judge is next asked.
   /// The spread of the result, over the most that its expectation allows: 0 for a sure draw, and 1
   /// where a draw is out of the question.
-  float unrest = 1;
+  float sharpness = 1;
 };
 
 /// The game's hand-written evaluation.
@@ -29,23 +29,21 @@ class HandJudge {
 
   explicit HandJudge(G game) : game_(std::move(game)) {}
 
-  int score(const typename G::Position& position, uint64_t /*key*/, int seat) const {
+  int score(const typename G::Position& position, int seat) const {
     return game_.score(position, seat);
   }
 
   /// A rough reading of a score as chances: it has no more to go on.
-  Value value(const typename G::Position& /*leaf*/, int score, int seat, int seats) const {
+  Value value(const BoardOf<G>& root, const std::vector<int>& /*line*/, int score) const {
     const auto chance = [](int lead) {
       return 1 / (1 + std::exp(static_cast<float>(60 - lead) / 40));
     };
+    const int seats = root.info().seats();
     Value value;
     std::fill_n(value.win.begin(), seats, chance(-score) / static_cast<float>(seats - 1));
-    value.win[seat] = chance(score);
+    value.win[root.mover()] = chance(score);
     value.draw = std::max(0.0F, 1 - chance(score) - chance(-score));
     return value;
-  }
-  Value value(const BoardOf<G>& root, const std::vector<int>& /*line*/, int score) const {
-    return value(root.position(), score, root.mover(), root.info().seats());
   }
 
  private:
@@ -62,12 +60,7 @@ class NetworkJudge {
   NetworkJudge(G game, std::unique_ptr<Evaluator> network)
       : game_(std::move(game)), network_(std::move(network)) {}
 
-  int score(const Position& position, uint64_t /*key*/, int seat) {
-    const int own = advise(position, {}).score;
-    return game_.mover(position) == seat ? own : -own;
-  }
-
-  Advice advise(const Position& position, const MoveList<G>& moves) {
+  NetworkEval evaluate(const Position& position, const MoveList<G>& moves) {
     fill_query(game_, position, moves, query_);
     Value& value = query_.value;
     value.draw = 0;  // an evaluator need not fill it in
@@ -95,10 +88,6 @@ class NetworkJudge {
       if (ply < line.size()) board.play(line[ply]);
     }
     return chances(score, seat, sum / count);
-  }
-  /// The same from one position.
-  Value value(const Position& position, int score, int seat, int /*seats*/) {
-    return chances(score, seat, drawishness(position));
   }
 
  private:

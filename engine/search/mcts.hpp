@@ -8,7 +8,7 @@
 
 #include "engine/board_of.hpp"
 #include "engine/search/fast_math.hpp"
-#include "engine/search/repetition.hpp"
+#include "engine/search/score.hpp"
 #include "engine/search/tree.hpp"
 #include "engine/search/tree_search.hpp"
 
@@ -24,6 +24,7 @@ class Mcts final : public TreeSearch {
   void begin(const Board& board, const TreeSettings& settings, uint64_t seed) override {
     const auto& typed = dynamic_cast<const BoardOf<G>&>(board);
     settings_ = settings;
+    oracle_ = dynamic_cast<const OracleOf<Position>*>(settings.oracle.get());
     random_ = Random(seed);
     root_ = typed.position();
     typed.recent_keys(keys_);
@@ -262,7 +263,9 @@ class Mcts final : public TreeSearch {
     if (!known.outcome.finished()) {
       const int quiet = quiet_plies(game_, position);
       const bool again = quiet > 0 && repeats(keys_, game_.key(position), quiet);
-      known = again ? Verdict{Outcome::draw()} : verdict(game_, position);
+      known = again                ? Verdict{Outcome::draw()}
+              : oracle_ != nullptr ? oracle_->probe(position)
+                                   : verdict(game_, position);
       repeated_ |= again;
       ++known.plies;
     }
@@ -353,6 +356,7 @@ class Mcts final : public TreeSearch {
   G game_;
   int seats_;
   TreeSettings settings_;
+  const OracleOf<Position>* oracle_ = nullptr;
   Random random_;
   Position root_{};
   Value root_estimate_;

@@ -9,48 +9,49 @@ namespace kingmaker {
 
 std::span<const ParameterDeclaration> parameter_declarations() {
   using P = SearchParameters;
+  using enum SearchKind;
   static constexpr auto kDeclarations = std::to_array<ParameterDeclaration>({
-      {"cut_margin", "alphabeta", &P::cut_margin, 0, 2000, 10,
+      {"cut_margin", kAlphaBeta, &P::cut_margin, 0, 2000, 10,
        "A position whose score is this far above the window is not searched."},
-      {"cut_margin_per_ply", "alphabeta", &P::cut_margin_per_ply, 0, 2000, 5,
+      {"cut_margin_per_ply", kAlphaBeta, &P::cut_margin_per_ply, 0, 2000, 5,
        "What each ply of depth adds to that margin."},
-      {"drop_margin", "alphabeta", &P::drop_margin, 0, 2000, 10,
+      {"drop_margin", kAlphaBeta, &P::drop_margin, 0, 2000, 10,
        "A position whose score is this far below the window is searched one ply less."},
-      {"drop_margin_per_ply", "alphabeta", &P::drop_margin_per_ply, 0, 2000, 5,
+      {"drop_margin_per_ply", kAlphaBeta, &P::drop_margin_per_ply, 0, 2000, 5,
        "What each ply of depth adds to that margin."},
-      {"calm_margin", "alphabeta", &P::calm_margin, 0, 4, 0.2,
+      {"calm_margin", kAlphaBeta, &P::calm_margin, 0, 4, 0.2,
        "The share of both margins that is left where the network is sure of a draw."},
-      {"threat_margin", "alphabeta", &P::threat_margin, 0, 2000, 10,
+      {"threat_margin", kAlphaBeta, &P::threat_margin, 0, 2000, 10,
        "A threat at the horizon is not answered if the score is this far from the window."},
-      {"reduction", "alphabeta", &P::reduction, 0, 10, 0.1,
+      {"reduction", kAlphaBeta, &P::reduction, 0, 10, 0.1,
        "The plies taken from a move for each unit that its logit is below the best."},
-      {"reduction_per_ply", "alphabeta", &P::reduction_per_ply, 0, 2, 0.02,
+      {"reduction_per_ply", kAlphaBeta, &P::reduction_per_ply, 0, 2, 0.02,
        "What each ply of depth adds to that."},
-      {"reduction_offset", "alphabeta", &P::reduction_offset, -5, 5, 0.4,
+      {"reduction_offset", kAlphaBeta, &P::reduction_offset, -5, 5, 0.4,
        "The plies added to every reduction."},
-      {"deficit_reduction", "alphabeta", &P::deficit_reduction, 0, 10, 0.3,
+      {"deficit_reduction", kAlphaBeta, &P::deficit_reduction, 0, 10, 0.3,
        "The plies added where the score is 100 or more below the window."},
-      {"lively_reduction", "alphabeta", &P::lively_reduction, 0, 4, 0.2,
+      {"lively_reduction", kAlphaBeta, &P::lively_reduction, 0, 4, 0.2,
        "The share of a reduction that applies where a draw is out of the question."},
-      {"line_reduction", "alphabeta", &P::line_reduction, 0, 4, 0.2,
+      {"line_reduction", kAlphaBeta, &P::line_reduction, 0, 4, 0.2,
        "The share of a reduction that applies along the expected line."},
-      {"root_reduction", "alphabeta", &P::root_reduction, 0, 4, 0.2,
+      {"root_reduction", kAlphaBeta, &P::root_reduction, 0, 4, 0.2,
        "The share of a reduction that applies at the root."},
-      {"skip_depth", "alphabeta", &P::skip_depth, -2, 1000, 1,
+      {"skip_depth", kAlphaBeta, &P::skip_depth, -2, 1000, 1,
        "A move is not tried if its reduction exceeds the depth by this many plies."},
-      {"calm_cost", "alphabeta", &P::calm_cost, 0, 10, 0.3,
+      {"calm_cost", kAlphaBeta, &P::calm_cost, 0, 10, 0.3,
        "The further plies that a move uses up where the network is sure of a draw."},
-      {"capture_cost", "alphabeta", &P::capture_cost, 0.1, 4, 0.2,
+      {"capture_cost", kAlphaBeta, &P::capture_cost, 0.1, 4, 0.2,
        "The depth that a choice of captures uses up, over that of other moves."},
-      {"depth_step", "alphabeta", &P::depth_step, 0.5, 8, 0.5,
+      {"depth_step", kAlphaBeta, &P::depth_step, 0.5, 8, 0.5,
        "The plies that each iteration adds, unless the player has a `depth`."},
-      {"grain", "alphabeta", &P::grain, 1, 200, 3, "Scores are rounded to multiples of this."},
-      {"window", "alphabeta", &P::window, 1, 2000, 5,
+      {"grain", kAlphaBeta, &P::grain, 1, 200, 3, "Scores are rounded to multiples of this."},
+      {"window", kAlphaBeta, &P::window, 1, 2000, 5,
        "The least half-width of the first window round the last score."},
-      {"exploration", "mcts", &P::exploration, 0, 100, 0.1, "PUCT's constant."},
-      {"first_play_reduction", "mcts", &P::first_play_reduction, -2, 2, 0.3,
+      {"exploration", kMcts, &P::exploration, 0, 100, 0.1, "PUCT's constant."},
+      {"first_play_reduction", kMcts, &P::first_play_reduction, -2, 2, 0.3,
        "An untried move counts as this much worse than its parent, on a scale of -1 to 1."},
-      {"temperature", "mcts", &P::temperature, 0.1, 100, 0.1, "Flattens the priors."},
+      {"temperature", kMcts, &P::temperature, 0.1, 100, 0.1, "Flattens the priors."},
   });
   return kDeclarations;
 }
@@ -74,8 +75,8 @@ std::string parameters_table() {
       "| parameter | search | default | allowed | meaning |\n|---|---|---|---|---|\n";
   for (const ParameterDeclaration& declared : parameter_declarations()) {
     table += fmt::format("| `{}` | {} | {:g} | {:g} to {:g} | {} |\n", declared.name,
-                         declared.search, SearchParameters().*declared.member, declared.low,
-                         declared.high, declared.help);
+                         name_of(declared.search), SearchParameters().*declared.member,
+                         declared.low, declared.high, declared.help);
   }
   return table;
 }

@@ -45,9 +45,15 @@ struct SearchParameters {
   }
 };
 
+enum class SearchKind : uint8_t { kPolicy, kMcts, kAlphaBeta };
+
+inline const std::vector<std::string> kSearchNames{"policy", "mcts", "alphabeta"};
+
+inline std::string name_of(SearchKind search) { return kSearchNames[static_cast<size_t>(search)]; }
+
 struct ParameterDeclaration {
   std::string_view name;
-  std::string_view search;  ///< "alphabeta" or "mcts".
+  SearchKind search;
   double SearchParameters::*member;
   double low;
   double high;

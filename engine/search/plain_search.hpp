@@ -29,8 +29,8 @@ class PlainSearch : public SearchThread<G> {
 
   /// `claims` is null for a thread that searches alone.
   PlainSearch(G game, Judge judge, TranspositionTable& table, Claims* claims,
-              const SearchParameters& /*parameters*/ = {})
-      : Thread(std::move(game), table, claims), judge_(std::move(judge)) {}
+              const AlphaBetaSettings& settings)
+      : Thread(std::move(game), table, claims, settings.oracle.get()), judge_(std::move(judge)) {}
 
   /// `limits` must outlive the search.
   void begin(const BoardOf<G>& board, const Limits& limits) {
@@ -54,8 +54,8 @@ class PlainSearch : public SearchThread<G> {
   static constexpr int kHistorySize = 4096;
   static constexpr int kHistoryLimit = 1 << 12;
 
-  int estimate(const Position& position, uint64_t key) {
-    const int score = judge_.score(position, key, this->seat_);
+  int estimate(const Position& position) {
+    const int score = judge_.score(position, this->seat_);
     return this->faded(position, ours(position) ? score : -score);
   }
 
@@ -76,7 +76,7 @@ class PlainSearch : public SearchThread<G> {
       if (const auto known = this->known_score(position, key, !moves.empty(), ply)) return *known;
       const bool unsettled =
           depth > 0 || must_capture(game_, position) || (depth == 0 && threatened(game_, position));
-      if (!unsettled || ply >= kMaxSearchPly - 1) return estimate(position, key);
+      if (!unsettled || ply >= kMaxSearchPly - 1) return estimate(position);
     }
 
     int first = this->last_best_move(ply);

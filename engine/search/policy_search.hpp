@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "engine/search/eval_cache.hpp"
 #include "engine/search/pruning.hpp"
-#include "engine/search/readings.hpp"
 #include "engine/search/search_thread.hpp"
 
 namespace kingmaker {
@@ -30,8 +30,10 @@ class PolicySearch : public SearchThread<G> {
 
   /// `claims` is null for a thread that searches alone.
   PolicySearch(G game, Judge judge, TranspositionTable& table, Claims* claims,
-               const SearchParameters& parameters = {})
-      : Thread(std::move(game), table, claims), judge_(std::move(judge)), pruning_(parameters) {}
+               const AlphaBetaSettings& settings)
+      : Thread(std::move(game), table, claims, settings.oracle.get()),
+        judge_(std::move(judge)),
+        pruning_(settings.parameters) {}
 
   /// `limits` must outlive the search.
   void begin(const BoardOf<G>& board, const Limits& limits) {
@@ -62,11 +64,11 @@ class PolicySearch : public SearchThread<G> {
     int ply;
     int first = kNoMove;
     int score = 0;
-    int unrest = Reading::kFullUnrest;
+    int sharpness = CachedEval::kFullSharpness;
   };
 
-  int estimate(const Position& position, const Reading& reading) const {
-    return pruning_.coarse(this->faded(position, reading.score));
+  int estimate(const Position& position, const CachedEval& eval) const {
+    return pruning_.coarse(this->faded(position, eval.score));
   }
 
   int search_child(const Node& node, const Position& child, int depth, int alpha, int beta) {
@@ -79,7 +81,7 @@ class PolicySearch : public SearchThread<G> {
   int search(const Position& position, int depth, int alpha, int beta, int ply) {
     this->enter_node(ply);
     const uint64_t key = game_.key(position);
-    readings_.prefetch(key);
+    cache_.prefetch(key);
     if (depth > 0) table_->prefetch(key);
     MoveList<G> moves;
     game_.generate(position, moves);
@@ -89,7 +91,7 @@ class PolicySearch : public SearchThread<G> {
       const bool unsettled =
           depth > 0 || node.capture || (depth == 0 && threatened(game_, position));
       if (!unsettled || ply >= kMaxSearchPly - 1)
-        return estimate(position, readings_.of(judge_, position, key, {}));
+        return estimate(position, cache_.of(judge_, position, key, {}));
     }
     if (const auto settled = size_up(node, alpha, beta)) return *settled;
 
@@ -116,9 +118,9 @@ class PolicySearch : public SearchThread<G> {
         return entry->score;
       node.first = entry->move;
     }
-    const Reading& reading = readings_.of(judge_, node.position, node.key, node.moves);
-    node.unrest = reading.unrest;
-    node.score = estimate(node.position, reading);
+    const CachedEval& eval = cache_.of(judge_, node.position, node.key, node.moves);
+    node.sharpness = eval.sharpness;
+    node.score = estimate(node.position, eval);
     if (entry && !is_proven(entry->score) && entry->settles(node.score, node.score))
       node.score = entry->score;
 
@@ -128,8 +130,8 @@ class PolicySearch : public SearchThread<G> {
       const int margin = pruning_.threat_margin();
       if (node.score >= beta + margin || node.score <= alpha - margin) return node.score;
     } else if (narrow && !node.capture && !is_proven(beta)) {
-      if (node.score >= beta + pruning_.cut_margin(node.depth, node.unrest)) return node.score;
-      if (node.score < beta - pruning_.drop_margin(node.depth, node.unrest)) {
+      if (node.score >= beta + pruning_.cut_margin(node.depth, node.sharpness)) return node.score;
+      if (node.score < beta - pruning_.drop_margin(node.depth, node.sharpness)) {
         node.depth -= kPly;
         if (node.depth <= 0) return node.score;
       }
@@ -137,16 +139,16 @@ class PolicySearch : public SearchThread<G> {
     return std::nullopt;
   }
 
-  using Doubts = std::array<uint8_t, G::kMoveCapacity>;
+  using PolicyGaps = std::array<uint8_t, G::kMoveCapacity>;
 
-  void rank(const Node& node, Ranking& ranking, Doubts& doubts) {
-    const bool advised = node.moves.size() > 1 && (node.depth > 0 || !node.capture);
-    const uint8_t* doubt =
-        advised ? readings_.doubts(judge_, node.position, node.key, node.moves) : nullptr;
+  void rank(const Node& node, Ranking& ranking, PolicyGaps& policy_gaps) {
+    const bool by_policy = node.moves.size() > 1 && (node.depth > 0 || !node.capture);
+    const uint8_t* gap =
+        by_policy ? cache_.policy_gaps(judge_, node.position, node.key, node.moves) : nullptr;
     for (int move = 0; move < node.moves.size(); ++move) {
       if (this->is_excluded(move, node.ply)) continue;
-      doubts[move] = advised ? doubt[move] : 0;
-      const int merit = advised ? -doubt[move] : promise(game_, node.position, node.moves[move]);
+      policy_gaps[move] = by_policy ? gap[move] : 0;
+      const int merit = by_policy ? -gap[move] : promise(game_, node.position, node.moves[move]);
       ranking.push_back({move == node.first ? Thread::kFirstMerit : merit, move});
     }
   }
@@ -154,13 +156,13 @@ class PolicySearch : public SearchThread<G> {
   int depth_after(const Node& node) const {
     if (node.depth <= 0) return node.capture ? node.depth : -kPly;
     if (node.moves.size() == 1) return node.depth;
-    return std::max(node.depth - pruning_.cost(node.capture, node.unrest), 0);
+    return std::max(node.depth - pruning_.cost(node.capture, node.sharpness), 0);
   }
 
   Entry search_moves(const Node& node, int alpha, int beta) {
     Ranking ranking;
-    Doubts doubts;
-    rank(node, ranking, doubts);
+    PolicyGaps policy_gaps;
+    rank(node, ranking, policy_gaps);
     const bool on_line = beta - alpha > 1;
     const int depth = depth_after(node);
     Entry best{-kInfiniteScore, 0, node.first, TranspositionTable::kUpper};
@@ -170,8 +172,8 @@ class PolicySearch : public SearchThread<G> {
       const int move = ranking[tried].move;
       int cut = 0;
       if (tried > 0) {
-        cut = pruning_.reduction(std::max(node.depth, 0), doubts[move], alpha - node.score,
-                                 node.unrest, node.ply == 0, on_line);
+        cut = pruning_.reduction(std::max(node.depth, 0), policy_gaps[move], alpha - node.score,
+                                 node.sharpness, node.ply == 0, on_line);
         // A loss is proven only once every move has been tried.
         if (node.ply > 0 && (node.depth > 0 || !node.capture) && !is_proven(best.score) &&
             pruning_.skips(node.depth, cut)) {
@@ -196,7 +198,7 @@ class PolicySearch : public SearchThread<G> {
 
   Judge judge_;
   Pruning pruning_;
-  Readings<G, Judge> readings_;
+  EvalCache<G, Judge> cache_;
   bool stated_depth_ = false;
 };
 

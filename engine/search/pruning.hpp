@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "engine/search/eval_cache.hpp"
 #include "engine/search/parameters.hpp"
-#include "engine/search/readings.hpp"
 
 namespace kingmaker {
 
@@ -41,22 +41,23 @@ class Pruning {
     return (score < 0 ? -grains : grains) * grain_;
   }
 
-  int cut_margin(int depth, int unrest) const { return narrowed(cut_.at(depth), unrest); }
-  int drop_margin(int depth, int unrest) const { return narrowed(drop_.at(depth), unrest); }
+  int cut_margin(int depth, int sharpness) const { return narrowed(cut_.at(depth), sharpness); }
+  int drop_margin(int depth, int sharpness) const { return narrowed(drop_.at(depth), sharpness); }
   int threat_margin() const { return threat_margin_; }
 
   /// The depth that a move uses up.
-  int cost(bool capture, int unrest) const {
-    const int plain = kPly + calm_cost_ * (Reading::kFullUnrest - unrest) / Reading::kFullUnrest;
+  int cost(bool capture, int sharpness) const {
+    const int plain =
+        kPly + calm_cost_ * (CachedEval::kFullSharpness - sharpness) / CachedEval::kFullSharpness;
     return capture ? plain * capture_cost_ / kPly : plain;
   }
 
   /// For a move after the first, where the position's score is `deficit` below the window.
-  int reduction(int depth, int doubt, int deficit, int unrest, bool at_root, bool on_line) const {
-    const int64_t full = doubt * reduction_.at(depth) / Reading::kDoubtUnit + offset_ +
+  int reduction(int depth, int gap, int deficit, int sharpness, bool at_root, bool on_line) const {
+    const int64_t full = gap * reduction_.at(depth) / CachedEval::kGapUnit + offset_ +
                          deficit_ * std::clamp(deficit, -50, 100) / 100;
     const int share = at_root ? root_share_ : on_line ? line_share_ : kPly;
-    const int lively = kPly + (lively_share_ - kPly) * unrest / Reading::kFullUnrest;
+    const int lively = kPly + (lively_share_ - kPly) * sharpness / CachedEval::kFullSharpness;
     return static_cast<int>(std::max<int64_t>(full, 0) * share * lively / kPly / kPly);
   }
   bool skips(int depth, int reduction) const { return reduction - depth > skip_; }
@@ -72,8 +73,8 @@ class Pruning {
     int64_t per_ply;
   };
 
-  int narrowed(int64_t margin, int unrest) const {
-    const int share = calm_margin_ + (kPly - calm_margin_) * unrest / Reading::kFullUnrest;
+  int narrowed(int64_t margin, int sharpness) const {
+    const int share = calm_margin_ + (kPly - calm_margin_) * sharpness / CachedEval::kFullSharpness;
     return static_cast<int>(margin * share / kPly / kPly);
   }
 

@@ -1,7 +1,10 @@
-// Alpha-beta's scale: estimates near zero, proven results near the ends.
+// How the searches score. On alpha-beta's scale estimates are near zero, and proofs near the ends.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <cstdlib>
+#include <vector>
 
 namespace kingmaker {
 
@@ -16,5 +19,12 @@ constexpr int kVerdictScore = 20000;
 constexpr int kMaxEstimate = 10000;
 
 constexpr bool is_proven(int score) { return score > kMaxEstimate || score < -kMaxEstimate; }
+
+/// Whether `key` is among the last `quiet_plies` keys of the game and the search path. Searches
+/// score the second occurrence as a draw: whoever could repeat once can repeat again.
+inline bool repeats(const std::vector<uint64_t>& path, uint64_t key, int quiet_plies) {
+  const int reach = std::min(quiet_plies, static_cast<int>(path.size()));
+  return std::find(path.end() - reach, path.end(), key) != path.end();
+}
 
 }  // namespace kingmaker

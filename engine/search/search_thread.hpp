@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "engine/board_of.hpp"
-#include "engine/search/claims.hpp"
+#include "engine/rules.hpp"
 #include "engine/search/player.hpp"
-#include "engine/search/repetition.hpp"
 #include "engine/search/score.hpp"
 #include "engine/search/transposition.hpp"
 #include "io/stopwatch.hpp"
@@ -40,8 +39,11 @@ class SearchThread {
   };
   using Ranking = FixedList<Ranked, G::kMoveCapacity>;
 
-  SearchThread(G game, TranspositionTable& table, Claims* claims)
-      : game_(std::move(game)), table_(&table), claims_(claims) {}
+  SearchThread(G game, TranspositionTable& table, Claims* claims, const Oracle* oracle)
+      : game_(std::move(game)),
+        table_(&table),
+        claims_(claims),
+        oracle_(dynamic_cast<const OracleOf<Position>*>(oracle)) {}
 
   void set_root(const BoardOf<G>& board, const Limits& limits) {
     limits_ = &limits;
@@ -86,7 +88,7 @@ class SearchThread {
     const Outcome outcome = game_.outcome(position, has_move);
     if (outcome.finished()) return score_of(outcome, position, kWinScore - ply);
     if (repeats(keys_, key, quiet_plies(game_, position))) return 0;
-    const Verdict known = verdict(game_, position);
+    const Verdict known = oracle_ != nullptr ? oracle_->probe(position) : verdict(game_, position);
     if (!known.outcome.finished()) return std::nullopt;
     return score_of(known.outcome, position, kVerdictScore - ply - known.plies);
   }
@@ -149,6 +151,7 @@ class SearchThread {
     best_score_ = score;
   }
 
+  const OracleOf<Position>* oracle_;
   const Limits* limits_ = nullptr;
   Stopwatch clock_;
   bool aborted_ = false;

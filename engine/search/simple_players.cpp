@@ -69,11 +69,6 @@ class PolicyPlayer final : public Player {
 
 }  // namespace
 
-int score_for_mover(const Value& value, const Board& board) {
-  const int seats = board.info().seats();
-  return static_cast<int>(100 * log_odds(value.rotated(seats - board.mover(), seats)));
-}
-
 std::unique_ptr<Player> make_random_player() { return std::make_unique<RandomPlayer>(); }
 
 std::unique_ptr<Player> make_greedy_player() { return std::make_unique<GreedyPlayer>(); }

@@ -6,6 +6,7 @@
 
 #include "engine/board.hpp"
 #include "engine/evaluator.hpp"
+#include "engine/oracle.hpp"
 
 namespace kingmaker {
 
@@ -29,6 +30,7 @@ struct TreeSettings {
   /// Go on from what the last search found below the moves that have been played since. The
   /// simulations come on top of it.
   bool keeps_tree = false;
+  SharedOracle oracle{};
 };
 
 struct RootMove {
@@ -63,14 +65,10 @@ class TreeSearch {
   virtual void receive(const Query& query) = 0;
   /// The same for many leaves, which take the slots from `first_slot` on until they are received.
   /// Returns their number, which is 0 also if the search has to hear of other slots first.
-  virtual int next_leaves(std::span<Query> queries, int first_slot) {
-    return first_slot == 0 && next_leaf(queries[0]) ? 1 : 0;
-  }
-  virtual void receive_leaves(std::span<const Query> queries, int /*first_slot*/) {
-    receive(queries[0]);
-  }
+  virtual int next_leaves(std::span<Query> queries, int first_slot) = 0;
+  virtual void receive_leaves(std::span<const Query> queries, int first_slot) = 0;
   /// Keeps the next search from going on from the last.
-  virtual void forget() {}
+  virtual void forget() = 0;
   /// Answers the leaf last returned with a random playout and equal priors.
   virtual void play_out(Query& query) = 0;
 

@@ -9,7 +9,6 @@
 #include "io/text.hpp"
 #include "players/entrant.hpp"
 #include "players/hub/message.hpp"
-#include "players/hub/score.hpp"
 
 namespace kingmaker {
 namespace {

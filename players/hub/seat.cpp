@@ -10,15 +10,12 @@
 
 namespace kingmaker {
 
-HubSeat::HubSeat(SharedRules rules, Entrant entrant)
-    : rules_(std::move(rules)), entrant_(std::move(entrant)) {
-  require_hub_dialect(*rules_);
-}
-
 HubSeat::HubSeat(PlayerSpec spec, GameChoice game, const Limits& fallback, Notices notices)
-    : game_(std::move(game)), fallback_(fallback), notices_(std::move(notices)) {
-  SharedRules rules = choose_rules(game_, {spec});
-  take(std::move(spec), std::move(rules));
+    : spec_(std::move(spec)),
+      game_(std::move(game)),
+      fallback_(fallback),
+      notices_(std::move(notices)) {
+  take(spec_, choose_rules(game_, {spec_}));
 }
 
 void HubSeat::take(PlayerSpec spec, SharedRules rules) {
@@ -31,7 +28,7 @@ void HubSeat::take(PlayerSpec spec, SharedRules rules) {
 /// The present one first.
 std::vector<SharedRules> HubSeat::games() const {
   std::vector<SharedRules> all{rules_};
-  if (!spec_ || spec_->model || game_.game) return all;
+  if (spec_.model || game_.game) return all;
   for (const std::string& name : game_names()) {
     const SharedRules rules = make_rules(name);
     if (rules->hub_dialect() != nullptr && name != rules_->info().name) all.push_back(rules);
@@ -47,12 +44,10 @@ std::vector<std::string> HubSeat::variant_names() const {
 }
 
 bool HubSeat::offers(const std::string& name) const {
-  if (!spec_) return false;
-  if (!spec_->is_network())
-    return spec_->kind == "baseline" && (name == "hash" || name == "threads");
-  const std::string search = search_of(*spec_, rules_->info());
-  return name == "model" || (search != "policy" && (name == "threads" || name == "tables")) ||
-         (search == "alphabeta" && name == "hash");
+  if (name == "model") return spec_.is_network();
+  const std::string key = name == "tables" ? "tablebase" : name;
+  return (name == "hash" || name == "threads" || name == "tables") &&
+         std::ranges::count(spec_.own_options(rules_->info()), key) > 0;
 }
 
 std::vector<std::string> HubSeat::declarations() const {
@@ -64,13 +59,13 @@ std::vector<std::string> HubSeat::declarations() const {
   const auto declare = [&](const std::string& name, const std::string& key,
                            const std::string& usual, const std::string& type) {
     if (!offers(name)) return;
-    const std::string value = spec_->options.contains(key) ? spec_->options.at(key) : usual;
+    const std::string value = spec_.given.contains(key) ? spec_.given.at(key) : usual;
     lines.push_back(fmt::format("param name={} value={} type={}", name, value, type));
   };
   declare("hash", "hash", std::to_string(AlphaBetaSettings().hash_megabytes),
           fmt::format("int min=1 max={}", kMostHashMegabytes));
   declare("threads", "threads", "1", fmt::format("int min=1 max={}", kMostSearchThreads));
-  declare("model", "", hub_quoted(spec_ ? spec_->kind : ""), "string");
+  declare("model", "", hub_quoted(spec_.source), "string");
   declare("tables", "tablebase", "auto", "enum values=\"auto off 2 3 4 5 6\"");
   return lines;
 }
@@ -80,34 +75,33 @@ bool HubSeat::set(const std::string& name, const std::string& value) {
     refused_variant_ = value;
     for (const SharedRules& rules : games()) {
       if (std::ranges::count(rules->hub_dialect()->variant_names(), value) == 0) continue;
-      if (spec_ && rules != rules_) take(*spec_, rules);
+      if (rules != rules_) take(spec_, rules);
       refused_variant_.reset();
       return variant_named_ = true;
     }
     throw Error("the variant must be {}, not '{}'", join(variant_names(), " or "), excerpt(value));
   }
   if (!offers(name)) return false;
-  PlayerSpec spec = *spec_;
+  PlayerSpec spec = spec_;
   SharedRules rules = rules_;
   if (name == "model") {
-    spec.kind = value;
-    spec.model =
-        value == "shipped" ? nullptr : std::make_shared<Model>(load_model_or_run(value, notices_));
+    const PlayerSpec named = PlayerSpec::of_path(value, notices_);
+    std::tie(spec.kind, spec.source, spec.model) = std::tie(named.kind, named.source, named.model);
     if (spec.model && !variant_named_) rules = choose_rules(game_, {spec});
   } else if (name != "tables") {
-    spec.options[name] = value;
+    spec.set(name, value);
   } else if (value == "auto") {
-    spec.options.erase("tablebase");
+    spec.given.erase("tablebase");
+    spec.table_pieces.reset();
   } else {
-    spec.options["tablebase"] = value == "0" ? "off" : value;
+    spec.set("tablebase", value == "0" ? "off" : value);
   }
   take(std::move(spec), std::move(rules));
   return true;
 }
 
 Entrant HubSeat::analyst() const {
-  return spec_ ? make_entrant(for_analysis(*spec_, *rules_), rules_, fallback_, notices_)
-               : entrant_;
+  return make_entrant(for_analysis(spec_, *rules_), rules_, fallback_, notices_);
 }
 
 void HubSeat::require_game() const {
@@ -120,10 +114,10 @@ bool HubSeat::fit(std::string_view position) {
   const auto fits = [&](const SharedRules& rules) {
     return rules->hub_dialect()->position_text(*rules->start()).size() == position.size();
   };
-  if (!spec_ || variant_named_ || fits(rules_)) return false;
+  if (variant_named_ || fits(rules_)) return false;
   const std::vector<SharedRules> all = games();
   const auto found = std::ranges::find_if(all, fits);
-  if (found != all.end()) take(*spec_, *found);
+  if (found != all.end()) take(spec_, *found);
   return found != all.end();
 }
 

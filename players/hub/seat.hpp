@@ -6,15 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 
 namespace kingmaker {
 
 /// A change that fails throws, and leaves the seat as it was, but for what require_game() says.
 class HubSeat {
  public:
-  /// A player that has no parameters.
-  HubSeat(SharedRules rules, Entrant entrant);
   /// Unless `game` or a model settles the game, the client may choose any that the protocol covers.
   HubSeat(PlayerSpec spec, GameChoice game, const Limits& fallback, Notices notices = {});
 
@@ -41,7 +39,7 @@ class HubSeat {
 
   SharedRules rules_;
   Entrant entrant_;
-  std::optional<PlayerSpec> spec_;
+  PlayerSpec spec_;
   GameChoice game_;
   Limits fallback_;
   Notices notices_;

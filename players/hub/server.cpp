@@ -6,8 +6,8 @@
 #include "io/alarm.hpp"
 #include "io/stopwatch.hpp"
 #include "io/text.hpp"
-#include "players/clock.hpp"
-#include "players/hub/score.hpp"
+#include "players/entrant.hpp"
+#include "players/hub/message.hpp"
 
 namespace kingmaker {
 
@@ -28,11 +28,6 @@ HubServer::HubServer(HubSeat seat, std::string version,
       seat_(std::move(seat)),
       board_(seat_.rules()->start()),
       level_(seat_.entrant().limits) {}
-
-HubServer::HubServer(SharedRules rules, Entrant entrant, std::string version,
-                     std::function<void(const std::string&)> send)
-    : HubServer(HubSeat(std::move(rules), std::move(entrant)), std::move(version),
-                std::move(send)) {}
 
 HubServer::~HubServer() {
   receive("stop");

@@ -20,8 +20,6 @@ class HubServer {
  public:
   /// `send` gets each line of output, never from two threads at once.
   HubServer(HubSeat seat, std::string version, std::function<void(const std::string&)> send);
-  HubServer(SharedRules rules, Entrant entrant, std::string version,
-            std::function<void(const std::string&)> send);
   HubServer(const HubServer&) = delete;
   HubServer& operator=(const HubServer&) = delete;
   ~HubServer();

@@ -1,8 +1,7 @@
 """Boards as SVG, for notebooks. One unit is one cell."""
 
-import math
-import re
-from collections.abc import Callable
+import json
+from html import escape
 
 from . import _core
 from .catalog import GameInfo
@@ -19,7 +18,8 @@ COLOURS = {
 }
 WOOD = "#efdcb7"
 DARK_WOOD = "#a9784f"
-STAR_ROWS = (1, 2, 3, 4, 13, 12, 11, 10, 9, 10, 11, 12, 13, 4, 3, 2, 1)
+GREEN = "#4d9463"
+BACKGROUNDS = {"squares": WOOD, "grid": "#24512f", "drop": "#24512f"}
 
 
 def colours_of(seats: list[str]) -> list[str]:
@@ -43,7 +43,8 @@ def piece(x: float, y: float, colour: str, crowned: bool = False) -> str:
 
 def label(x: float, y: float, size: float, text: str | int) -> str:
     # Browsers round very small fonts up, so a usual one is scaled down.
-    return f'<text transform="translate({x:g} {y:g}) scale({size / 16:g})" font-size="16">{text}</text>'
+    transform = f"translate({x:g} {y:g}) scale({size / 16:g})"
+    return f'<text transform="{transform}" font-size="16">{escape(str(text))}</text>'
 
 
 def picture(width: float, height: float, background: str, parts: list[str]) -> str:
@@ -54,70 +55,37 @@ def picture(width: float, height: float, background: str, parts: list[str]) -> s
     )
 
 
-def draughts(board: _core.Board, game: GameInfo) -> str:
-    """With White at the bottom."""
-    size = game.rows
-    pieces = {
-        square: (COLOURS["white" if side[0] == "W" else "black"], king == "K")
-        for side in board.fen().split(":")[1:3]
-        for king, square in re.findall(r"(K?)([a-h]?\d+)", side)
-    }
-    lettered = any(square[0].isalpha() for square in pieces)
-    parts = []
-    for index in range(size * size // 2):
-        row = 2 * index // size
-        column = 2 * index % size + (row + (game.name != "italian")) % 2
-        name = f"{'abcdefgh'[column]}{size - row}" if lettered else str(index + 1)
-        parts += [box(column, row, 1, 1, DARK_WOOD), label(column + 0.14, row + 0.12, 0.2, name)]
-        if name in pieces:
-            parts.append(piece(column + 0.5, row + 0.54, *pieces[name]))
-    return picture(size, size, WOOD, parts)
-
-
-def kalah(board: _core.Board, game: GameInfo) -> str:
-    parts = []
-    for side, sign, row in zip("SN", (1, -1), board.fen().split(":")[1:], strict=True):
-        *pits, store = row.split(",")
-        for index, stones in enumerate(pits):
-            x = 4.25 + sign * (index - 2.5)
-            parts += [disc(x, 1.6 + sign * 0.55, 0.44, WOOD), label(x, 1.6 + sign * 0.55, 0.42, stones)]
-            parts.append(label(x, 1.6 + sign * 1.28, 0.26, f"{side}{index + 1}"))
-        x = 4.25 + sign * 3.55
-        parts += [box(x - 0.44, 0.6, 0.88, 2, WOOD, 0.44), label(x, 1.6, 0.5, store)]
-    return picture(8.5, 3.2, DARK_WOOD, parts)
-
-
-def star(board: _core.Board, game: GameInfo) -> str:
-    sides = zip(colours_of(game.seats), board.fen().split(":")[1:-1], strict=True)
-    pegs = {hole: colour for colour, holes in sides for hole in holes.split(",")}
-    parts = []
-    for row, length in enumerate(STAR_ROWS):
-        for place in range(length):
-            x, y = 7 + place - (length - 1) / 2, 7.7 + (row - 8) * math.sqrt(3) / 2
-            name = f"{chr(ord('a') + row)}{place + 1}"
-            parts.append(piece(x, y, pegs[name]) if name in pegs else disc(x, y, 0.42, WOOD) + label(x, y, 0.34, name))
-    return picture(14, 15.4, DARK_WOOD, parts)
-
-
-def grid(board: _core.Board, game: GameInfo) -> str:
-    colours = colours_of(game.seats)
-    parts = []
-    for index, (used, seat, kind) in enumerate(board.sketch()):
-        row, column = divmod(index, game.columns)
-        if used:
-            parts.append(box(column + 0.02, row + 0.02, 0.96, 0.96, "#4d9463"))
-        if seat >= 0:
-            parts.append(piece(column + 0.5, row + 0.5, colours[seat], kind > 0))
-    return picture(game.columns, game.rows, "#24512f", parts) if parts else ""
-
-
-LOOKS: dict[str, Callable[[_core.Board, GameInfo], str]] = {
-    **dict.fromkeys(("checkers", "international", "russian", "brazilian", "pool", "italian"), draughts),
-    "kalah": kalah,
-    "chinese-checkers": star,
-}
+def cell(style: str, name: str, x: float, y: float, height: float, middle: float) -> str:
+    if style == "squares":
+        return box(x - 0.5, y - 0.5, 1, 1, DARK_WOOD) + label(x - 0.36, y - 0.38, 0.2, name)
+    if style in BACKGROUNDS:
+        return box(x - 0.48, y - 0.48, 0.96, 0.96, GREEN)
+    if height > 1:
+        return box(x - 0.44, y - height / 2, 0.88, height, WOOD, 0.44)
+    if style == "pits":
+        return disc(x, y, 0.44, WOOD) + label(x, y + (0.73 if y > middle else -0.73), 0.26, name)
+    return disc(x, y, 0.42, WOOD) + label(x, y, 0.34, name)
 
 
 def svg(board: _core.Board, game: GameInfo) -> str:
-    """Empty for a game that has neither a look of its own nor a grid."""
-    return LOOKS.get(game.name, grid)(board, game)
+    """Empty for a game that has only its diagram."""
+    drawing = json.loads(board.drawing())
+    if not drawing:
+        return ""
+    style, width, height = drawing["style"], drawing["width"], drawing["height"]
+    at = {each["name"]: (each["x"] + width / 2, each["y"] + height / 2) for each in drawing["cells"]}
+    parts = [
+        '<path d="M{:g} {:g}L{:g} {:g}" stroke="#26231f" stroke-width=".05"/>'.format(*at[start], *at[end])
+        for start, end in drawing["lines"]
+    ]
+    parts += [cell(style, each["name"], *at[each["name"]], each["height"], height / 2) for each in drawing["cells"]]
+    colours = colours_of(game.seats)
+    for each in drawing["pieces"]:
+        x, y = at[each["cell"]]
+        if style == "pits":
+            parts.append(label(x, y, 0.42, each["count"]))
+            continue
+        parts.append(piece(x, y, colours[each["seat"]], each["kind"] > 0))
+        if each["count"] > 1:
+            parts.append(label(x, y + 0.62, 0.34, each["count"]))
+    return picture(width, height, BACKGROUNDS.get(style, DARK_WOOD), parts)

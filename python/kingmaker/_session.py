@@ -1,4 +1,4 @@
-"""Runs the C++ on a thread of its own, while the caller's thread does its errands and hears Ctrl-C."""
+"""Runs the C++ on a thread of its own, while the caller's thread does its callbacks and hears Ctrl-C."""
 
 import os
 import pathlib
@@ -23,63 +23,63 @@ STOP_SECONDS = 0.7
 
 _core.set_torch_program(os.fsencode(PROGRAMS / "kingmaker-networks"))
 
-Answerers = Mapping[str, Callable[[_core.Errand], None]]
+Answerers = Mapping[str, Callable[[_core.Callback], None]]
 
 
 class Session:
-    """One desk and one thread. Once work has been stopped or has failed, it is spent."""
+    """One queue and one thread. Once work has been stopped or has failed, it is spent."""
 
     def __init__(self) -> None:
-        self.desk = _core.Desk()
+        self.queue = _core.CallbackQueue()
         self._thread = futures.ThreadPoolExecutor(1, "kingmaker")
         self._process = os.getpid()
 
     def spent(self) -> bool:
         """A fork has none of its parent's threads."""
-        return self.desk.stopped() or self._process != os.getpid()
+        return self.queue.stopped() or self._process != os.getpid()
 
     def run(self, work: Callable[[], T], guests: Answerers, progress: Callable[[str], object] | None = None) -> T:
         """After Ctrl-C, what the work had come to is the `partial` of the KeyboardInterrupt."""
-        desk = self.desk
+        queue = self.queue
         future: futures.Future[T] | None = None
         try:
             future = self._thread.submit(work)
-            future.add_done_callback(lambda _: desk.wake())
+            future.add_done_callback(lambda _: queue.wake())
             while True:
                 done = future.done()
-                errand = desk.next(0 if done else LOOK_SECONDS)
-                if errand is not None:
-                    self._do(errand, guests, progress)
+                callback = queue.next(0 if done else LOOK_SECONDS)
+                if callback is not None:
+                    self._do(callback, guests, progress)
                 elif done:
                     return future.result()
         except BaseException as error:
-            desk.stop()
+            queue.stop()
             ended = future is not None and futures.wait([future], STOP_SECONDS).done
             if isinstance(error, KeyboardInterrupt):
                 keep(error, future.result() if future and ended and not future.exception() else None)
             raise
 
-    def _do(self, errand: _core.Errand, guests: Answerers, progress: Callable[[str], object] | None) -> None:
-        if errand.kind == "warning":
-            warn(errand.text)
-        elif errand.kind != "progress":
-            guests[errand.text](errand)
-        elif progress and wants_stop(progress(errand.text)):
-            self.desk.stop()
-        self.desk.finish(errand)
+    def _do(self, callback: _core.Callback, guests: Answerers, progress: Callable[[str], object] | None) -> None:
+        if callback.kind == "warning":
+            warn(callback.text)
+        elif callback.kind != "progress":
+            guests[callback.text](callback)
+        elif progress and wants_stop(progress(callback.text)):
+            self.queue.stop()
+        self.queue.finish(callback)
 
 
 class Resident(Generic[T]):
     """A C++ object that lasts from call to call, and is made anew when its session is spent."""
 
-    def __init__(self, make: Callable[[_core.Desk], T]) -> None:
+    def __init__(self, make: Callable[[_core.CallbackQueue], T]) -> None:
         self._make = make
         self._busy = threading.Lock()
         self._renew()
 
     def _renew(self) -> None:
         session = Session()
-        self._object = session.run(lambda: self._make(session.desk), {})
+        self._object = session.run(lambda: self._make(session.queue), {})
         self._session = session
 
     @contextmanager

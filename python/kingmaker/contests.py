@@ -66,7 +66,7 @@ def match(
     }
     session = Session()
     return session.run(
-        lambda: from_json(Match, json.loads(_core.match(session.desk, request))),
+        lambda: from_json(Match, json.loads(_core.match(session.queue, request))),
         cast.answerers,
         (lambda text: progress(from_json(Match, json.loads(text)))) if progress else None,
     )
@@ -94,7 +94,7 @@ def solve(
     }
     session = Session()
     return session.run(
-        lambda: from_json(Solutions, json.loads(_core.solve(session.desk, request))), cast.answerers, progress
+        lambda: from_json(Solutions, json.loads(_core.solve(session.queue, request))), cast.answerers, progress
     )
 
 
@@ -135,7 +135,7 @@ def evaluate(
     session = Session()
 
     def rate() -> Evaluation:
-        report = json.loads(_core.evaluate(session.desk, request))
+        report = json.loads(_core.evaluate(session.queue, request))
         return from_json(Evaluation, report | {"ratings": [from_json(Rating, row) for row in report["ratings"]]})
 
     return session.run(rate, cast.answerers, progress)

@@ -39,13 +39,13 @@ class Evaluator:
         self.function = function
         self.info = game_info(game, rules)
 
-    def _answer(self, name: str, errand: _core.Errand) -> None:
-        features = np.frombuffer(errand.features(), np.float32).reshape(-1, self.info.features)
+    def _answer(self, name: str, callback: _core.Callback) -> None:
+        features = np.frombuffer(callback.features(), np.float32).reshape(-1, self.info.features)
         rows = len(features)
         answer = self.function(features)
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise UsageError(f"{name} must return two arrays, the chances and the logits")
-        errand.set_answers(
+        callback.set_answers(
             _floats(f"the chances of {name}", answer[0], (rows, self.info.outcomes)),
             _floats(f"the logits of {name}", answer[1], (rows, self.info.policy_outputs)),
         )
@@ -61,11 +61,11 @@ def _floats(name: str, given: ArrayLike, shape: tuple[int, int]) -> bytes:
     raise UsageError(f"{name} have the shape {array.shape}, not {shape}")
 
 
-def _answer_with_move(function: Callable[[Board], str], name: str, errand: _core.Errand) -> None:
-    board = errand.board()
+def _answer_with_move(function: Callable[[Board], str], name: str, callback: _core.Callback) -> None:
+    board = callback.board()
     move = function(Board._around(board.copy()))
     try:
-        errand.move = board.parse_move(_arguments.text(f"the move of {name}", move))
+        callback.move = board.parse_move(_arguments.text(f"the move of {name}", move))
     except Error as error:
         raise Error(f"{name}, in {board.fen()}: {error}") from None
 
@@ -114,7 +114,7 @@ class Player:
         self._options = inherited | {key: _arguments.setting(key, value) for key, value in options.items()}
         self._cast = cast = Cast()
         self._text = text = cast.add(self)
-        self._thinker = Resident(lambda desk: _core.Thinker(desk, text, cast.guests))
+        self._thinker = Resident(lambda queue: _core.Thinker(queue, text, cast.guests))
         self._seed: int | None = None
 
     def new_game(self, seed: int = 1) -> None:
@@ -157,7 +157,7 @@ class Cast:
 
     def __init__(self) -> None:
         self.guests: dict[str, str | None] = {}
-        self.answerers: dict[str, Callable[[_core.Errand], None]] = {}
+        self.answerers: dict[str, Callable[[_core.Callback], None]] = {}
         self._evaluators: list[Evaluator] = []
 
     def add(self, player: Entrant) -> bytes:

@@ -42,7 +42,7 @@ class SelfPlay:
         source = cast.add(network)
         chosen = cast.request(game, rules)
         self._sampler = Resident(
-            lambda desk: _core.Sampler(desk, source, cast.guests, chosen["game"], chosen["rules"], given, count)
+            lambda queue: _core.Sampler(queue, source, cast.guests, chosen["game"], chosen["rules"], given, count)
         )
         self._calls = 0
 

@@ -130,12 +130,28 @@ LastGame load_last_game(const Path& path, Replayer replayer, const std::string& 
   if (!last) throw Error("{} holds no games", path.string());
   Replay replay = replayer.replay(*last);
   if (last->fault) throw Error("{}: {}", path.string(), describe_fault(*last));
-  replay.warnings.insert(replay.warnings.end(), reader.closing_doubts().begin(),
-                         reader.closing_doubts().end());
+  replay.warnings.insert(replay.warnings.end(), reader.closing_warnings().begin(),
+                         reader.closing_warnings().end());
   const TextSpan span = last->source.whole;
   text = text.substr(span.begin, span.end - span.begin);
   decoder.require_whole(text);
   return {{std::move(*last), std::move(text)}, std::move(replay)};
+}
+
+GameFile& GameSaver::open(const Path& path) {
+  const Path identity = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  const auto [entry, is_new] = files_.try_emplace(identity, path, encoding_);
+  if (is_new && loaded_ && same_file(path, loaded_->first)) entry->second.take_up(loaded_->second);
+  return entry->second;
+}
+
+void GameSaver::continue_in(const Path& path, LoadedGame game) {
+  loaded_.emplace(path, std::move(game));
+}
+
+void GameSaver::next_game() {
+  loaded_.reset();
+  for (auto& entry : files_) entry.second.next_game();
 }
 
 }  // namespace kingmaker

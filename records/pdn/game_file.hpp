@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <map>
 #include "io/files.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"
@@ -59,5 +60,23 @@ struct LastGame {
 
 /// Throws if the file has no games, or the last is not legal.
 LastGame load_last_game(const Path& path, Replayer replayer, const std::string& encoding = "");
+
+/// Saves a game in progress again and again, to any number of files.
+class GameSaver {
+ public:
+  explicit GameSaver(std::string encoding) : encoding_(std::move(encoding)) {}
+
+  /// Throws if games cannot be saved there.
+  GameFile& open(const Path& path);
+  /// The current game was loaded from this file, so saving there adds to it.
+  void continue_in(const Path& path, LoadedGame game);
+  /// The next game saved goes after this one.
+  void next_game();
+
+ private:
+  std::string encoding_;
+  std::map<Path, GameFile> files_;
+  std::optional<std::pair<Path, LoadedGame>> loaded_;
+};
 
 }  // namespace kingmaker

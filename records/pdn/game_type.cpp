@@ -136,7 +136,7 @@ std::string guess_game_type(const GameRecord& record, const GameInfo& read_as) {
       from_squares, [](int64_t square) { return square > 32 && square <= 50; });
   if (off_board + large_squares_in(std::string(record.tag("FEN"))) >= 2)
     return unless_tried(20, "international draughts, on 10 x 10 squares");
-  if (read_as.seat_names[0] != "White" && record.tag("FEN").empty() && record.doubts.empty() &&
+  if (read_as.seat_names[0] != "White" && record.tag("FEN").empty() && record.warnings.empty() &&
       !from_squares.empty() && from_squares[0] >= 21 && from_squares[0] <= 35) {
     return "a variant in which White moves first, such as Italian or international draughts";
   }

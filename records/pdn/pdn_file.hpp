@@ -31,8 +31,8 @@ class PdnFile {
   std::optional<ReplayedGame> next(const Notices& notices = {}) {
     std::optional<GameRecord> record = reader_.next();
     if (!record) {
-      for (const Fault& doubt : reader_.closing_doubts())
-        notices.warn(fmt::format("line {}: {}", doubt.line, doubt.cause));
+      for (const Fault& warning : reader_.closing_warnings())
+        notices.warn(fmt::format("line {}: {}", warning.line, warning.cause));
       if (reader_.decoder().lossy()) {
         notices.warn(fmt::format("some bytes are not {}; name the encoding with --encoding",
                                  reader_.decoder().encoding()));

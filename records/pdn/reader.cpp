@@ -46,9 +46,9 @@ void PdnReader::fail(std::string cause) {
   if (!game_.fault) game_.fault = Fault{token_.line, std::move(cause)};
 }
 
-void PdnReader::doubt(int64_t line, std::string cause) {
-  constexpr size_t kMostDoubts = 100;
-  if (game_.doubts.size() < kMostDoubts) game_.doubts.push_back({line, std::move(cause)});
+void PdnReader::warn(int64_t line, std::string cause) {
+  constexpr size_t kMostWarnings = 100;
+  if (game_.warnings.size() < kMostWarnings) game_.warnings.push_back({line, std::move(cause)});
 }
 
 std::optional<GameRecord> PdnReader::next() {
@@ -99,7 +99,7 @@ void PdnReader::skip_prose() {
   const auto end_line = [&] {
     const std::optional<Lookalike> found = lookalike_in(std::exchange(bare, {}));
     if (!found) return;
-    doubt(line, found->description() + ", and is in no game");
+    warn(line, found->description() + ", and is in no game");
     if (found->kind == Lookalike::Kind::kPosition) game_.fault = {line, found->description()};
   };
   for (bool at_start = true; token_.kind != Kind::kEnd; advance()) {
@@ -109,7 +109,7 @@ void PdnReader::skip_prose() {
     line = token_.line;
     const bool comment = token_.kind == Kind::kComment || token_.kind == Kind::kEscape;
     at_start = at_start && (comment || token_.kind == Kind::kResult);
-    if (token_.kind == Kind::kFault) doubt(line, token_.text);
+    if (token_.kind == Kind::kFault) warn(line, token_.text);
     if (token_.kind == Kind::kFault || token_.text == "*" || game_.prose.size() > kMaxGameBytes)
       continue;
     const std::string text = token_.kind == Kind::kTag
@@ -185,8 +185,8 @@ bool PdnReader::ends_game() {
       return true;
     token_.kind = Kind::kWord;
     token_.text = fmt::format("[{} {}]", token_.text, token_.value);
-    doubt(token_.line,
-          fmt::format("'{}' looks like a tag, and is kept as a comment", excerpt(token_.text)));
+    warn(token_.line,
+         fmt::format("'{}' looks like a tag, and is kept as a comment", excerpt(token_.text)));
   }
   if (open_lines_.size() > 1) return false;
   const bool next_game_without_tags = moved_ && token_.kind == Kind::kMoveNumber &&
@@ -218,8 +218,8 @@ void PdnReader::take_token() {
     case Kind::kComment:
     case Kind::kResult:
       if (token_.doubtful) {
-        doubt(token_.line,
-              fmt::format("';{}' has moves in it, and is kept as a comment", excerpt(token_.text)));
+        warn(token_.line,
+             fmt::format("';{}' has moves in it, and is kept as a comment", excerpt(token_.text)));
       }
       add_comment(token_.text, Style::kBraces);
       break;
@@ -313,8 +313,8 @@ void PdnReader::close_variation() {
   for (const RecordItem& remark : closed) {
     const std::string text = "(" + remark.text + ")";
     if (parse_result(remark.text) || (remark.style == Style::kBare && lookalike_in(remark.text))) {
-      doubt(remark.line, fmt::format("'{}' looks like a move or a result, and is kept as a comment",
-                                     excerpt(text)));
+      warn(remark.line, fmt::format("'{}' looks like a move or a result, and is kept as a comment",
+                                    excerpt(text)));
     }
     add_comment(text, Style::kBraces);
   }

@@ -25,9 +25,9 @@ class PdnReader {
       : scanner_(input, encoding), token_(scanner_.next()), following_(scanner_.next()) {}
 
   std::optional<GameRecord> next();
-  /// The prose after the last game and the doubts about it, once next() has returned nothing.
+  /// The prose after the last game and the warnings about it, once next() has returned nothing.
   const std::string& closing_prose() const { return game_.prose; }
-  const std::vector<Fault>& closing_doubts() const { return game_.doubts; }
+  const std::vector<Fault>& closing_warnings() const { return game_.warnings; }
   const Decoder& decoder() const { return scanner_.decoder(); }
 
  private:
@@ -44,7 +44,7 @@ class PdnReader {
   void add_comment(std::string_view text, RecordItem::Style style);
   void close_variation();
   void fail(std::string cause);
-  void doubt(int64_t line, std::string cause);
+  void warn(int64_t line, std::string cause);
 
   Scanner scanner_;
   Token token_;

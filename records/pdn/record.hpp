@@ -57,8 +57,8 @@ struct GameRecord {
 
   int64_t number = 0;  ///< Its place in the file, from 1.
   int64_t line = 0;
-  std::optional<Fault> fault;   ///< The first thing found wrong with it.
-  std::vector<Fault> doubts{};  ///< Text in it or before it that may have been meant as notation.
+  std::optional<Fault> fault;     ///< The first thing found wrong with it.
+  std::vector<Fault> warnings{};  ///< Text in it or before it that may have been meant as notation.
   GameSource source{};
 
   /// The last tag of that name, in any letter case; empty if there is none.

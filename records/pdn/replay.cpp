@@ -194,7 +194,7 @@ SharedRules Replayer::named(const std::string& name, const GameRecord& record) {
 
 Replay Replayer::replay(GameRecord& record, bool up_to_fault) {
   Replay replay;
-  replay.warnings = record.doubts;
+  replay.warnings = record.warnings;
   try {
     replay.rules = rules_of(record);
     if (!record.fault) replay.board = first_board(record, replay);

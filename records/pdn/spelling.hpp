@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "records/pdn/token.hpp"
+#include "records/pdn/scanner.hpp"
 
 namespace kingmaker {
 

@@ -47,7 +47,7 @@ TEST_F(CommandLine, WhatATargetHeldSurvivesEveryCommandThatWrites) {
        {"shipped-ratings.csv", "shipped-ratings.svg"}},
       {"selfplay shipped --games 1 --out t", {"selfplay.toml", "samples-00000001.zst"}},
       {"train --games 1 --out t", {"config.toml", "model.safetensors", "film.partial"}},
-      {"tablebase build --pieces 2", {"checkers-2.v1.tablebase"}}};
+      {"tablebase build --pieces 2", {"checkers.v2/0m1k-0m1k.tablebase"}}};
   Random random(1);
   int added_to = 0;
   for (const auto& [command, names] : commands) {
@@ -55,7 +55,7 @@ TEST_F(CommandLine, WhatATargetHeldSurvivesEveryCommandThatWrites) {
       const std::string& name = names[trial % names.size()];
       const std::string held = someones_content(random);
       fs::remove_all(folder / "t");
-      make_folder(folder / "t");
+      make_folder((folder / "t" / name).parent_path());
       fs::permissions(folder.write("t/" + name, held), fs::perms(0640));
       std::string line = command;
       if (const size_t at = line.find("t/F"); at != std::string::npos)

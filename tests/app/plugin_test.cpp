@@ -82,14 +82,13 @@ TEST_F(CommandLine, TheSignatureIsTheSameEveryTimeAndOnAnyNumberOfThreads) {
 
 TEST_F(CommandLine, TheFloorPlanNamesWhatRunsAgainstIt) {
   const Run result = shell(R"(
-    mkdir -p io engine nn storage selfplay records players arena interchange train web python app cmake
-    cp ')" SOURCE_DIR R"(/cmake/moved-headers.txt' cmake
+    mkdir -p io stats engine nn storage selfplay records players arena interchange train web python app cmake
     echo '#include "io/text.hpp"' >nn/a.cpp
     ')" SOURCE_DIR R"(/cmake/floor-plan' . || exit 9
-    printf '#include "arena/match.hpp"\n#include "engine/text.hpp"\n// Kalah\nstd::exit(1);\n' >>nn/a.cpp
+    printf '#include "arena/match.hpp"\n// Kalah\nstd::exit(1);\n' >>nn/a.cpp
     ')" SOURCE_DIR R"(/cmake/floor-plan' .)");
   EXPECT_EQ(result.status, 1);
-  for (const char* fault : {"later folder", "has moved", "names a game", "prints or exits"})
+  for (const char* fault : {"later folder", "names a game", "prints or exits"})
     EXPECT_THAT(result.out, HasSubstr(fault));
 }
 

@@ -1,8 +1,8 @@
 #include "arena/match.hpp"
 
 #include "arena/adjudicator.hpp"
-#include "arena/batched_match.hpp"
 #include "engine/search/simple_players.hpp"
+#include "players/relay.hpp"
 #include "records/pdn/writer.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -57,27 +57,34 @@ TEST(Openings, TheOfficialBallotsAreReadWhole) {
 TEST(Match, InBatchesItHasTheSameResults) {
   class Counting : public BlankEvaluator {
    public:
+    explicit Counting(size_t& widest) : widest_(&widest) {}
     void evaluate(std::span<Query> batch) override {
       BlankEvaluator::evaluate(batch);
-      widest = std::max(widest, batch.size());
+      *widest_ = std::max(*widest_, batch.size());
     }
-    size_t widest = 0;
-  } network;
-  const std::vector<Opening> openings = generate_openings(*checkers(), 12);
-  const Entrant opponent = baseline_entrant(checkers(), 1);
+
+   private:
+    size_t* widest_;
+  };
+  size_t widest = 0;
+  const EvaluatorSource network =
+      Relay::relayed([&] { return std::make_unique<Counting>(widest); });
+  const std::vector<Opening> openings = generate_openings(*checkers(), 24);
+  const Entrant opponent = yardstick(checkers(), PlayerKind::kBaseline, 1);
   const Entrant tree{
       "tree", [] { return make_tree_player(*checkers(), blank_network()); }, {.nodes = 400}};
   const MatchResult singly = play_match(checkers(), {tree, opponent}, openings);
-  const MatchResult together =
-      play_batched_match(checkers(), network, {.simulations = 400}, opponent, openings, false);
+  const Entrant batched{"batched", [&] { return make_tree_player(*checkers(), network()); },
+                        tree.limits, 0, 24};
+  const MatchResult together = play_match(checkers(), {batched, opponent}, openings);
   EXPECT_EQ(together.sets, singly.sets);
   EXPECT_EQ(together.draws, singly.draws);
   EXPECT_EQ(together.entrants[1].wins, singly.entrants[1].wins);
-  EXPECT_EQ(network.widest, 24);
+  EXPECT_EQ(widest, 24);
 }
 
 TEST(Match, EachOpeningIsPlayedFromBothSides) {
-  const Entrant entrant = baseline_entrant(checkers(), 2);
+  const Entrant entrant = yardstick(checkers(), PlayerKind::kBaseline, 2);
   const MatchResult result =
       play_match(checkers(), {entrant, entrant}, generate_openings(*checkers(), 20));
   EXPECT_EQ(result.games, 40);
@@ -93,9 +100,10 @@ TEST(Match, RotatesThreeSeatsAndCreditsTheWinner) {
       if (game.tag(seat) == "greedy") seats_taken.insert(seat);
     }
   }};
-  const MatchResult result =
-      play_match(rules, one_against_all(*rules, {"greedy", make_greedy_player}, random_entrant()),
-                 generate_openings(*rules, 2), options);
+  const MatchResult result = play_match(rules,
+                                        one_against_all(*rules, {"greedy", make_greedy_player},
+                                                        Entrant{"random", make_random_player}),
+                                        generate_openings(*rules, 2), options);
   EXPECT_EQ(seats_taken.size(), 3);
   EXPECT_EQ(result.entrants[0].wins, 6);
 }
@@ -103,7 +111,9 @@ TEST(Match, RotatesThreeSeatsAndCreditsTheWinner) {
 TEST(Match, EveryBaselineCrushesRandomPlay) {
   for (const std::string& game : game_names()) {
     const SharedRules rules = make_rules(game);
-    EXPECT_GT(play_match(rules, {baseline_entrant(rules, 3), random_entrant()},
+    EXPECT_GT(play_match(rules,
+                         {yardstick(rules, PlayerKind::kBaseline, 3),
+                          Entrant{"random", make_random_player}},
                          generate_openings(*rules, 10))
                   .score()
                   .mean,
@@ -118,19 +128,20 @@ TEST(Match, AStopKeepsTheFinishedGames) {
   const MatchOptions options{.stop = &stop, .on_game = [&](const MatchResult&, const GameRecord&) {
                                stop = ++recorded >= 7;
                              }};
-  const MatchResult result = play_match(checkers(), {random_entrant(), random_entrant()},
-                                        generate_openings(*checkers(), 1000), options);
+  const MatchResult result = play_match(
+      checkers(), {Entrant{"random", make_random_player}, Entrant{"random", make_random_player}},
+      generate_openings(*checkers(), 1000), options);
   EXPECT_EQ(result.games, recorded);
   EXPECT_THAT(recorded, testing::AllOf(testing::Ge(7), testing::Lt(2000)));
 }
 
-void play(Table& table, std::string_view moves, double seconds = 0) {
+void play(LiveGame& table, std::string_view moves, double seconds = 0) {
   for (const std::string_view move : words(moves))
     table.play(table.board().parse_move(move), seconds);
 }
 
-TEST(Table, TheMoveClockIsShorterWhenTheOnlyMoveIsAJump) {
-  Table table(checkers(), Opening(), {.move_seconds = 300, .forced_seconds = 60});
+TEST(LiveGame, TheMoveClockIsShorterWhenTheOnlyMoveIsAJump) {
+  LiveGame table(checkers(), Opening(), {.move_seconds = 300, .forced_seconds = 60});
   EXPECT_EQ(table.allowance(), 300);
   play(table, "11-15 22-18");
   EXPECT_EQ(table.allowance(), 60);
@@ -138,8 +149,8 @@ TEST(Table, TheMoveClockIsShorterWhenTheOnlyMoveIsAJump) {
   EXPECT_TRUE(table.outcome().won_by(1));
 }
 
-TEST(Table, ByOptionAPersonLosesOnlyTheTurnAndAnEngineTheGame) {
-  Table table(checkers(), Opening(), {.move_seconds = 1, .timeout_loses_turn = true});
+TEST(LiveGame, ByOptionAPersonLosesOnlyTheTurnAndAnEngineTheGame) {
+  LiveGame table(checkers(), Opening(), {.move_seconds = 1, .timeout_loses_turn = true});
   table.time_out(/*person=*/true);
   EXPECT_THAT(to_pdn(table.record({"a", "b"})), HasSubstr("/FEN \"W:W21,"));
   play(table, "22-18 11-15");
@@ -153,48 +164,49 @@ TEST(Table, ByOptionAPersonLosesOnlyTheTurnAndAnEngineTheGame) {
   EXPECT_EQ(table.board().fen(), checkers()->start()->fen());
 }
 
-TEST(Table, TheGameClockGainsItsIncrementAndBoundsAnEngine) {
-  Table table(checkers(), Opening(), {.game_seconds = 10, .increment = 1});
+TEST(LiveGame, TheGameClockGainsItsIncrementAndBoundsAnEngine) {
+  LiveGame table(checkers(), Opening(), {.game_seconds = 10, .increment = 1});
   play(table, "11-15 22-17", 4);
   EXPECT_EQ(table.allowance(), 7);
   EXPECT_THAT(table.limits_for({.seconds = 100}).seconds,
               testing::AllOf(testing::Gt(1), testing::Le(3.5)));
 }
 
-TEST(Table, TheRefereeDecidesAfterTwentyPliesOfKings) {
+TEST(LiveGame, TheRefereeDecidesAfterTwentyPliesOfKings) {
   for (const auto& [fen, result] : {std::pair{"B:WK32:B4,K1:H19", "1-0"},
                                     {"B:WK32,29:B4,K1:H19", "1/2-1/2"},
                                     {"B:WK32,K29:B4,K1:H19", "0-1"},
                                     {"B:WK32:B4,K1:H18", "*"}}) {
-    Table table(checkers(), Opening{fen}, {.referee = true});
+    LiveGame table(checkers(), Opening{fen}, {.referee = true});
     play(table, "1-5");
     EXPECT_EQ(result_text(table.outcome(), 2), result) << fen;
   }
   EXPECT_ERROR(TableRules{.referee = true}.require_fit(*make_rules("kalah")), "does not apply");
 }
 
-TEST(Table, TouchMoveBindsTheFirstPieceThatCanMove) {
-  Table table(checkers(), Opening{}, {.touch_move = TouchMove::kRefused});
+TEST(LiveGame, TouchMoveBindsTheFirstPieceThatCanMove) {
+  LiveGame table(checkers(), Opening{}, {.touch_move = TouchMove::kRefused});
   for (const char* square : {"1", "22", "11", "9"}) table.touch(square);
   EXPECT_ERROR(table.play(table.board().parse_move("9-13"), 0), "the piece on 11");
   table.play(table.board().parse_move("11-15"), 0);
   EXPECT_EQ(table.touched(), "");
 
-  Table strict(checkers(), Opening{}, {.touch_move = TouchMove::kLoses});
+  LiveGame strict(checkers(), Opening{}, {.touch_move = TouchMove::kLoses});
   strict.touch("11");
   strict.play(strict.board().parse_move("9-13"), 0);
   EXPECT_TRUE(strict.outcome().lost_by(0));
 }
 
-TEST(Table, ACaptureMadeForALatePlayerKeepsToTheTouchedPiece) {
-  Table table(checkers(), Opening{"B:W6,8:B1,4"},
-              {.move_seconds = 1, .timeout_loses_turn = true, .touch_move = TouchMove::kRefused});
+TEST(LiveGame, ACaptureMadeForALatePlayerKeepsToTheTouchedPiece) {
+  LiveGame table(
+      checkers(), Opening{"B:W6,8:B1,4"},
+      {.move_seconds = 1, .timeout_loses_turn = true, .touch_move = TouchMove::kRefused});
   table.touch("4");
   table.time_out(/*person=*/true);
   EXPECT_EQ(table.last_move(), "4x11");
 }
 
-TEST(Table, EnginesAgreeDrawsOnlyByOption) {
+TEST(LiveGame, EnginesAgreeDrawsOnlyByOption) {
   const Entrant peaceful{"peaceful", [] { return make_policy_player(blank_network()); }};
   for (const bool offers : {false, true}) {
     int agreed = 0;

@@ -1,11 +1,10 @@
-#include "arena/sharp_openings.hpp"
+#include "arena/openings.hpp"
 
 #include <tbb/task_arena.h>
 
 #include <set>
 
 #include "arena/adjudicator.hpp"
-#include "arena/openings.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {

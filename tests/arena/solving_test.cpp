@@ -1,5 +1,6 @@
 #include "arena/solving.hpp"
 
+#include "engine/search/simple_players.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {
@@ -58,11 +59,13 @@ TEST(Solving, AResultIsJudgedByThePlayersChances) {
   // White takes the last man.
   const auto problems =
       parse_problems(rules, "fen\tvalue\nW:W18:B14\twin\nW:W18:B14\tdraw\n", "file");
-  const SolveReport report = solve_problems(*rules, baseline_entrant(rules, 2), problems);
+  const SolveReport report =
+      solve_problems(*rules, yardstick(rules, PlayerKind::kBaseline, 2), problems);
   ASSERT_EQ(report.misses.size(), 1);
   EXPECT_EQ(report.misses[0].line, 3);
   EXPECT_EQ(report.misses[0].answer, "win");
-  EXPECT_ERROR(solve_problems(*rules, random_entrant(), problems), "gives only moves");
+  EXPECT_ERROR(solve_problems(*rules, Entrant{"random", make_random_player}, problems),
+               "gives only moves");
 }
 
 TEST(Solving, ARandomPlayerErrsAsOftenAsThePublicProblemsSay) {

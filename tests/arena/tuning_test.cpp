@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "arena/tuning/spsa.hpp"
-#include "players/spec.hpp"
+#include "players/entrant.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {
@@ -52,15 +52,15 @@ TEST(Parameters, EachChangesItsSearchAndIsRefusedByTheOther) {
   for (const ParameterDeclaration& declared : parameter_declarations()) {
     const auto option = [&](double value) { return fmt::format(",{}={}", declared.name, value); };
     const auto searches = [&](const std::string& more) {
-      return searches_of(PlayerSpec::parse(player(declared.search) + more));
+      return searches_of(PlayerSpec::parse(player(name_of(declared.search)) + more));
     };
     const double usual = SearchParameters().*declared.member;
     EXPECT_EQ(searches(option(usual)), searches("")) << declared.name;
     const double higher = usual + std::abs(usual) + declared.scale;
     EXPECT_NE(searches(option(higher)), searches("")) << declared.name;
     EXPECT_ERROR(searches(option(declared.high + 1)), "must be a number from");
-    EXPECT_ERROR(searches_of(PlayerSpec::parse(player(declared.search == "mcts" ? "" : "mcts") +
-                                               option(usual))),
+    EXPECT_ERROR(searches_of(PlayerSpec::parse(
+                     player(declared.search == SearchKind::kMcts ? "" : "mcts") + option(usual))),
                  "no option");
   }
   EXPECT_THAT(contents(SOURCE_DIR "/docs/tuning.md"), HasSubstr(parameters_table()));

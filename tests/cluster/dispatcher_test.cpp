@@ -60,7 +60,7 @@ class DispatcherTest : public testing::Test {
 TEST_F(DispatcherTest, PlayersGetNoFurtherThanTwoOrdersAheadOfTheLearner) {
   for (int count = 0; count < 10; ++count) {
     const Delivery delivery = round();
-    EXPECT_EQ(delivery.harvest.games, 16);
+    EXPECT_EQ(delivery.played.games, 16);
     EXPECT_EQ(delivery.lag.value_or(Lag()).rounds, std::min(count, 2));
     EXPECT_EQ(players.orders.size(), 4);
   }
@@ -68,7 +68,7 @@ TEST_F(DispatcherTest, PlayersGetNoFurtherThanTwoOrdersAheadOfTheLearner) {
 
 TEST_F(DispatcherTest, AStalledRankHoldsNothingUpAndItsStaleGamesAreDropped) {
   players.stalled = 2;
-  for (int count = 0; count < 6; ++count) EXPECT_EQ(round().harvest.games, 16);
+  for (int count = 0; count < 6; ++count) EXPECT_EQ(round().played.games, 16);
   players.stalled = 0;
   const Lag lag = round().lag.value_or(Lag());
   EXPECT_EQ(lag.dropped_games, 16);

@@ -1,4 +1,4 @@
-#include "engine/sketch.hpp"
+#include "engine/drawing.hpp"
 #include "selfplay/samples.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -28,11 +28,11 @@ TEST(ConnectFour, APositionMayBeGivenAsItsMoves) {
   EXPECT_ERROR(at("R:rr//////"), "counts of discs");
 }
 
-TEST(ConnectFour, ItsSketchShowsTheDiscsAndWhereAMoveLands) {
+TEST(ConnectFour, ItsDrawingShowsTheDiscsAndWhereAMoveLands) {
   const auto board = at("445");
   std::string seats;
-  for (const SketchCell& cell : sketch_of(*board))
-    seats += cell.seat < 0 ? "" : fmt::format("{}={} ", cell.name, cell.seat);
+  for (const Drawing::Piece& piece : board->drawing().pieces)
+    seats += fmt::format("{}={} ", piece.cell, piece.seat);
   EXPECT_EQ(seats, "d2=1 d1=0 e1=0 ");
   EXPECT_THAT(places_of(*board, board->parse_move("4")), ElementsAre("d3"));
 }

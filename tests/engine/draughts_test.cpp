@@ -1,4 +1,5 @@
-#include "engine/games/draughts/rules.hpp"
+#include "engine/games/draughts/variant.hpp"
+#include "engine/games/list.hpp"
 #include "tests/support/plain_draughts.hpp"
 
 namespace kingmaker {
@@ -27,7 +28,7 @@ TEST(Draughts, PerftIsAsPublished) {
         {"italian", "W:W17,18,20,22,23,24,26,27,30:B1,3,5,6,9,11,14,15,16", 11, 628'686},
         {"italian", "B:WK6,17,20,21,22,30:B1,3,5,9,25,28", 7, 389'809}})
     EXPECT_EQ(game_at(game, fen)->perft(depth), leaves) << game << " " << fen;
-  EXPECT_EQ(draughts::rules_for(draughts::kAmerican)->start()->perft(10), 18'391'564);
+  EXPECT_EQ(draughts::rules_for(draughts::kAmerican, {})->start()->perft(10), 18'391'564);
 }
 
 TEST(Draughts, PerftAgreesWithEveryRowOfThePublicTable) {
@@ -47,7 +48,7 @@ TEST(Draughts, PerftAgreesWithEveryRowOfThePublicTable) {
 TEST_P(DraughtsFamily, MovesAndTheirTextsAgreeWithAPlainGenerator) {
   const std::string game = GetParam();
   const SharedRules rules =
-      game == "checkers" ? draughts::rules_for(draughts::kAmerican) : make_rules(game);
+      game == "checkers" ? draughts::rules_for(draughts::kAmerican, {}) : make_rules(game);
   Random random(16);
   int long_captures = 0;
   for (int trial = 0; trial < 400; ++trial) {

@@ -109,7 +109,7 @@ TEST(Faults, TornAndForeignLinesOfMetricsAreDropped) {
                            "\n{\"version\":1,\"seconds\":1,\"games\":1,\"steps\":\"x\"}\n{\"vers");
   train(make_rules("checkers"), brief(32), folder / "run", Budget{true, 16});
   EXPECT_THAT(contents(path), testing::StartsWith(whole));
-  EXPECT_EQ(join(read_metrics(path), "\n") + "\n", contents(path));
+  EXPECT_EQ(join(sample_metrics(path, 1000), "\n") + "\n", contents(path));
 }
 
 }  // namespace

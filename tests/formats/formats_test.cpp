@@ -32,11 +32,12 @@ class Version1 : public testing::Test {
             {.on_warning = [](const std::string& text) { ADD_FAILURE() << text; }}};
   }
 
-  SharedRules tables() const {
+  SharedOracle tables() const {
     return make_rules("checkers")
-        ->with_tables({.pieces = 2,
-                       .folder = folder.path(),
-                       .on_warning = [](std::string_view text) { ADD_FAILURE() << text; }});
+        ->endgames()
+        ->open({.pieces = 2, .folder = folder.path(), .on_warning = [](const std::string& text) {
+                  ADD_FAILURE() << text;
+                }});
   }
 
   /// While the digit that ends `marker` is 9, `open` must say so, and leave the file as it is.
@@ -127,7 +128,7 @@ TEST_F(Version1, RatingsSamplesAndTablesOpen) {
   EXPECT_EQ(count, 38);
 
   // A king in a single corner, with the enemy's opposite, is lost.
-  EXPECT_TRUE(tables()->board("B:WK11:BK4")->verdict().outcome.won_by(1));
+  EXPECT_TRUE(tables()->verdict(*checkers_at("B:WK11:BK4")).outcome.won_by(1));
 }
 
 TEST_F(Version1, GamesReplay) {
@@ -151,7 +152,8 @@ TEST_F(Version1, ALaterReleasesFileIsNamedAsOneAndLeftAlone) {
   expect_newer("run/metrics.jsonl", R"("version":1)", [&] { resume(); });
   expect_newer("run/ratings/ladder-1.json", R"("version": 1)",
                [&] { load_results(run.ratings_folder() / "ladder-1.json"); });
-  expect_newer("checkers-2.v1.tablebase", "tablebase 1", [&] { tables(); });
+  tables();
+  expect_newer("checkers.v2/0m1k-0m1k.tablebase", "tablebase 2", [&] { tables(); });
 
   const std::string header = "kingmaker-samples 9 checkers\n";
   std::string shard(1000, '\0');

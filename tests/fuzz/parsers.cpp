@@ -62,7 +62,7 @@ bool position(const Rules& rules, std::string_view text) {
 
 bool hub_lines(std::string_view text) {
   std::string answers;
-  HubServer server(variants()[0], {"random", make_random_player}, "0",
+  HubServer server({PlayerSpec::parse("random"), {"checkers"}, {}}, "0",
                    [&](const std::string& line) { answers += line; });
   for (const std::string_view line : split(text, '\n')) server.receive(line);
   server.finish();
@@ -114,7 +114,7 @@ std::string substance_of(const std::vector<GameRecord>& games) {
 }
 
 bool pdn(std::string_view text) {
-  if (!passes([&] { to_utf8(text); })) return false;
+  if (!passes([&] { to_utf8(text, ""); })) return false;
   const std::vector<GameRecord> games = legal_games(std::string(text));
   std::string written;
   for (const GameRecord& game : games) written += to_pdn(game);
@@ -201,7 +201,7 @@ bool requests(std::string_view text) {
   const bool posted = passes([&] {
     const Json body = web::Request{text, {}}.json();
     const web::PostedGame game(web::Fields(body, "the body", web::PostedGame::keys()));
-    to_pdn(game.record(std::vector<std::string>(game.rules()->info().seats(), "x")));
+    to_pdn(game.table().record(std::vector<std::string>(game.rules()->info().seats(), "x")));
   });
   return config || posted || passes([&] { experiment_text(text); }) ||
          passes([&] { parse_duration(text); }) || passes([&] { parse_options(text); });

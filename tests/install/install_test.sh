@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Usage: install_test.sh BUILD_FOLDER COMPILER. Installs, moves the result, and uses it from there.
 set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -28,9 +27,13 @@ if ldd example/pick_move | grep torch; then fail "the example needs LibTorch"; f
 move=$(example/pick_move "$prefix/share/kingmaker/models/checkers.safetensors" B:W5:BK6)
 [[ $move == 6-1 ]] || fail "the example plays $move"
 
-cmake -S "$here/released" -B released -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$2"
-cmake --build released --parallel 2
-for target in engine nn selfplay arena; do "released/$target" || fail "a program of 0.1.0 on kingmaker::$target fails"; done
+# Every installed header finds those that it needs, and each that the manual names is there.
+{
+  find "$prefix/include/kingmaker" -name '*.hpp' -printf '%P\n'
+  grep -oE '[a-z_/]+\.hpp' "$prefix/share/doc/kingmaker/docs/installing.md"
+} | sed 's/.*/#include "&"/' >example/all.cpp
+"$2" -std=c++20 -M -MG -I "$prefix/include/kingmaker" example/all.cpp >needs
+if grep -E ' (io|stats|engine|nn|storage|selfplay|records|players|arena)/' needs; then fail "those are not installed"; fi
 
 # shellcheck source=/dev/null
 source "$prefix/share/bash-completion/completions/kingmaker"

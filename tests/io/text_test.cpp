@@ -34,7 +34,7 @@ TEST(Unicode, EveryEncodingGivesTheSameTextInBlocksOfAnySize) {
 }
 
 TEST(Unicode, BytesThatShowNoEncodingAreRefusedAndNotGuessedAt) {
-  EXPECT_THAT([] { to_utf8("a\xe9\x80\rb"); },
+  EXPECT_THAT([] { to_utf8("a\xe9\x80\rb", ""); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("--encoding")));
 }
 

@@ -58,7 +58,7 @@ constexpr const char* kBookDraw = "B:W24,19,K3:BK18,K11";
 
 TEST_F(Chances, ABookDrawIsCalledLikelyToBeDrawnAtAnyDepth) {
   // As in analysis, which has the usual tables. They do not reach the position itself.
-  const auto analyst = rules->with_tables({4, BUILD_DIR "/test-cache"})->alpha_beta(network, {});
+  const auto analyst = rules->alpha_beta(network, {.oracle = tables_of(*rules, 4)});
   for (uint64_t nodes = 1000; nodes < 2'000'000; nodes *= 2) {
     analyst->new_game(1);
     const Thought thought = analyst->think(*rules->board(kBookDraw), {.nodes = nodes});
@@ -80,13 +80,13 @@ TEST_F(Chances, WithoutTablesTheyFollowTheScoreAndFindTheDrawByFourThousandNodes
 }
 
 TEST_F(Chances, FitTheTables) {
-  const SharedRules informed = rules->with_tables({4, BUILD_DIR "/test-cache"});
+  const SharedOracle tables = tables_of(*rules, 4);
   Forecasts forecasts;
   for (const Opening& opening : generate_openings(*rules, 300)) {
     const auto board = opening.board(*rules);
     bool asked = false;
     play_out(*board, 300, [&] {
-      const Outcome truth = informed->adopt(*board)->verdict().outcome;
+      const Outcome truth = tables->verdict(*board).outcome;
       if (truth.finished() && !std::exchange(asked, true))
         forecasts.add(analysed(*board).draw, truth.drawn());
     });

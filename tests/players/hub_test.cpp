@@ -3,9 +3,10 @@
 #include <thread>
 
 #include "arena/match.hpp"
+#include "engine/search/simple_players.hpp"
 #include "io/process.hpp"
 #include "players/hub/client.hpp"
-#include "players/hub/score.hpp"
+#include "players/hub/message.hpp"
 #include "players/hub/server.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -13,7 +14,8 @@ namespace kingmaker {
 namespace {
 
 TEST(HubDialect, SpellsPositionsAndMovesAsPydraughtsDoes) {
-  const HubDialect& dialect = require_hub_dialect(*make_rules("checkers"));
+  const SharedRules rules = make_rules("checkers");
+  const HubDialect& dialect = require_hub_dialect(*rules);
   const auto board = checkers_at("B:W14,23,K32:B9,K1");
   EXPECT_EQ(dialect.position_text(*board), "WBeeeeeeeebeeeeeeeebeeeeweeeeeeeW");
   EXPECT_EQ(dialect.fen_of("WBeeeeeeeebeeeeeeeebeeeeweeeeeeeW"), board->fen());
@@ -49,7 +51,8 @@ class HubServerTest : public testing::Test {
   std::mutex mutex_;
   std::condition_variable arrived_;
   std::vector<std::string> lines_;
-  HubServer server_{make_rules("checkers"), baseline_entrant(make_rules("checkers"), 2), "1.0",
+  HubServer server_{{PlayerSpec::parse("baseline,depth=2"), {"checkers"}, {}},
+                    "1.0",
                     [this](const std::string& line) {
                       const std::scoped_lock lock(mutex_);
                       lines_.push_back(line);
@@ -97,7 +100,8 @@ TEST_F(HubServerTest, StopAndQuitAreHeardBehindCommandsThatWait) {
 }
 
 TEST_F(HubServerTest, AWinIsAHundredLessAHundredthForEachPly) {
-  const HubDialect& dialect = require_hub_dialect(*make_rules("checkers"));
+  const SharedRules rules = make_rules("checkers");
+  const HubDialect& dialect = require_hub_dialect(*rules);
   for (const auto& [fen, score] :
        {std::pair{"B:W5:BK6", "score=99.99 "}, {"W:W9:BK1,K2", "score=-99.98 "}}) {
     send({"pos pos=" + dialect.position_text(*checkers_at(fen)), "level depth=6", "go analyze"});
@@ -136,7 +140,7 @@ TEST(HubClient, AMisbehavingEngineForfeitsIsRestartedAndDoesNotOutliveTheMatch) 
                    {{"outsider",
                      [&] { return make_hub_player(make_rules("checkers"), engine); },
                      {.seconds = 0.001}},
-                    random_entrant()},
+                    Entrant{"random", make_random_player}},
                    std::vector{Opening{"W:W21-32:B1-11"}},
                    {.on_forfeit = [&](const std::string& report) { reports.push_back(report); }});
     EXPECT_EQ(result.games, 2);

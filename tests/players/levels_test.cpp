@@ -9,7 +9,7 @@ TEST(Levels, OnlyFullStrengthPlaysTheNewestShippedModel) {
   const SharedRules rules = make_rules("kalah");
   const auto plays = [&](const Level& level, const std::string& player) {
     return model_of(level.seated(PlayerSpec::parse(player), rules->info()), rules->info())
-        .fingerprint();
+        ->fingerprint();
   };
   const std::string path = SOURCE_DIR "/models/kalah.safetensors";
   const std::string newest = load_model(path).fingerprint();

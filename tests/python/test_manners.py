@@ -85,6 +85,24 @@ def test_ctrl_c_saves_a_run():
     assert 0 < stop.value.partial.games <= rows[0]["games"]
 
 
+def test_a_run_dies_with_the_python_that_started_it(script):
+    # A fork is killed in the middle of its run. The lock on the folder lasts as long as the trainer does.
+    script("""
+import os, signal, time, kingmaker
+if os.fork() == 0:
+    kingmaker.train(game="kalah", time="1h", out="k", progress=lambda row: os.kill(os.getpid(), signal.SIGKILL))
+assert os.WTERMSIG(os.wait()[1]) == signal.SIGKILL
+for attempt in range(100):
+    try:
+        kingmaker.train(out="k", progress=lambda row: False)
+        break
+    except kingmaker.Error:
+        time.sleep(0.05)
+else:
+    raise SystemExit("the trainer lives on")
+""")
+
+
 class MineError(Exception):
     pass
 

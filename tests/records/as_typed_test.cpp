@@ -175,8 +175,8 @@ TEST(AsTyped, WhatIsKeptAsProseDespiteItsLookIsNamed) {
         "[Event \"a\"]\n1. 11-15 [Result 1-0]", "\n[Result \"draw\"]\n1. 11-15 *"}) {
     const std::vector<GameRecord> games = read(text);
     ASSERT_EQ(games.size(), 1) << text;
-    EXPECT_TRUE(games[0].fault || !games[0].doubts.empty()) << text;
-    for (const Fault& doubt : games[0].doubts) EXPECT_EQ(doubt.line, 2) << text;
+    EXPECT_TRUE(games[0].fault || !games[0].warnings.empty()) << text;
+    for (const Fault& warning : games[0].warnings) EXPECT_EQ(warning.line, 2) << text;
   }
 }
 
@@ -185,7 +185,7 @@ TEST(AsTyped, OrdinaryProseIsKeptWholeAndQuietly) {
   const GameRecord game = read("1. 11-15 " + prose + " 22-18 *")[0];
   EXPECT_EQ(game.items.at(1).text, prose);
   EXPECT_THAT(moves_of(game), ElementsAre("11-15", "22-18"));
-  EXPECT_TRUE(game.doubts.empty());
+  EXPECT_TRUE(game.warnings.empty());
 }
 
 TEST(AsTyped, AWordIsAFaultOnlyIfItIsNearlyALegalMove) {

@@ -53,7 +53,7 @@ TEST(DraughtsFiles, AScoreAfterTheMovesIsNoMove) {
     const std::vector<GameRecord> games = read(tags + "1. 32-28 " + score, "international");
     ASSERT_EQ(games.size(), 1);
     EXPECT_EQ(games[0].result(), "1/2-1/2");
-    EXPECT_THAT(games[0].doubts, testing::IsEmpty());
+    EXPECT_THAT(games[0].warnings, testing::IsEmpty());
     EXPECT_EQ(to_pdn(games[0]), tags + "[GameType \"20\"]\n\n1. 32-28 *\n\n");
   }
 }

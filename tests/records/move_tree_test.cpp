@@ -49,7 +49,8 @@ TEST(MoveTree, LinesAreAddedPromotedAndRemoved) {
 
   tree.promote(jump);
   EXPECT_EQ(text_of(tree), "1. 11-15 22-18 (1... 23-19) 2. 15x22 25x18 (2... 26x17?! {rare}) *");
-  tree.clear_comments(nested);
+  for (const auto place : {&MoveTree::Node::preface, &MoveTree::Node::notes})
+    tree.rewrite(nested, place, "");
   tree.remove(tree.line().back());
   EXPECT_EQ(text_of(tree), "1. 11-15 22-18 (1... 23-19) 2. 15x22 26x17?! *");
   tree.remove(side);

@@ -2,6 +2,7 @@
 
 #include "arena/annotate.hpp"
 #include "arena/match.hpp"
+#include "engine/search/simple_players.hpp"
 #include "tests/support/records.hpp"
 
 namespace kingmaker {
@@ -106,9 +107,9 @@ TEST(Pdn, ADoubleForfeitIsAResult) {
 TEST(Pdn, QuietPliesSurviveSaving) {
   const std::string fen = "B:WK1:BK32:H79";
   const std::string saved =
-      to_pdn(Table(make_rules("checkers"), Opening{fen}, {}).record({"a", "b"}));
+      to_pdn(LiveGame(make_rules("checkers"), Opening{fen}, {}).record({"a", "b"}));
   for (const std::string& text : {cleaned(saved), cleaned("1. 9-13 /FEN \"" + fen + "\"/ *")}) {
-    Table table(make_rules("checkers"), read(text)[0], {});
+    LiveGame table(make_rules("checkers"), read(text)[0], {});
     table.play(0, 0);
     EXPECT_TRUE(table.outcome().drawn()) << text;
   }
@@ -224,7 +225,9 @@ TEST(Pdn, ATagThatComesAgainAfterACommentBeginsAGameHoweverItIsSpelled) {
 
 TEST(Pdn, GamesOfEveryVariantAreSavedAndReplayed) {
   for (const SharedRules& rules : all_variants()) {
-    play_match(rules, one_against_all(*rules, baseline_entrant(rules, 1), random_entrant()),
+    play_match(rules,
+               one_against_all(*rules, yardstick(rules, PlayerKind::kBaseline, 1),
+                               Entrant{"random", make_random_player}),
                std::vector{Opening()}, {.on_game = [](const MatchResult&, const GameRecord& game) {
                  expect_same_after_rewriting(game);
                }});

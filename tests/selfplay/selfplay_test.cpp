@@ -14,9 +14,9 @@ const std::atomic<bool> kNever = false;
 
 const EpisodeSettings kWholeGames{.settled_chance = 2};
 
-Harvest play(const SharedRules& rules, const EpisodeSettings& settings, int games,
-             uint64_t seed = 1) {
-  return SelfPlay(rules, settings, 1).play(blank_network, games, seed, kNever).value_or(Harvest());
+PlayedGames play(const SharedRules& rules, const EpisodeSettings& settings, int games,
+                 uint64_t seed = 1) {
+  return SelfPlay(rules, settings, 1).play(blank_network, games, seed, kNever);
 }
 
 Batch batch_of(const Encoding& encoding, const Samples& samples) {
@@ -109,11 +109,10 @@ TEST(SelfPlay, InterleavedGamesFillEveryBatch) {
   // Which games end first depends on the threads, so none may be shortened by a random opening.
   SelfPlay selfplay(make_rules("kalah"), {.opening_plies = 0, .settled_chance = 2}, 16);
   for (uint64_t round = 0; round < 3; ++round) {
-    const Harvest harvest =
-        selfplay.play([] { return std::make_unique<Counting>(); }, 10, round, kNever)
-            .value_or(Harvest());
-    EXPECT_EQ(harvest.games, 10);
-    EXPECT_GT(harvest.samples.size(), 50);
+    const PlayedGames played =
+        selfplay.play([] { return std::make_unique<Counting>(); }, 10, round, kNever);
+    EXPECT_EQ(played.games, 10);
+    EXPECT_GT(played.samples.size(), 50);
   }
 }
 
@@ -124,7 +123,7 @@ TEST(SelfPlay, AFewOfManyInterleavedGamesAreAsLongAsAny) {
     double samples = 0;
     for (uint64_t seed = 0; seed < 50; ++seed) {
       samples += SelfPlay(rules, settings, in_flight, first, order)
-                     .play_some(blank_network, 8, seed, kNever)
+                     .play(blank_network, 8, seed, kNever)
                      .samples.size();
     }
     return samples / 400;
@@ -136,7 +135,7 @@ TEST(SelfPlay, AFewOfManyInterleavedGamesAreAsLongAsAny) {
   const auto samples_of_a_run = [&](int in_flight) {
     SelfPlay selfplay(rules, settings, in_flight, 2, GameOrder::kAsEnded);
     return tbb::task_arena(1).execute(
-        [&] { return 1.0 * selfplay.play_some(blank_network, 20'000, 1, kNever).samples.size(); });
+        [&] { return 1.0 * selfplay.play(blank_network, 20'000, 1, kNever).samples.size(); });
   };
   EXPECT_NEAR(samples_of_a_run(64) / samples_of_a_run(1), 1, 0.1);
 }
@@ -154,9 +153,9 @@ TEST(SelfPlay, BatchesThatBeginSmallFinishGamesEarlyAndGrowToTheirSize) {
   const EvaluatorSource network = [&] { return std::make_unique<Noting>(sizes); };
   tbb::task_arena(1).execute([&] {
     SelfPlay selfplay(make_rules("connect-four"), {.opening_plies = 0}, 64, 2);
-    EXPECT_EQ(selfplay.play_some(network, 2, 1, kNever).games, 2);
+    EXPECT_EQ(selfplay.play(network, 2, 1, kNever).games, 2);
     EXPECT_LE(std::ranges::max(sizes), 4);
-    selfplay.play_some(network, 300, 2, kNever);
+    selfplay.play(network, 300, 2, kNever);
   });
   EXPECT_EQ(sizes.back(), 64);
 }
@@ -176,10 +175,9 @@ TEST(SelfPlay, AnAnswerIsNotReadBeforeItIsCollected) {
   };
   const auto words_of = [](const EvaluatorSource& network) {
     SelfPlay selfplay(make_rules("kalah"), kWholeGames, 4);
-    Harvest harvest;
-    for (const uint64_t round : {1, 2, 3})
-      harvest.add(selfplay.play(network, 5, round, kNever).value_or(Harvest()));
-    return harvest.samples.words();
+    PlayedGames played;
+    for (const uint64_t round : {1, 2, 3}) played.add(selfplay.play(network, 5, round, kNever));
+    return played.samples.words();
   };
   tbb::task_arena(1).execute([&] {
     EXPECT_EQ(words_of([] { return std::make_unique<Late>(); }), words_of(blank_network));
@@ -188,7 +186,8 @@ TEST(SelfPlay, AnAnswerIsNotReadBeforeItIsCollected) {
 
 TEST(SelfPlay, AStoppedRoundYieldsNothing) {
   const std::atomic<bool> stop = true;
-  EXPECT_FALSE(SelfPlay(make_rules("checkers"), kWholeGames, 1).play(blank_network, 4, 1, stop));
+  EXPECT_EQ(SelfPlay(make_rules("checkers"), kWholeGames, 1).play(blank_network, 4, 1, stop).games,
+            0);
 }
 
 TEST(Samples, OnesThatDoNotFitTheGameAreRefused) {

@@ -13,9 +13,9 @@ int main(int count, char** words) try {
   using namespace kingmaker;
   const std::string fault = count > 1 ? words[1] : "";
   if (count > 2) append_to_file(words[2], std::to_string(::getpid()) + "\n");
-  HubServer server(make_rules("checkers"), random_entrant(), "1", [](const std::string& line) {
-    std::cout << line << '\n' << std::flush;
-  });
+  HubServer server({PlayerSpec::parse("random"), {"checkers"}, {}}, "1",
+                   [](const std::string& line) { std::cout << line << '\n'
+                                                           << std::flush; });
   int moves = 0;
   for (std::string line; std::getline(std::cin, line);) {
     if (line == "new-game" && fault == "slow") {

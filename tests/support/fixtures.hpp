@@ -111,4 +111,19 @@ inline std::vector<Query> random_queries(const Rules& rules, int count) {
   return queries;
 }
 
+inline SharedOracle tables_of(const Rules& rules, int pieces,
+                              const Path& folder = BUILD_DIR "/test-cache") {
+  return rules.endgames()->open({pieces, folder});
+}
+
+/// The bytes of each of a cache's tables for checkers.
+inline std::map<Path, std::string> table_files(const Path& cache) {
+  std::map<Path, std::string> files;
+  for (const auto& item : std::filesystem::directory_iterator(cache / "checkers.v2")) {
+    if (item.path().extension() == ".tablebase")
+      files[item.path().filename()] = contents(item.path());
+  }
+  return files;
+}
+
 }  // namespace kingmaker

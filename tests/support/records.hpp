@@ -9,18 +9,18 @@
 
 namespace kingmaker {
 
-/// Replayed, with every warning among the doubts of its game or, after the last, of that.
+/// Replayed, with every warning among the warnings of its game or, after the last, of that.
 inline std::vector<GameRecord> read(const std::string& text, const std::string& game = "checkers") {
   std::istringstream stream(text);
   PdnReader reader(stream);
   Replayer replayer(make_rules(game), Replayer::kAnyGame);
   std::vector<GameRecord> games;
   while (auto record = reader.next()) {
-    record->doubts = replayer.replay(*record).warnings;
+    record->warnings = replayer.replay(*record).warnings;
     games.push_back(std::move(*record));
   }
   if (!games.empty())
-    std::ranges::copy(reader.closing_doubts(), std::back_inserter(games.back().doubts));
+    std::ranges::copy(reader.closing_warnings(), std::back_inserter(games.back().warnings));
   return games;
 }
 

@@ -209,7 +209,6 @@ class LearnerTest : public testing::Test {
     window = ReplayWindow();
     window.add(SelfPlay(rules, {.settled_chance = 2, .max_moves = 30}, 1)
                    .play(blank_network, 4, 1, never)
-                   .value_or(Harvest())
                    .samples);
   }
 
@@ -398,9 +397,17 @@ TEST_F(LearnerTest, SoapLearnsTheShippedModelsValuesInFewerStepsThanAdamW) {
   EpisodeSettings quick{.td_lambda = 0};
   quick.search.simulations = 4;
   window.add(SelfPlay(make_rules("checkers"), quick, 1)
-                 .play(native_network(load_model(SOURCE_DIR "/models/checkers.safetensors")), 2000, 1, never)
-                 .value_or(Harvest())
+                 .play(native_network(load_model(SOURCE_DIR "/models/checkers.safetensors")), 2000,
+                       1, never)
                  .samples);
+  // No network's loss can be below the entropy of the targets, so only the rest is compared.
+  double entropy = 0;
+  for (int step = 250; step < 300; ++step) {
+    Batch batch;
+    window.draw(model.encoding, 1024, Random(step), batch);
+    for (const float target : batch.value_targets)
+      entropy -= target * std::log(target + 1e-9) / 1024;
+  }
   const auto last_loss = [&](int basis_steps) {
     Learner learner(model, {model.tensors}, {.batch = 1024, .basis_steps = basis_steps}, 1);
     for (int step = 0; step < 300; ++step) {
@@ -411,9 +418,9 @@ TEST_F(LearnerTest, SoapLearnsTheShippedModelsValuesInFewerStepsThanAdamW) {
       if (step == 249) learner.take_losses();
     }
     EXPECT_EQ(learner.state().bases.empty(), basis_steps == 0);
-    return learner.take_losses().value / 50;
+    return (learner.take_losses().value - entropy) / 50;
   };
-  EXPECT_LT(last_loss(64), last_loss(0) - 0.01);
+  EXPECT_LT(last_loss(64), 0.9 * last_loss(0));
 }
 
 TEST_F(LearnerTest, ItGoesOnFromItsStateAsIfNeverStopped) {

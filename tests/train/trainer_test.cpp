@@ -128,7 +128,8 @@ TEST(Trainer, AShortSeededRunLearns) {
     const Scratch folder;
     const auto score = [&](const Model& model) {
       const Entrant policy{"policy", [&] { return make_policy_player(native_network(model)()); }};
-      return play_match(rules, {policy, random_entrant()}, generate_openings(*rules, 100))
+      return play_match(rules, {policy, Entrant{"random", make_random_player}},
+                        generate_openings(*rules, 100))
           .score()
           .mean;
     };
@@ -245,10 +246,8 @@ TEST(RunFolder, ThinningKeepsTheFirstTheNewestAndTheBest) {
 
 TEST(ReplayWindow, GrowsWithTheRunUpToItsCap) {
   const SharedRules rules = make_rules("checkers");
-  const Samples round = SelfPlay(rules, {.settled_chance = 2}, 1)
-                            .play(blank_network, 8, 1, kNever)
-                            .value_or(Harvest())
-                            .samples;
+  const Samples round =
+      SelfPlay(rules, {.settled_chance = 2}, 1).play(blank_network, 8, 1, kNever).samples;
   ReplayWindow window;
   for (int64_t rounds = 1; rounds <= 400; ++rounds) {
     window.add(round);

@@ -1,4 +1,4 @@
-// Games that the page has no look for: Connect Four, and those of plugins.
+// Connect Four, which is drawn from its grid, and the games of plugins.
 import assert from 'node:assert/strict';
 import { pageTest } from './browser.js';
 
@@ -31,4 +31,20 @@ pageTest('a plugin without a grid gets its diagram and a list of moves', async (
   await tab.press('T3');
   await tab.shows(tab.board, /^o{18}\s*$/);
   assert.deepEqual(await tab.moves(), ['T3']);
+});
+
+pageTest('a plugin can have lines, pieces in hand and a move that removes a piece', async (tab) => {
+  await tab.newGame({ Game: 'morris', Black: 'human' });
+  for (const [turn, cell] of ['a7', 'a1', 'd7', 'd1'].entries()) {
+    await tab.pick(cell);
+    await tab.reaches(turn + 1);
+  }
+  assert.equal(await tab.board.locator('.lines polyline').count(), 32);
+  assert.equal(await tab.cell('White').getAttribute('aria-label'), "White's hand, White man, 7 of them");
+  await tab.pick('g7');
+  assert.deepEqual(await tab.marked('target'), ['a1', 'd1']);
+  await tab.pick('d1');
+  await tab.reaches(5);
+  assert.equal((await tab.moves()).at(-1), 'g7-d1');
+  assert.match(await tab.cell('d1').getAttribute('aria-label'), /^d1, empty/);
 });

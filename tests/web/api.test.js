@@ -30,6 +30,7 @@ for (const [what, status, cause, ...asked] of [
   ['too long a think', 400, /to 30/, 'move', { seconds: 31 }],
   ['too many lines', 400, /'lines' must be from 1 to 5/, 'analyse', { lines: 6 }],
   ['an unknown level', 400, /no level 'god'/, 'move', { level: 'god' }],
+  ['a piece on no cell', 400, /no cell '33'/, 'position', { pieces: [{ cell: '33' }] }],
   ['a missing parameter', 400, /needs 'id'/, 'run'],
   ['a tag that is no name', 400, /cannot name a tag/, 'pdn/write', { tags: { 'a "b"]': 'c' } }],
   ['a foreign Host', 403, /Host 'example.org'/, 'catalog', undefined, { headers: { Host: 'example.org' } }],

@@ -6,7 +6,7 @@ import { after, test } from 'node:test';
 import { chromium, firefox } from 'playwright-core';
 import { eventually, startServer } from './server.js';
 
-export const server = await startServer(...['reversi', 'pile'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
+export const server = await startServer(...['reversi', 'pile', 'morris'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
   '--game', 'checkers');
 const { CHROMIUM, FIREFOX } = process.env;
 const browsers = {};

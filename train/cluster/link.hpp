@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -34,5 +35,10 @@ class Link {
   /// Ends the job in good order, and returns once the other end has done so too.
   virtual void close() = 0;
 };
+
+/// Null unless a launcher seems to have started this process among others; the job may still turn
+/// out to have one rank. Throws if the program is built without MPI. With `threads` 0, the ranks on
+/// a machine share the cores that they may use.
+std::unique_ptr<Link> join_mpi_job(int threads);
 
 }  // namespace kingmaker

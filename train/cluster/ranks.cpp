@@ -5,8 +5,8 @@
 #include "engine/catalog.hpp"
 #include "io/error.hpp"
 #include "train/config.hpp"
-#include "train/crew.hpp"
 #include "train/shard.hpp"
+#include "train/thread_pool.hpp"
 
 namespace kingmaker {
 namespace {
@@ -31,13 +31,13 @@ std::pair<json, std::string_view> unpacked(const Message& message) {
   return {std::move(header), std::string_view(message.bytes).substr(end + 1)};
 }
 
-std::string answer_to(int64_t round, const Harvest& harvest, const GameInfo& game) {
+std::string answer_to(int64_t round, const PlayedGames& played, const GameInfo& game) {
   return packed({{"round", round},
-                 {"games", harvest.games},
-                 {"decisive_games", harvest.decisive_games},
-                 {"plies", harvest.plies},
-                 {"longest_game", harvest.longest_game}},
-                encode_shard(game.label(), {&harvest.samples}));
+                 {"games", played.games},
+                 {"decisive_games", played.decisive_games},
+                 {"plies", played.plies},
+                 {"longest_game", played.longest_game}},
+                encode_shard(game.label(), {&played.samples}));
 }
 
 Settings player_settings(const Model& model, const Link& link) {
@@ -100,9 +100,9 @@ void Dispatcher::accept(const Message& message) {
     lag_.dropped_games += header.at("games").get<int64_t>();
     player.divisor = std::min(2 * player.divisor, newest_.games);
   } else {
-    harvest_.add(Harvest{std::move(decode_shard(shard, game_).at(0)), header.at("games"),
-                         header.at("decisive_games"), header.at("plies"),
-                         header.at("longest_game")});
+    harvest_.add(PlayedGames{std::move(decode_shard(shard, game_).at(0)), header.at("games"),
+                             header.at("decisive_games"), header.at("plies"),
+                             header.at("longest_game")});
     lag_.rounds = std::max(lag_.rounds, age);
     if (age <= kOrdersEach) player.divisor = std::max(1, player.divisor / 2);
   }
@@ -114,7 +114,7 @@ void play_for_learner(Link& link, const std::atomic<bool>& stop) {
   Model model;
   SharedRules rules;
   std::optional<LocalSupply> supply;
-  std::optional<Crew> crew;
+  std::optional<ThreadPool> pool;
   std::deque<int64_t> rounds;
   while (!stop && !link.closed()) {
     if (const std::optional<Message> message = link.receive(kLookSeconds)) {
@@ -125,16 +125,16 @@ void play_for_learner(Link& link, const std::atomic<bool>& stop) {
         rules = rules_of(model);
         supply.emplace(rules, settings, placement_of(settings));
         // Its leader only minds the link.
-        crew.emplace(link.threads() + 1, std::bind_front(&Supply::work, &*supply));
+        pool.emplace(link.threads() + 1, std::bind_front(&Supply::work, &*supply));
       }
       supply->order(model, {header.at("games"), header.at("seed"), header.at("guidance")});
       rounds.push_back(header.at("round"));
-      crew->wake();
+      pool->wake();
     }
     if (rounds.empty()) continue;
-    crew->check();
+    pool->check();
     if (!supply->ready()) continue;
-    link.send({0, answer_to(rounds.front(), supply->take().harvest, rules->info())});
+    link.send({0, answer_to(rounds.front(), supply->take().played, rules->info())});
     rounds.pop_front();
   }
 }

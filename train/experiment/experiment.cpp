@@ -6,8 +6,8 @@
 #include <set>
 #include <thread>
 
-#include "arena/workers.hpp"
 #include "io/alarm.hpp"
+#include "io/workers.hpp"
 #include "storage/run_folder.hpp"
 #include "train/experiment/schedule.hpp"
 
@@ -38,31 +38,31 @@ double usual_deviation(double training_seconds) {
   constexpr double kOfTraining = 22;
   constexpr double kOfOneOpening = 170;
   constexpr double kOpeningsPerSecond = 17;
-  const double openings = std::clamp(training_seconds * Apparatus::kEndShare * kOpeningsPerSecond,
-                                     4.0, double{Apparatus::kOpenings});
+  const double openings = std::clamp(training_seconds * TrialRunner::kEndShare * kOpeningsPerSecond,
+                                     4.0, double{TrialRunner::kOpenings});
   return std::hypot(kOfTraining, kOfOneOpening / std::sqrt(openings));
 }
 
-Forecast forecast_of(const Apparatus& apparatus, const Schedule& schedule, int workers) {
+Forecast forecast_of(const TrialRunner& runner, const Schedule& schedule, int workers) {
   constexpr double kStartSeconds = 2;
   constexpr int kLeastSeeds = 4;
   const Design& design = schedule.design();
   const auto training_seconds = [&](int arm) -> std::optional<double> {
-    if (!apparatus.budget(arm).in_games) return apparatus.budget(arm).amount;
+    if (!runner.budget(arm).in_games) return runner.budget(arm).amount;
     const auto done = schedule.trials().lower_bound({arm, 0});
     if (done == schedule.trials().end() || done->first.arm != arm) return std::nullopt;
     return done->second.work.seconds;
   };
   const std::vector<TrialId> remaining = schedule.remaining();
-  Forecast forecast{apparatus.rules()->info().label(), static_cast<int>(design.arms.size()),
+  Forecast forecast{runner.rules()->info().label(), static_cast<int>(design.arms.size()),
                     design.seeds, workers, static_cast<int>(remaining.size())};
   double seconds = 0;
   for (const TrialId id : remaining) {
     if (!schedule.trials().contains(id))
-      seconds += training_seconds(id.arm).value_or(NAN) / apparatus.threads() + kStartSeconds;
+      seconds += training_seconds(id.arm).value_or(NAN) / runner.threads() + kStartSeconds;
     seconds += training_seconds(0).value_or(NAN) *
-               ((id.arm >= 0 ? Apparatus::kCheckpoints * Apparatus::kCheckpointShare : 0) +
-                (id.arm != 0 ? Apparatus::kEndShare : 0));
+               ((id.arm >= 0 ? TrialRunner::kCheckpoints * TrialRunner::kCheckpointShare : 0) +
+                (id.arm != 0 ? TrialRunner::kEndShare : 0));
   }
   if (!std::isnan(seconds))
     forecast.seconds_left = seconds / std::clamp(forecast.trials_left, 1, workers);
@@ -79,8 +79,8 @@ Forecast forecast_of(const Apparatus& apparatus, const Schedule& schedule, int w
   return forecast;
 }
 
-int workers_for(const Apparatus& apparatus) {
-  return std::max(1, available_threads() / apparatus.threads());
+int workers_for(const TrialRunner& runner) {
+  return std::max(1, available_threads() / runner.threads());
 }
 
 class Experiment {
@@ -88,20 +88,20 @@ class Experiment {
   Experiment(const ExperimentRequest& request, const Design& design, const Notices& notices)
       : request_(request),
         notices_(notices),
-        apparatus_(design, request.program, ExperimentFolder(request.out), notices),
+        runner_(design, request.program, ExperimentFolder(request.out), notices),
         folder_(request.out),
         schedule_(folder_, folder_.enrol(design)) {
-    apparatus_.inputs().keep(notices);
+    runner_.inputs().keep(notices);
   }
 
   ExperimentReport run() {
     schedule_.refresh();
-    request_.on_start(forecast_of(apparatus_, schedule_, workers_));
+    request_.on_start(forecast_of(runner_, schedule_, workers_));
     if (!schedule_.remaining().empty()) {
       const std::jthread teller([&](const std::stop_token& cancelled) {
         while (sleep_unless(cancelled, 1)) {
           const std::scoped_lock lock(mutex_);
-          request_.on_progress(forecast_of(apparatus_, schedule_, workers_), report());
+          request_.on_progress(forecast_of(runner_, schedule_, workers_), report());
         }
       });
       run_workers(workers_, request_.stop, [&](const std::atomic<bool>& stop) { work(stop); });
@@ -140,9 +140,9 @@ class Experiment {
 
   void perform(Schedule::Task& task, const std::atomic<bool>& stop) const {
     if (task.trained) {
-      task.trained->measurements = apparatus_.rate(folder_, task.id, stop);
+      task.trained->measurements = runner_.rate(folder_, task.id, stop);
       if (task.trained->rated()) folder_.save(task.id, *task.trained);
-    } else if (const std::optional<Trial> trial = apparatus_.train(folder_, task.id, stop)) {
+    } else if (const std::optional<Trial> trial = runner_.train(folder_, task.id, stop)) {
       folder_.save(task.id, *trial);
       // The replay window is nearly all of a run's size.
       std::filesystem::remove_all(RunFolder(folder_.run(task.id)).resume_folder());
@@ -151,8 +151,8 @@ class Experiment {
 
   ExperimentReport report() const {
     ExperimentReport report{
-        .game = apparatus_.rules()->info().label(),
-        .play = apparatus_.play(),
+        .game = runner_.rules()->info().label(),
+        .play = runner_.play(),
         .seeds = schedule_.design().seeds,
         .finished = schedule_.remaining().empty() && schedule_.failures().empty(),
         .folder = folder_.root()};
@@ -184,9 +184,9 @@ class Experiment {
 
   const ExperimentRequest& request_;
   const Notices& notices_;
-  Apparatus apparatus_;
+  TrialRunner runner_;
   ExperimentFolder folder_;
-  int workers_ = workers_for(apparatus_);
+  int workers_ = workers_for(runner_);
   std::mutex mutex_;
   Schedule schedule_;
 };
@@ -196,11 +196,11 @@ class Experiment {
 Forecast plan_experiment(const ExperimentRequest& request, const Notices& notices) {
   const Design design = design_of(request);
   const ExperimentFolder folder(request.out);
-  const Apparatus apparatus(design, request.program, folder, notices);
+  const TrialRunner runner(design, request.program, folder, notices);
   folder.require_fit(design);
   Schedule schedule(folder, design);
   schedule.refresh();
-  return forecast_of(apparatus, schedule, workers_for(apparatus));
+  return forecast_of(runner, schedule, workers_for(runner));
 }
 
 ExperimentReport run_experiment(const ExperimentRequest& request, const Notices& notices) {

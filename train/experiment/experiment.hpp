@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "train/experiment/apparatus.hpp"
 #include "train/experiment/report.hpp"
+#include "train/experiment/runner.hpp"
 
 namespace kingmaker {
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 
-#include "arena/statistics.hpp"
+#include "stats/statistics.hpp"
 
 namespace kingmaker {
 

@@ -133,7 +133,7 @@ void summarise(const Design& design, const Trials& trials, ExperimentReport& rep
   }
 }
 
-std::string results_json(const ExperimentReport& report) {
+Json results_json(const ExperimentReport& report) {
   Json json{{"game", report.game},
             {"play", report.play},
             {"seeds", report.seeds},
@@ -159,7 +159,7 @@ std::string results_json(const ExperimentReport& report) {
     }
     json["arms"].push_back(row);
   }
-  return json_line(json);
+  return json;
 }
 
 void write_results(const ExperimentReport& report, const Design& design, const Trials& trials) {
@@ -168,7 +168,7 @@ void write_results(const ExperimentReport& report, const Design& design, const T
             "processor time of training", "Elo"};
   for (const ArmReport& arm : report.arms)
     plot.curves.push_back({fmt::format("{}, {} seeds", arm.name, arm.finding.seeds), arm.curve});
-  write_file(folder.results(".json"), results_json(report));
+  write_file(folder.results(".json"), json_line(results_json(report)));
   write_file(folder.results(".csv"), arms_csv(report));
   write_file(folder.results(".svg"), plot_svg(plot));
   write_file(folder.trials_table(), trials_csv(design, trials));

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "arena/plot.hpp"
+#include "io/json.hpp"
+#include "stats/plot.hpp"
 #include "train/experiment/folder.hpp"
 #include "train/experiment/inference.hpp"
 
@@ -45,7 +46,7 @@ struct ExperimentReport {
 /// Fills in the arms and what a doubling is worth.
 void summarise(const Design& design, const Trials& trials, ExperimentReport& report);
 
-std::string results_json(const ExperimentReport& report);
+Json results_json(const ExperimentReport& report);
 /// The JSON, a CSV of the arms and one of the trials, and the figure.
 void write_results(const ExperimentReport& report, const Design& design, const Trials& trials);
 

@@ -91,16 +91,24 @@ interface Survey {
 
 interface Move { move: string; route: string[] }
 interface Turn { move: string | null; seat: number; action: number; mark: string; fen: string; saved_fen: string }
-interface Grid {
-  rows: number;
-  columns: number;
-  drops: boolean;
-  cells: { name: string; row: number; column: number; seat: number | null; kind: number }[];
+/** A place on a board, by its centre. The origin is the middle of the board. */
+interface Cell { name: string; title: string; x: number; y: number; height: number; home: number | null }
+interface Piece { cell: string; seat: number; kind: number; count: number }
+interface Drawing {
+  style: string;
+  width: number;
+  height: number;
+  cells: Cell[];
+  lines: string[][];
+  pieces: Piece[];
+  kinds: string[];
+  turns: number[];
+  hops: string[][];
 }
 interface State extends Variant {
-  /** Both are absent for a game that the page has a look for. */
-  grid?: Grid | null;
-  diagram?: string;
+  drawing: Drawing | null;
+  diagram: string;
+  can_set_up: boolean;
   has_referee: boolean;
   can_lose_turn: boolean;
   seats: string[];
@@ -110,13 +118,13 @@ interface State extends Variant {
   result: string;
   winner: number | null;
   ending: string;
-  legal: (Move & { routes?: string[][] })[];
+  legal: (Move & { routes?: string[][]; picks?: string[] })[];
   must_capture: boolean;
   touched: string;
   clocks: number[];
   allowance: number | null;
   last_route: string[];
-  earlier_fen: string | null;
+  last_effects: { text: string; from: string[]; to: string }[];
   history: Turn[];
 }
 
@@ -175,30 +183,5 @@ interface Terms {
   byLot: boolean;
 }
 
-/** A place on a board, by its centre. The origin is the middle of the board. */
-interface Cell { name: string; x: number; y: number; height?: number; home?: number; idle?: boolean }
-interface Piece { seat: number; king?: boolean; stones?: number }
 type Pieces = Map<string, Piece>;
 interface Arrow { route: string[]; kind: 'prior' | 'search' | 'hint'; weight: number }
-
-/** Something that a move does after its sowing, with the holes whose stones it carries off. */
-interface Incident { from: string[]; to: string; text: string }
-
-/** How a game is drawn, and how its positions are spelled. Only the server says what is legal. */
-interface Look {
-  width: number;
-  height: number;
-  draughts?: boolean;
-  cells(seats: number): Cell[];
-  /** The degrees to turn the board so that a seat is at the bottom. */
-  turn(seat: number, seats: number): number;
-  read(fen: string, state: State): Pieces;
-  write?(pieces: Pieces, mover: number, seats: string[]): string;
-  describe(cell: string, piece: Piece | undefined, seats: string[]): string;
-  /** The places that a person picks, in order, to make a move. */
-  picks(route: string[]): string[];
-  /** For a game in which a chain of hops may stop anywhere: the places that it can go on to. */
-  hops?(path: string[], pieces: Pieces): string[];
-  /** For a game of sowing: what the last move did besides. */
-  incidents?(state: State): Incident[];
-}

@@ -1,52 +1,53 @@
+// American checkers, with a move generator of its own that is faster than the family's.
+//
+// Black starts on squares 1-12 and moves first; White starts on 21-32. A man steps or jumps
+// diagonally forward, a king in all four directions. Capture is compulsory: the mover picks any
+// capture but must finish it, and jumps no piece twice. A man that reaches the far row is crowned,
+// which ends the move. A player with no move loses. The third occurrence of a position is a draw,
+// and so are 80 plies without a capture or a move of a man.
 #pragma once
 
-#include "engine/game.hpp"
-#include "engine/games/checkers/evaluation.hpp"
-#include "engine/games/checkers/notation.hpp"
-#include "engine/games/checkers/position.hpp"
-#include "engine/games/checkers/tablebase.hpp"
-#include "engine/games/draughts/evaluation.hpp"
-#include "engine/games/draughts/fen.hpp"
-#include "engine/games/draughts/notation.hpp"
-#include "engine/games/draughts/squares.hpp"
-#include "engine/random.hpp"
+#include "engine/games/draughts/draughts.hpp"
 
-namespace kingmaker::checkers {
+namespace kingmaker::draughts {
 
-/// American checkers as a Game. The rules are stated in position.hpp.
-class Checkers {
+/// What it does not hide of its family's members, such as the notation, it shares. Its moves come
+/// in another order, on which the ladder and stored games rest.
+class Checkers : public Draughts {
  public:
-  using Position = checkers::Position;
-  using Move = checkers::Move;
-  static constexpr int kMoveCapacity = checkers::kMoveCapacity;
+  /// Jumps move on four separate lattices of nine edges each, which keeps far below this.
+  static constexpr int kMoveCapacity = 128;
+  using Moves = FixedList<Move, kMoveCapacity>;
 
-  explicit Checkers(std::shared_ptr<const Tablebase> tables = nullptr)
-      : tables_(std::move(tables)) {}
+  Checkers() : Draughts(kAmerican) {}
 
-  static GameInfo info();
-  static Position start() { return {unpacked(0x00000fff), unpacked(0xfff00000)}; }
-  static int mover(const Position& position) { return position.mover; }
   static void generate(const Position& position, Moves& moves) {
-    checkers::generate(position, moves);
+    if (const Bitboard takers = jumpers(position)) return generate_jumps(position, takers, moves);
+#pragma GCC unroll 4
+    for (int direction = 0; direction < 4; ++direction) {
+      for (const int from : SetBits(steppers(position, direction))) {
+        moves.push_back({0, static_cast<uint32_t>(direction), static_cast<uint8_t>(from),
+                         static_cast<uint8_t>(from + kShape.steps[direction])});
+      }
+    }
   }
-  static int count_moves(const Position& position) { return checkers::count_moves(position); }
-  static Position after(const Position& position, const Move& move) { return position.after(move); }
+
+  static int count_moves(const Position& position) {
+    const Bitboard takers = jumpers(position);
+    if (takers == 0) return count_steps(position);
+    Moves moves;
+    generate_jumps(position, takers, moves);
+    return moves.size();
+  }
+
+  static Position after(const Position& position, const Move& move) {
+    return draughts::after(kAmerican, position, move);
+  }
 
   static Outcome outcome(const Position& position, bool has_move) {
     if (!has_move) return Outcome::win_for(1 - position.mover);
     if (position.enemy == 0) return Outcome::win_for(position.mover);  // only in a set-up position
-    return position.quiet_plies >= kQuietPlyLimit ? Outcome::draw() : Outcome();
-  }
-
-  Verdict verdict(const Position& position) const {
-    return tables_ ? tables_->probe(position) : Verdict{};
-  }
-  Verdict verdict_in_game(const Position& position, std::span<const Position> barred) const {
-    return tables_ ? tables_->prove(position, barred) : Verdict{};
-  }
-
-  static int longest_proof(const Position& position) {
-    return position.quiet_plies == 0 ? kAnyProof : kQuietPlyLimit - position.quiet_plies;
+    return position.quiet_plies >= kAmerican.quiet_limit ? Outcome::draw() : Outcome();
   }
 
   static uint64_t key(const Position& position) {
@@ -55,59 +56,52 @@ class Checkers {
   }
 
   static int score(const Position& position, int seat) {
-    return seat == kBlack ? evaluate(position) : -evaluate(position);
+    return seat == 0 ? evaluate(position) : -evaluate(position);
   }
 
-  /// Four planes of 32 squares: the mover's men and kings, then the opponent's. For White the
-  /// board is turned round, so the mover always starts on the low squares.
-  static void describe(const Position& position, FeatureSet& features) {
-    features.words[0] = position.planes(position.own);
-    features.words[1] = position.planes(position.enemy);
-  }
-
-  /// The first direction and the from-square, as the mover sees them.
-  static PolicyIndex policy_index(const Position& position, const Move& move) {
-    const int index = static_cast<int>(move.route & 3) * 32 + square_of_bit(move.from) - 1;
-    return {static_cast<uint16_t>(position.mover == kBlack ? index : index ^ (64 | 31)), 0};
-  }
-
-  static int quiet_plies(const Position& position) { return position.quiet_plies; }
-  static bool must_capture(const Position& position) { return position.jumpers() != 0; }
-  static bool threatened(const Position& position) { return position.passed().jumpers() != 0; }
+  static bool must_capture(const Position& position) { return jumpers(position) != 0; }
+  static bool threatened(const Position& position) { return must_capture(position.passed()); }
 
   static int promise(const Position& position, const Move& move) {
     if (move.captured != 0) return std::popcount(move.captured);
-    const bool man = (position.kings & bit(move.from)) == 0;
-    return man && (kCrowningRow[position.mover] & bit(move.to)) != 0 ? 1 : 0;
-  }
-
-  static Outcome referee(const Position& position) {
-    return draughts::referees_call(draughts::kAmerican, general(position));
-  }
-
-  static Position after_lost_turn(const Position& position) { return position.passed(); }
-
-  static std::string position_text(const Position& position) { return fen_of(position); }
-  static std::string saved_text(const Position& position) {
-    return draughts::saved_fen_of(draughts::kAmerican, general(position));
-  }
-  static Position parse_position(std::string_view text) { return parse_fen(text); }
-  static std::string move_text(const Position& /*position*/, const Move& move) {
-    return text_of(move);
-  }
-  static std::vector<std::string> route(const Position& /*position*/, const Move& move) {
-    return draughts::route_of(draughts::kAmerican, {}, general(move));
-  }
-  static std::vector<int> matching(const Position& /*position*/, const Moves& moves,
-                                   std::string_view text) {
-    return matching_moves(moves, text);
-  }
-  static std::string diagram(const Position& position, int seat) {
-    return diagram_of(position, seat);
+    return crowns(kAmerican, position, move) ? 1 : 0;
   }
 
  private:
-  std::shared_ptr<const Tablebase> tables_;
+  static constexpr const Geometry& kShape = kBoard<8>;
+
+  static Bitboard vacant(const Position& position) { return kShape.all & ~position.occupied(); }
+  /// The mover's pieces that may go in a direction.
+  static Bitboard heading(const Position& position, int direction) {
+    return position.own & ((direction >> 1) == position.mover ? kShape.all : position.kings);
+  }
+  static Bitboard steppers(const Position& position, int direction) {
+    return heading(position, direction) & stepped(vacant(position), -kShape.steps[direction]);
+  }
+
+  static int count_steps(const Position& position) {
+    int steps = 0;
+#pragma GCC unroll 4
+    for (int direction = 0; direction < 4; ++direction)
+      steps += std::popcount(steppers(position, direction));
+    return steps;
+  }
+
+  static Bitboard jumpers(const Position& position) {
+    Bitboard found = 0;
+#pragma GCC unroll 4
+    for (int direction = 0; direction < 4; ++direction) {
+      const int back = -kShape.steps[direction];
+      found |= heading(position, direction) &
+               stepped(position.enemy & stepped(vacant(position), back), back);
+    }
+    return found;
+  }
+
+  /// Appends every complete jump by the pieces in `takers`.
+  static void generate_jumps(const Position& position, Bitboard takers, Moves& moves);
+  /// The baseline's opinion of a quiet position, for Black, with 100 for a man.
+  static int evaluate(const Position& position);
 };
 
-}  // namespace kingmaker::checkers
+}  // namespace kingmaker::draughts

@@ -10,6 +10,7 @@
 #include <array>
 #include <cstdint>
 
+#include <span>
 #include "engine/game.hpp"
 #include "engine/games/chinese_checkers/star.hpp"
 
@@ -77,6 +78,10 @@ class ChineseCheckers {
   static std::vector<int> matching(const Position& position, const Moves& moves,
                                    std::string_view text);
   std::string diagram(const Position& position, int seat) const;
+
+  Drawing draw(const Position& position) const;
+  static std::vector<std::string> picks(const Position& position, Move move);
+  std::string text_with(std::span<const Drawing::Piece> pieces, int mover) const;
 
  private:
   using Pegs = std::array<std::array<Hole, kPegs>, kMaxSeats>;

@@ -1,6 +1,7 @@
 // The members of ChineseCheckers that read and write text.
 #include <algorithm>
 
+#include <numbers>
 #include "engine/games/chinese_checkers/chinese_checkers.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -45,8 +46,7 @@ GameInfo ChineseCheckers::info() const {
           .ladder_depths = {1, 2, 3},
           .opening_plies = seats_,
           .balance_depth = 2,
-          .balance_margin = 100,
-          .own_look = true};
+          .balance_margin = 100};
 }
 
 std::string ChineseCheckers::position_text(const Position& position) const {
@@ -148,6 +148,40 @@ std::string ChineseCheckers::diagram(const Position& position, int /*seat*/) con
     text += fmt::format("  {}  {}\n", static_cast<char>('a' + row), rows[row]);
   }
   return text;
+}
+
+Drawing ChineseCheckers::draw(const Position& position) const {
+  Drawing drawing{.style = "holes", .width = 15.4, .height = 15.4, .kinds = {"peg"}};
+  for (int hole = 0; hole < kHoles; ++hole) {
+    const std::string name = hole_name(hole);
+    drawing.cells.push_back({name, kStar.column[hole] + kStar.row[hole] / 2.0,
+                             kStar.row[hole] * std::numbers::sqrt3 / 2, "Hole " + name});
+    for (int direction = 0; direction < 6; ++direction) {
+      const Hole over = kStar.neighbour[hole][direction];
+      const Hole to = kStar.neighbour[over][direction];
+      if (to != kOffBoard && position.holds(over) && !position.holds(to))
+        drawing.hops.push_back({name, hole_name(over), hole_name(to)});
+    }
+  }
+  for (int seat = 0; seat < seats_; ++seat) {
+    drawing.turns.push_back(180 - 60 * homes_[seat]);
+    for (const Hole hole : kStar.triangle[homes_[seat]]) drawing.cells[hole].home = seat;
+    for (const Hole hole : position.pegs[seat]) drawing.pieces.push_back({hole_name(hole), seat});
+  }
+  return drawing;
+}
+
+std::vector<std::string> ChineseCheckers::picks(const Position& /*position*/, Move move) {
+  if (move.from == move.to) return {};
+  return {hole_name(move.from), hole_name(move.to)};
+}
+
+std::string ChineseCheckers::text_with(std::span<const Drawing::Piece> pieces, int mover) const {
+  std::vector<std::vector<std::string>> holes(seats_);
+  for (const Drawing::Piece& piece : pieces) holes.at(piece.seat).push_back(piece.cell);
+  std::string text(kColours[mover].substr(0, 1));
+  for (const std::vector<std::string>& own : holes) text += ":" + join(own, ",");
+  return text + ":0";
 }
 
 }  // namespace kingmaker::chinese_checkers

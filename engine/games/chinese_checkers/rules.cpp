@@ -1,4 +1,4 @@
-#include "engine/games/chinese_checkers/rules.hpp"
+#include "engine/games/list.hpp"
 
 #include "engine/games/chinese_checkers/chinese_checkers.hpp"
 #include "engine/rules_of.hpp"

@@ -1,7 +1,7 @@
 // Connect Four. Red and Yellow take turns to drop a disc into one of seven columns of six cells,
 // Red first. Four of a colour in a line, straight or diagonal, win, and a full board is a draw.
 // It uses nothing that a plugin could not.
-#include "engine/games/connect_four/rules.hpp"
+#include "engine/games/list.hpp"
 
 #include "engine/plugin.hpp"
 

@@ -3,13 +3,11 @@
 #include <memory>
 #include <utility>
 
+#include <algorithm>
 #include "engine/game.hpp"
 #include "engine/games/draughts/evaluation.hpp"
-#include "engine/games/draughts/fen.hpp"
 #include "engine/games/draughts/moves.hpp"
 #include "engine/games/draughts/notation.hpp"
-#include "engine/games/draughts/squares.hpp"
-#include "engine/games/draughts/tablebase/tablebase.hpp"
 #include "engine/random.hpp"
 
 namespace kingmaker::draughts {
@@ -22,9 +20,9 @@ class Draughts {
   static constexpr int kMoveCapacity = draughts::kMoveCapacity;
 
   /// `variant` must outlive it.
-  explicit Draughts(const Variant& variant, std::shared_ptr<const Tablebase> tables = nullptr)
-      : variant_(&variant), tables_(std::move(tables)) {}
+  explicit Draughts(const Variant& variant) : variant_(&variant) {}
 
+  const Variant& variant() const { return *variant_; }
   GameInfo info() const;
   Position start() const {
     const Geometry& board = *variant_->board;
@@ -50,13 +48,6 @@ class Draughts {
                                                                               : Outcome();
   }
 
-  Verdict verdict(const Position& position) const {
-    return tables_ ? tables_->probe(position) : Verdict{};
-  }
-  Verdict verdict_in_game(const Position& position, std::span<const Position> barred) const {
-    return tables_ ? tables_->prove(position, barred) : Verdict{};
-  }
-
   int longest_proof(const Position& position) const {
     return is_fresh(position) ? kAnyProof : std::ranges::min(plies_left(*variant_, position));
   }
@@ -72,11 +63,11 @@ class Draughts {
 
   /// The four planes of planes_of(), end to end.
   void describe(const Position& position, FeatureSet& features) const {
-    const auto [men, kings, enemy_men, enemy_kings] = planes_of(*variant_->board, position);
     if (variant_->board->size == 8) {
-      features.words[0] = men | kings << 32;
-      features.words[1] = enemy_men | enemy_kings << 32;
+      features.words[0] = small_planes(position.own, position.kings, position.mover);
+      features.words[1] = small_planes(position.enemy, position.kings, position.mover);
     } else {
+      const auto [men, kings, enemy_men, enemy_kings] = planes_on<10>(position);
       features.words[0] = men | kings << 50;
       features.words[1] = kings >> 14 | enemy_men << 36;
       features.words[2] = enemy_men >> 28 | enemy_kings << 22;
@@ -122,17 +113,20 @@ class Draughts {
   std::vector<std::vector<std::string>> routes(const Position& position, const Move& move) const {
     return routes_of(*variant_, position, move);
   }
-  std::vector<int> matching(const Position& position, const Moves& moves,
+  std::vector<int> matching(const Position& position, const auto& moves,
                             std::string_view text) const {
     return matching_moves(*variant_, position, {moves.begin(), moves.end()}, text);
   }
   std::string diagram(const Position& position, int seat) const {
     return diagram_of(*variant_, position, seat);
   }
+  Drawing draw(const Position& position) const { return drawing_of(*variant_, position); }
+  std::string text_with(std::span<const Drawing::Piece> pieces, int seat) const {
+    return fen_of(*variant_, position_with(*variant_, pieces, seat));
+  }
 
  private:
   const Variant* variant_;
-  std::shared_ptr<const Tablebase> tables_;
 };
 
 }  // namespace kingmaker::draughts

@@ -1,10 +1,10 @@
-#include "engine/games/draughts/fen.hpp"
+#include "engine/games/draughts/notation.hpp"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "engine/games/draughts/squares.hpp"
+#include "engine/games/draughts/notation.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"

@@ -16,6 +16,13 @@ using Bitboard = uint64_t;
 /// The ten highest bits are no squares, so a rotation serves for both directions.
 constexpr Bitboard stepped(Bitboard board, int step) { return std::rotl(board, step); }
 
+constexpr uint64_t reversed(uint64_t bits) {
+  bits = __builtin_bswap64(bits);
+  bits = ((bits >> 4) & 0x0f0f0f0f0f0f0f0fULL) | ((bits & 0x0f0f0f0f0f0f0f0fULL) << 4);
+  bits = ((bits >> 2) & 0x3333333333333333ULL) | ((bits & 0x3333333333333333ULL) << 2);
+  return ((bits >> 1) & 0x5555555555555555ULL) | ((bits & 0x5555555555555555ULL) << 1);
+}
+
 struct Geometry {
   static constexpr int kMostRows = 10;
 
@@ -47,11 +54,7 @@ struct Geometry {
 
   /// Turned round by half a turn.
   constexpr Bitboard turned(Bitboard board) const {
-    board = __builtin_bswap64(board);
-    board = ((board >> 4) & 0x0f0f0f0f0f0f0f0fULL) | ((board & 0x0f0f0f0f0f0f0f0fULL) << 4);
-    board = ((board >> 2) & 0x3333333333333333ULL) | ((board & 0x3333333333333333ULL) << 2);
-    board = ((board >> 1) & 0x5555555555555555ULL) | ((board & 0x5555555555555555ULL) << 1);
-    return board >> std::countl_zero(all);
+    return reversed(board) >> std::countl_zero(all);
   }
 
   /// Drops the unused bits, so that a square's bit is its index.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/games/draughts/fen.hpp"
-#include "engine/games/draughts/squares.hpp"
+#include "engine/board_of.hpp"
+#include "engine/games/draughts/notation.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
@@ -22,7 +22,7 @@ int Dialect::square_of_letter(int place) const {
 }
 
 std::string Dialect::position_text(const Board& board) const {
-  const Position position = position_of(board);
+  const Position position = dynamic_cast<const TypedBoard<Position, Move>&>(board).position();
   std::string text = position.mover == 0 ? "W" : "B";
   for (int place = 1; place <= variant_->board->squares; ++place) {
     const Bitboard target = bit(square_of_letter(place));
@@ -60,7 +60,7 @@ int Dialect::number_in_move(int at) const {
 
 /// From, to, and the captured squares in rising order.
 std::vector<int64_t> Dialect::numbers_of(const Board& board, int move) const {
-  const Move made = move_of(board, move);
+  const Move made = dynamic_cast<const TypedBoard<Position, Move>&>(board).move(move);
   std::vector<int64_t> numbers{number_in_move(made.from), number_in_move(made.to)};
   for (const int captured : SetBits(made.captured)) numbers.push_back(number_in_move(captured));
   std::sort(numbers.begin() + 2, numbers.end());

@@ -12,7 +12,7 @@ namespace kingmaker::draughts {
 /// that moves first is "white" and comes last, so a game that Black starts is turned round and has
 /// its colours swapped. Moves keep the game's own numbers, and lettered squares count row by row
 /// from a1. A capture is its two ends and then the captured squares.
-class Dialect : public HubDialect {
+class Dialect final : public HubDialect {
  public:
   explicit Dialect(const Variant& variant) : variant_(&variant) {}
 
@@ -23,9 +23,6 @@ class Dialect : public HubDialect {
   int parse_move(const Board& board, std::string_view text) const override;
 
  private:
-  virtual Position position_of(const Board& board) const = 0;
-  virtual Move move_of(const Board& board, int move) const = 0;
-
   int square_of_letter(int place) const;
   int number_in_move(int at) const;
   std::vector<int64_t> numbers_of(const Board& board, int move) const;

@@ -33,7 +33,8 @@ inline Position after(const Variant& variant, const Position& position, const Mo
                 (position.kings & ~(from | move.captured)) | crown,
                 static_cast<uint8_t>(1 - position.mover),
                 king && move.captured == 0 ? one_more(position.quiet_plies) : uint8_t{0}};
-  if (is_counted_ending(position)) count_on(variant, position, next);
+  if (variant.countdowns[0].kind != Countdown::kUnused && is_counted_ending(position))
+    count_on(variant, position, next);
   return next;
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "engine/games/draughts/moves.hpp"
-#include "engine/games/draughts/squares.hpp"
+#include "engine/games/draughts/notation.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker::draughts {

@@ -46,6 +46,13 @@ std::array<uint64_t, 4> planes_on(const Position& position) {
   return {own & ~kings, own & kings, enemy & ~kings, enemy & kings};
 }
 
+/// On the small board two planes fit one word, and are turned at once: the men among `pieces` in
+/// the low half and the kings in the high, as `seat` sees them.
+inline uint64_t small_planes(Bitboard pieces, Bitboard kings, int seat) {
+  const uint64_t both = kBoard<8>.packed(pieces & ~kings) | kBoard<8>.packed(pieces & kings) << 32;
+  return seat == 0 ? both : std::rotl(reversed(both), 32);
+}
+
 inline std::array<uint64_t, 4> planes_of(const Geometry& board, const Position& position) {
   return board.size == 8 ? planes_on<8>(position) : planes_on<10>(position);
 }

@@ -1,49 +1,19 @@
-#include "engine/games/draughts/rules.hpp"
-
 #include "engine/games/draughts/draughts.hpp"
-#include "engine/games/draughts/hub_dialect.hpp"
-#include "engine/rules_of.hpp"
+#include "engine/games/draughts/family_rules.hpp"
 
 namespace kingmaker::draughts {
 namespace {
 
-class FamilyDialect final : public Dialect {
+/// Pool is written in two ways.
+class PoolRules final : public FamilyRules<Draughts> {
  public:
-  using Dialect::Dialect;
-
- private:
-  Position position_of(const Board& board) const override {
-    return dynamic_cast<const BoardOf<Draughts>&>(board).position();
-  }
-  Move move_of(const Board& board, int move) const override {
-    return dynamic_cast<const BoardOf<Draughts>&>(board).moves()[move];
-  }
-};
-
-class FamilyRules final : public RulesOf<Draughts> {
- public:
-  explicit FamilyRules(const Variant& variant, std::shared_ptr<const Tablebase> tables = nullptr)
-      : RulesOf(Draughts(variant, std::move(tables))), variant_(&variant), dialect_(variant) {}
-
-  SharedRules with_tables(const TableRequest& request) const override {
-    return std::make_shared<FamilyRules>(*variant_,
-                                         std::make_shared<const Tablebase>(*variant_, request));
-  }
-  int built_table_pieces(const Path& folder) const override {
-    return draughts::built_table_pieces(*variant_, folder);
-  }
-  const HubDialect* hub_dialect() const override { return &dialect_; }
+  using FamilyRules::FamilyRules;
 
   SharedRules as_written(const GameType& type) const override {
-    if (variant_->name != kPool.name) return nullptr;
     if (type.notation == "a1") throw Error("the Jamaican lettering of the squares is not read");
-    if (type.white_starts == variant_->white_starts) return nullptr;
-    return rules_for(type.white_starts ? kUnifiedPool : kPool);
+    if (type.white_starts == (info().seat_names[0] == "White")) return nullptr;
+    return rules_for(type.white_starts ? kUnifiedPool : kPool, {});
   }
-
- private:
-  const Variant* variant_;
-  FamilyDialect dialect_;
 };
 
 }  // namespace
@@ -70,18 +40,15 @@ GameInfo Draughts::info() const {
       .opening_plies = 3,
       .balance_depth = 6,
       .balance_margin = 50,
-      .turned_for_mover = true,
-      .own_look = true,
       .drawing_occurrence = variant_->drawing_occurrence,
       .points_for_win = variant_->points_for_win,
-      .automatic_table_pieces = automatic_table_pieces(*variant_),
       .pdn_notation = variant_ == &kUnifiedPool ? ",W,8,8,A0,0" : "",
       .earliest_draw_ply = large ? 100 : GameInfo::kUsualDrawPly};
 }
 
 SharedRules rules_for(const Variant& variant, const RuleOptions& options) {
-  require_known_keys(variant.name, options, {});
-  return std::make_shared<FamilyRules>(variant);
+  if (variant.name == kPool.name) return std::make_shared<PoolRules>(Draughts(variant), options);
+  return std::make_shared<FamilyRules<Draughts>>(Draughts(variant), options);
 }
 
 }  // namespace kingmaker::draughts

@@ -1,6 +1,7 @@
-#include "engine/games/draughts/squares.hpp"
+#include "engine/games/draughts/notation.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 namespace kingmaker::draughts {
 namespace {
@@ -68,6 +69,38 @@ std::string diagram_of(const Variant& variant, const Position& position, int sea
     text += fmt::format("  |{}|  |{}|\n", pieces, names);
   }
   return text + fmt::format("{0}{0}\n   (b) (w) men, [B] [W] kings\n", border);
+}
+
+Drawing drawing_of(const Variant& variant, const Position& position) {
+  const Geometry& board = *variant.board;
+  const double middle = (board.size - 1) / 2.0;
+  const int way = variant.white_starts ? 1 : -1;
+  Drawing drawing{.style = "squares",
+                  .width = 1.0 * board.size,
+                  .height = 1.0 * board.size,
+                  .kinds = {"man", "king"},
+                  .turns = {180, 180}};
+  drawing.turns[white_seat(variant)] = 0;
+  for (const int at : SetBits(board.all)) {
+    const std::string name = name_of(variant, at);
+    drawing.cells.push_back({name, way * (file_of(variant, board.column_of(at)) - middle),
+                             way * (middle - board.row_of(at)), "Square " + name});
+    if ((position.occupied() & bit(at)) == 0) continue;
+    drawing.pieces.push_back({name, (position.pieces_of(0) & bit(at)) != 0 ? 0 : 1,
+                              (position.kings & bit(at)) != 0 ? 1 : 0});
+  }
+  return drawing;
+}
+
+Position position_with(const Variant& variant, std::span<const Drawing::Piece> pieces, int mover) {
+  Position position{.mover = static_cast<uint8_t>(mover)};
+  for (const int at : SetBits(variant.board->all)) {
+    const auto piece = std::ranges::find(pieces, name_of(variant, at), &Drawing::Piece::cell);
+    if (piece == pieces.end()) continue;
+    (piece->seat == mover ? position.own : position.enemy) |= bit(at);
+    if (piece->kind > 0) position.kings |= bit(at);
+  }
+  return position;
 }
 
 }  // namespace kingmaker::draughts

@@ -1,5 +1,7 @@
 #include "engine/games/kalah/kalah.hpp"
 
+#include "engine/games/list.hpp"
+#include "engine/rules_of.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
@@ -12,6 +14,15 @@ constexpr std::array<std::string_view, 2> kSeatNames{"South", "North"};
 
 const Row& row_of(const Kalah::Position& position, int seat) {
   return seat == position.mover ? position.own : position.enemy;
+}
+
+/// A store is its side's letter.
+std::string hole_name(int seat, int hole) {
+  return kSeatLetters[seat] + (hole == kStore ? "" : std::to_string(hole + 1));
+}
+
+std::string stones_text(int stones) {
+  return fmt::format("{} stone{}", stones, stones == 1 ? "" : "s");
 }
 
 Row parse_row(std::string_view text) {
@@ -53,8 +64,7 @@ GameInfo Kalah::info() const {
           .ladder_depths = {1, 2, 4, 7, 10},
           .opening_plies = 3,
           .balance_depth = 10,
-          .balance_margin = 50,
-          .own_look = true};
+          .balance_margin = 50};
 }
 
 Kalah::Position Kalah::start() const {
@@ -106,15 +116,15 @@ Kalah::Position Kalah::parse_position(std::string_view text) const {
 }
 
 std::string Kalah::move_text(const Position& position, Move pit) {
-  return fmt::format("{}{}", kSeatLetters[position.mover], pit + 1);
+  return hole_name(position.mover, pit);
 }
 
 std::vector<std::string> Kalah::route(const Position& position, Move pit) {
   std::vector<std::string> holes;
   for (int step = 0; step <= position.own[pit]; ++step) {
     const int hole = (pit + step) % (2 * kPits + 1);
-    holes.emplace_back(1, kSeatLetters[hole <= kStore ? position.mover : 1 - position.mover]);
-    if (hole != kStore) holes.back() += std::to_string(hole % (kStore + 1) + 1);
+    holes.push_back(
+        hole_name(hole <= kStore ? position.mover : 1 - position.mover, hole % (kStore + 1)));
   }
   return holes;
 }
@@ -142,6 +152,74 @@ std::string Kalah::diagram(const Position& position, int seat) {
   return fmt::format("{0:9}{1}\n  {2}  {3}\n  [{4:3}]{0:33}[{5:3}]\n{0:9}{6} {7}\n{0:9}{8}\n", "",
                      lines[0], kSeatNames[1 - seat], lines[1], far[kStore], near[kStore], lines[2],
                      kSeatNames[seat], lines[3]);
+}
+
+Drawing Kalah::draw(const Position& position) {
+  Drawing drawing{.style = "pits", .width = 8.5, .height = 3.6, .turns = {0, 180}};
+  for (const int seat : {0, 1}) {
+    const int way = 1 - 2 * seat;
+    for (int hole = 0; hole <= kStore; ++hole) {
+      const std::string name = hole_name(seat, hole);
+      drawing.cells.push_back(
+          hole == kStore
+              ? Drawing::Cell{name, way * 3.55, 0, fmt::format("{} store", kSeatNames[seat]), 2.2}
+              : Drawing::Cell{name, way * (hole - 2.5), way * 0.6,
+                              fmt::format("{} pit {}", kSeatNames[seat], hole + 1)});
+      drawing.pieces.push_back({.cell = name, .seat = seat, .count = row_of(position, seat)[hole]});
+    }
+  }
+  return drawing;
+}
+
+std::vector<Drawing::Effect> Kalah::effects(Position position, Move pit) const {
+  const int seat = position.mover;
+  const int hole = sow(position, pit);
+  std::vector<Drawing::Effect> effects;
+  if (const int taken = capture(position, hole); taken > 0) {
+    effects.push_back(
+        {fmt::format("The last stone falls in the empty pit {}, so {} captures it{}.",
+                     hole_name(seat, hole), kSeatNames[seat],
+                     taken > 1 ? fmt::format(" and the {} opposite", stones_text(taken - 1)) : ""),
+         {hole_name(seat, hole), hole_name(1 - seat, kPits - 1 - hole)},
+         hole_name(seat, kStore)});
+  }
+  const int keeper = stones_in_pits(row_of(position, 0)) > 0 ? 0 : 1;
+  if (stones_in_pits(row_of(position, 1 - keeper)) == 0) {
+    const int left = stones_in_pits(row_of(position, keeper));
+    const std::string banked =
+        fmt::format(", and {} banks the {} left", kSeatNames[keeper], stones_text(left));
+    effects.push_back({.text = fmt::format("{}’s pits are empty, so the game ends{}.",
+                                           kSeatNames[1 - keeper], left > 0 ? banked : ""),
+                       .to = hole_name(keeper, kStore)});
+    for (int each = 0; each < kPits; ++each) effects.back().from.push_back(hole_name(keeper, each));
+  } else if (hole == kStore) {
+    effects.push_back({fmt::format("The last stone falls in the store, so {} has an extra turn.",
+                                   kSeatNames[seat])});
+  }
+  return effects;
+}
+
+std::string Kalah::text_with(std::span<const Drawing::Piece> pieces, int seat) {
+  Position position{{}, {}, seat};
+  for (const Drawing::Piece& piece : pieces) {
+    for (int hole = 0; hole <= kStore; ++hole) {
+      if (piece.cell == hole_name(piece.seat, hole))
+        (piece.seat == seat ? position.own : position.enemy)[hole] = piece.count;
+    }
+  }
+  return position_text(position);
+}
+
+SharedRules make_rules(const RuleOptions& options) {
+  require_known_keys("kalah", options, {"stones", "capture"});
+  RuleOptions chosen = options;
+  chosen.insert({{"stones", "4"}, {"capture", "empty"}});
+  const std::string& capture = chosen["capture"];
+  if (capture != "empty" && capture != "standard") {
+    throw UsageError("capture must be empty or standard, not '{}'", excerpt(capture));
+  }
+  const auto stones = static_cast<int>(integer_between("stones", chosen["stones"], 3, 6));
+  return std::make_shared<RulesOf<Kalah>>(Kalah(stones, capture == "empty"));
 }
 
 }  // namespace kingmaker::kalah

@@ -15,6 +15,7 @@
 #include <numeric>
 #include <utility>
 
+#include <span>
 #include "engine/game.hpp"
 #include "engine/random.hpp"
 
@@ -54,18 +55,8 @@ class Kalah {
   }
 
   Position after(Position position, Move pit) const {
-    int hole = pit;  // 0-5 are the mover's pits, 6 the store, 7-12 the opponent's pits
-    for (int left = std::exchange(position.own[pit], 0); left > 0; --left) {
-      hole = hole == 2 * kPits ? 0 : hole + 1;
-      ++(hole <= kStore ? position.own[hole] : position.enemy[hole - kStore - 1]);
-    }
-    if (hole < kPits && position.own[hole] == 1) {
-      uint8_t& opposite = position.enemy[kPits - 1 - hole];
-      if (empty_capture_ || opposite > 0) {
-        position.own[kStore] += 1 + std::exchange(opposite, 0);
-        position.own[hole] = 0;
-      }
-    }
+    const int hole = sow(position, pit);
+    capture(position, hole);
     bank_if_finished(position);
     return hole == kStore ? position : Position{position.enemy, position.own, 1 - position.mover};
   }
@@ -122,7 +113,35 @@ class Kalah {
                                    std::string_view text);
   static std::string diagram(const Position& position, int seat);
 
+  static Drawing draw(const Position& position);
+  static std::vector<std::string> picks(const Position& position, Move pit) {
+    return {move_text(position, pit)};
+  }
+  std::vector<Drawing::Effect> effects(Position position, Move pit) const;
+  static std::string text_with(std::span<const Drawing::Piece> pieces, int seat);
+
  private:
+  /// Returns the last hole: 0-5 are the mover's pits, 6 the store, 7-12 the opponent's pits.
+  static int sow(Position& position, Move pit) {
+    int hole = pit;
+    for (int left = std::exchange(position.own[pit], 0); left > 0; --left) {
+      hole = hole == 2 * kPits ? 0 : hole + 1;
+      ++(hole <= kStore ? position.own[hole] : position.enemy[hole - kStore - 1]);
+    }
+    return hole;
+  }
+
+  /// Returns the stones that the last one takes, itself included.
+  int capture(Position& position, int hole) const {
+    if (hole >= kPits || position.own[hole] != 1) return 0;
+    uint8_t& opposite = position.enemy[kPits - 1 - hole];
+    if (!empty_capture_ && opposite == 0) return 0;
+    const int taken = 1 + std::exchange(opposite, 0);
+    position.own[kStore] += taken;
+    position.own[hole] = 0;
+    return taken;
+  }
+
   static void bank_if_finished(Position& position) {
     const auto bare = [](const Row& row) { return std::bit_cast<uint64_t>(row) << 16 == 0; };
     if (!bare(position.own) && !bare(position.enemy)) return;

@@ -1,36 +1,33 @@
-import { stateOf } from '../api.js';
-import { DRAUGHTS } from '../board/draughts.js';
+import { ask, stateOf } from '../api.js';
 import { button, element, field, menu } from '../dom.js';
 import { causeOf } from '../format.js';
 import { VariantFields } from '../variant_fields.js';
 
-/** @typedef {{name: string, apply: (piece: Piece | undefined) => Piece | undefined}} Tool */
+/** @typedef {{name: string, apply: (cell: string, piece: Piece | undefined) => Piece | undefined}} Tool */
+
+const MOST_STONES = 255;
 
 /**
  * @param {State} state
  * @returns {Tool[]}
  */
-function toolsFor({ game, seats, grid }) {
-  if (grid !== undefined) return [];
-  if (game === 'kalah') {
+function toolsFor({ seats, drawing, can_set_up: canSetUp }) {
+  if (!drawing || !canSetUp) return [];
+  if (drawing.style === 'pits') {
     return [1, -1].map((change) => ({
       name: change > 0 ? 'Add a stone' : 'Take a stone',
-      apply: (piece) => piece && { ...piece, stones: Math.max(0, (piece.stones ?? 0) + change) },
+      apply: (_, piece) => piece && { ...piece, count: Math.min(Math.max(0, piece.count + change), MOST_STONES) },
     }));
   }
-  const kinds = Object.hasOwn(DRAUGHTS, game) ? ['man', 'king'] : ['peg'];
   /** @type {Tool[]} */
-  const placing = seats.flatMap((name, seat) => kinds.map((kind) => ({
-    name: `${name} ${kind}`,
-    apply: (piece) => {
-      const king = kind === 'king';
-      return piece?.seat === seat && Boolean(piece.king) === king ? undefined : { seat, king };
-    },
+  const placing = seats.flatMap((name, seat) => drawing.kinds.map((noun, kind) => ({
+    name: `${name} ${noun}`,
+    apply: (cell, piece) => (piece?.seat === seat && piece.kind === kind ? undefined : { cell, seat, kind, count: 1 }),
   })));
   return [...placing, { name: 'Remove', apply: () => undefined }];
 }
 
-/** Sets up a position on the board. The server says whether it is one. */
+/** Sets up a position on the board. The server spells it, and says whether it is one. */
 export class Editor {
   node = element('div', { class: 'panel editor', hidden: true });
   #tools = element('fieldset', { class: 'tools' });
@@ -39,8 +36,10 @@ export class Editor {
   #problem = element('p', { class: 'problem', role: 'alert' });
   /** @type {Tool | undefined} */
   #tool;
-  /** @type {string[]} */
-  #seats = [];
+  /** @type {State | undefined} */
+  #state;
+  /** Settles once the text shows every change so far. */
+  #spelled = Promise.resolve();
   #board;
 
   /** @param {import('../board/board.js').Board} board */
@@ -59,9 +58,9 @@ export class Editor {
     const reset = async () => this.#begin(await stateOf(gameFrom()), 0);
     /** @type {VariantFields} */
     const variant = new VariantFields(state, reset);
-    const clear = () => this.#place(new Map([...this.#board.pieces]
-      .filter(([, { stones }]) => stones !== undefined).map(([name, { seat }]) => [name, { seat, stones: 0 }])));
-    const finish = () => done(gameFrom(this.#fen.value)).catch((error) => this.#problem.replaceChildren(causeOf(error)));
+    const clear = () => this.#place(new Map(this.#board.layout.style === 'pits'
+      ? [...this.#board.pieces].map(([name, piece]) => [name, { ...piece, count: 0 }]) : []));
+    const finish = () => this.#spelled.then(() => done(gameFrom(this.#fen.value))).catch((error) => this.#complain(error));
     this.node.replaceChildren(element('h2', {}, 'Set up a position'), variant.node, this.#tools,
       element('div', { class: 'buttons' }, button('Starting position', reset), button('Clear', clear)),
       field('To move', this.#mover), field('FEN', this.#fen), this.#problem,
@@ -74,7 +73,7 @@ export class Editor {
   pick(cell) {
     if (cell === undefined || !this.#tool) return;
     const pieces = new Map(this.#board.pieces);
-    const piece = this.#tool?.apply(pieces.get(cell));
+    const piece = this.#tool.apply(cell, pieces.get(cell));
     if (piece) pieces.set(cell, piece);
     else pieces.delete(cell);
     this.#place(pieces);
@@ -85,13 +84,13 @@ export class Editor {
    * @param {number} below
    */
   async #begin(state, below) {
+    await this.#spelled;
     const tools = toolsFor(state);
     this.#tool = tools[0];
-    // The page cannot spell the positions of a game that it has no look for, so they are typed.
     this.#tools.hidden = this.#mover.disabled = tools.length === 0;
     this.#fen.readOnly = tools.length > 0;
     this.#fen.value = state.saved_fen;
-    this.#seats = state.seats;
+    this.#state = state;
     this.#tools.replaceChildren(element('legend', {}, 'Choose, then click the board'), ...tools.map((tool, index) => {
       const radio = element('input', { type: 'radio', name: 'tool', checked: index === 0 });
       radio.addEventListener('change', () => (this.#tool = tool));
@@ -104,10 +103,18 @@ export class Editor {
 
   /** @param {Pieces} pieces */
   #place(pieces) {
-    const { write } = this.#board.layout.look;
-    if (!write) return;
+    if (!this.#state?.can_set_up) return;
     this.#board.place(pieces);
-    this.#fen.value = write(pieces, Number(this.#mover.value), this.#seats);
     this.#problem.replaceChildren();
+    const { game, rules } = this.#state;
+    const request = { game, rules, pieces: [...pieces.values()], mover: Number(this.#mover.value) };
+    this.#spelled = this.#spelled.then(async () => {
+      this.#fen.value = (await ask('position', request)).fen;
+    }).catch((error) => this.#complain(error));
+  }
+
+  /** @param {unknown} error */
+  #complain(error) {
+    this.#problem.replaceChildren(causeOf(error));
   }
 }

@@ -10,7 +10,7 @@ import { Study } from './study.js';
 const MOST_POSITION_BYTES = 1000;
 
 /**
- * @typedef {object} Desk
+ * @typedef {object} Target
  * @property {(study: Study) => Promise<unknown>} open
  * @property {() => void} rest Leaves the cores to the reading.
  * @property {(collection: Collection) => void} collect
@@ -20,9 +20,9 @@ const MOST_POSITION_BYTES = 1000;
  * Asks for a position, a game or a file of many, pasted or saved.
  * @param {string} game That which the menu shows at first, if any.
  * @param {number} mostBytes
- * @param {Desk} desk
+ * @param {Target} target
  */
-export function askToLoad(game, mostBytes, desk) {
+export function askToLoad(game, mostBytes, target) {
   const pasted = element('textarea', { rows: 4, spellcheck: 'false' });
   const file = element('input', { type: 'file' });
   /** @type {Blob | undefined} */
@@ -39,7 +39,7 @@ export function askToLoad(game, mostBytes, desk) {
     problem.replaceChildren();
     try {
       const study = await read();
-      if (study) await desk.open(study).then(() => dialog.close());
+      if (study) await target.open(study).then(() => dialog.close());
     } catch (error) {
       problem.replaceChildren(causeOf(error));
     }
@@ -48,7 +48,7 @@ export function askToLoad(game, mostBytes, desk) {
   /** @param {Blob} source */
   const open = (source) => attempt(async () => {
     choices.replaceChildren();
-    desk.rest();
+    target.rest();
     if (source.size > mostBytes) throw new Error(`a file may have ${mostBytes / 2 ** 20} MB`);
     lastRead = source;
     const saved = source instanceof File;
@@ -57,7 +57,7 @@ export function askToLoad(game, mostBytes, desk) {
     const collection = await Collection.open(source, variant.value, encoding.value);
     const { games } = collection.held;
     if (games.length === 1 && !saved) return new Study((await collection.original(1)).tree.json).adopt();
-    desk.collect(collection);
+    target.collect(collection);
     if (games.length === 1) return collection.entry(1);
     choices.replaceChildren(...gamePicker(games, (number) => attempt(() => collection.entry(number))));
     choices.querySelector('input')?.focus();

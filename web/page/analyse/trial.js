@@ -1,5 +1,5 @@
 import { conclusion, posted, stateOf } from '../api.js';
-import { incidentsText } from '../board/layout.js';
+import { effectsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
 import { causeOf, objectionOf, shareOf, standingText } from '../format.js';
 
@@ -194,7 +194,7 @@ export class Trial {
     this.#status.textContent = standingText(state);
     this.#played.textContent = this.#moves.map(({ move }) => move).join(' ');
     this.#back.disabled = !this.#moves.some(({ own }) => own);
-    this.explain(incidentsText(state));
+    this.explain(effectsText(state));
     return this.#board.show(state, this.#seat, slide);
   }
 

@@ -2,7 +2,7 @@ import { catalog, stateOf } from '../api.js';
 import { Board } from '../board/board.js';
 import { MoveEntry } from '../board/entry.js';
 import { listen } from '../board/input.js';
-import { incidentsText } from '../board/layout.js';
+import { effectsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
 import { download } from '../download.js';
 import { causeOf, standingText } from '../format.js';
@@ -201,7 +201,7 @@ export class AnalyseView {
     this.#moves.addMarks(remarks);
     this.#review.draw(this.#here.seats, fork);
     const verdict = mark ? `${tree.nodes[at].move} is a ${mark === '??' ? 'blunder' : 'mistake'}; better is ${best}.` : '';
-    const text = `${incidentsText(this.#here)} ${verdict}`.trim();
+    const text = `${effectsText(this.#here)} ${verdict}`.trim();
     // The review must not wipe out what the person was last told of this position.
     const told = `${this.#visits} ${text}`;
     if (told !== this.#remark.dataset.told) this.#remark.replaceChildren(text);

@@ -14,11 +14,11 @@ export function drawArrow({ route, kind, weight }, layout) {
     const ring = kind === 'prior' ? { r: 0.36, 'stroke-width': 0.04 + 0.14 * weight } : { r: 0.18, 'stroke-width': 0.1 };
     return shape('g', { class: `arrow ${kind}` }, shape('circle', { cx, cy, ...ring }));
   }
-  if (layout.look.picks(route).length === 1) {
-    // A move that is one pick, as in Kalah, is pointed at from the edge.
+  if (layout.style === 'pits') {
+    // The pit that is sown from is pointed at from the edge.
     const { x, y } = points[0];
     const beside = x + (kind === 'prior' ? 0.37 : -0.37);
-    points.splice(0, Infinity, ...[1.15, 0.25].map((out) => ({ name: '', x: beside, y: y + Math.sign(y) * out })));
+    points.splice(0, Infinity, ...[1.15, 0.25].map((out) => ({ ...points[0], x: beside, y: y + Math.sign(y) * out })));
   }
   const [before, tip] = points.slice(-2);
   const length = Math.hypot(tip.x - before.x, tip.y - before.y);

@@ -1,17 +1,40 @@
 import { animates, element, pause, shape, styled } from '../dom.js';
 import { drawArrow } from './arrows.js';
-import { coloursOf } from './grid.js';
 import { Layout } from './layout.js';
 import { sow } from './sowing.js';
 
 const HOP_MILLISECONDS = 170;
 
+/** @type {Record<string, string>} */
+const COLOURS = {
+  black: '#29272b', white: '#f7f1e3', red: '#cf3030', green: '#1c7f45', blue: '#2459c4', yellow: '#f7d733',
+  purple: '#6d35a3', orange: '#f58a1f',
+};
+
+/**
+ * A seat that is named for a colour has it, and the others take those that are left.
+ * @param {string[]} seats
+ */
+function coloursOf(seats) {
+  const named = seats.map((name) => (Object.hasOwn(COLOURS, name.toLowerCase()) ? COLOURS[name.toLowerCase()] : ''));
+  const spare = Object.values(COLOURS).filter((colour) => !named.includes(colour));
+  return Object.fromEntries(named.map((colour, seat) => [`colour-${seat}`, colour || (spare.shift() ?? '')]));
+}
+
+/** @param {State} state */
+const piecesOf = (state) => new Map(state.drawing?.pieces.map((piece) => [piece.cell, piece]));
+
 /**
  * @param {Piece} piece
  * @param {string} colour
  */
-function pieceNode({ seat, king, stones }, colour) {
-  if (stones === undefined) return element('div', { class: `piece seat-${seat}${king ? ' king' : ''}`, 'data-colour': colour });
+function pieceNode({ seat, kind, count }, colour) {
+  return element('div', { class: `piece seat-${seat}${kind > 0 ? ' king' : ''}`, 'data-colour': colour },
+    ...(count > 1 ? [element('b', {}, `${count}`)] : []));
+}
+
+/** @param {number} stones */
+function pileNode(stones) {
   // A sunflower spiral packs any number of stones evenly.
   const spread = Math.min(0.125, 0.31 / Math.sqrt(stones));
   const pile = Array.from({ length: stones }, (_, index) => styled(element('i'), {
@@ -23,7 +46,7 @@ function pieceNode({ seat, king, stones }, colour) {
 /** Draws a position, with marks and arrows. It takes no input. */
 export class Board {
   node = element('div', { class: 'board', role: 'group', 'aria-label': 'Board' });
-  layout = new Layout({ label: '', game: '', seats: [] }, 0);
+  layout = new Layout({ label: '', drawing: null }, 0);
   /** @type {Pieces} */
   pieces = new Map();
   /** @type {Map<string, HTMLButtonElement>} */
@@ -32,6 +55,7 @@ export class Board {
   #pieceNodes = new Map();
   #layer = element('div', { class: 'pieces', 'aria-hidden': 'true' });
   #overlay = shape('svg', { 'aria-hidden': 'true' });
+  #lines = shape('svg', { class: 'lines', 'aria-hidden': 'true' });
   #diagram = element('pre');
   /** @type {string[]} */
   #seats = [];
@@ -55,18 +79,18 @@ export class Board {
     this.node.dataset.fen = state.fen;
     // A terminal's colours are no use here.
     // eslint-disable-next-line no-control-regex
-    this.#diagram.textContent = state.grid === null ? state.diagram?.replace(/\x1b\[[\d;]*m/g, '') ?? '' : '';
-    const sows = layout.look.incidents !== undefined;
+    this.#diagram.textContent = state.diagram.replace(/\x1b\[[\d;]*m/g, '');
+    const sows = layout.style === 'pits';
     this.mark('last', sows ? state.last_route.slice(0, 1) : state.last_route);
     this.mark('sown', []);
     this.arrows([]);
     const drawing = ++this.#drawing;
     if (slide && next && !rebuilt && animates() && !document.hidden) {
       const superseded = () => drawing !== this.#drawing;
-      await (sows ? sow(this, state, superseded) : this.#slide(state.last_route));
+      await (sows ? sow(this, piecesOf(earlier), state, superseded) : this.#slide(state.last_route, piecesOf(state)));
     }
     if (drawing !== this.#drawing) return;
-    this.place(layout.look.read(state.fen, state));
+    this.place(piecesOf(state));
     if (sows) this.mark('sown', state.last_route.slice(1));
   }
 
@@ -74,8 +98,9 @@ export class Board {
   place(pieces) {
     this.pieces = pieces;
     this.#pieceNodes = new Map([...pieces].map(([name, piece]) => {
-      const { x, y, height = 1 } = this.layout.cell(name);
-      return [name, styled(pieceNode(piece, this.#seats[piece.seat]), { x, y, tall: height, side: Math.sign(Math.round(y)) })];
+      const { x, y, height } = this.layout.cell(name);
+      const node = this.layout.style === 'pits' ? pileNode(piece.count) : pieceNode(piece, this.#seats[piece.seat]);
+      return [name, styled(node, { x, y, tall: height, side: Math.sign(Math.round(y)) })];
     }));
     this.#layer.replaceChildren(...this.#pieceNodes.values());
     for (const name of this.cells.keys()) this.#label(name);
@@ -128,8 +153,15 @@ export class Board {
     const cell = this.cells.get(name);
     const notes = Object.entries({ selected: 'selected', movable: 'can move', target: 'legal target' })
       .filter(([kind]) => cell?.classList.contains(kind)).map(([, note]) => note);
-    const description = this.layout.look.describe(name, this.pieces.get(name), this.#seats);
-    cell?.setAttribute('aria-label', [description, ...notes].join(', '));
+    cell?.setAttribute('aria-label', [this.layout.cell(name).title, this.#describe(this.pieces.get(name)), ...notes].join(', '));
+  }
+
+  /** @param {Piece | undefined} piece */
+  #describe(piece) {
+    if (this.layout.style === 'pits') return `${piece?.count ?? 0} stones`;
+    if (!piece) return 'empty';
+    const name = `${this.#seats[piece.seat]} ${this.#state?.drawing?.kinds[piece.kind] ?? ''}`.trim();
+    return piece.count > 1 ? `${name}, ${piece.count} of them` : name;
   }
 
   /**
@@ -137,28 +169,33 @@ export class Board {
    * @param {State} state
    */
   #build(layout, state) {
-    const { width, height } = layout.look;
+    const { width, height } = layout;
     this.layout = layout;
     this.#seats = state.seats;
-    this.cells = new Map(layout.cells.map(({ name, x, y, height = 1, home }, index) => {
+    this.cells = new Map(layout.cells.map(({ name, x, y, height, home }, index) => {
       const attributes = {
-        type: 'button', class: home === undefined ? 'cell' : `cell home seat-${home}`,
+        type: 'button', class: `cell${height > 1 ? ' tall' : ''}${home === null ? '' : ` home seat-${home}`}`,
         'data-cell': name, tabindex: index === 0 ? 0 : -1,
       };
       const cell = element('button', attributes, element('span', {}, name));
       return [name, styled(cell, { x, y, tall: height, side: Math.sign(Math.round(y)) })];
     }));
     this.node.dataset.game = state.game;
-    this.node.classList.toggle('draughts', layout.look.draughts === true);
-    this.node.dataset.look = state.grid ? (state.grid.drops ? 'drops' : 'grid') : state.grid === null ? 'diagram' : 'own';
+    this.node.dataset.look = layout.style;
     styled(this.node.closest('section') ?? this.node, coloursOf(state.seats));
-    this.#overlay.setAttribute('viewBox', `${-width / 2} ${-height / 2} ${width} ${height}`);
-    styled(this.node, { width, height }).replaceChildren(...this.cells.values(), this.#layer, this.#overlay,
-      ...(state.grid === null ? [this.#diagram] : []));
+    for (const svg of [this.#lines, this.#overlay]) svg.setAttribute('viewBox', `${-width / 2} ${-height / 2} ${width} ${height}`);
+    this.#lines.replaceChildren(...(state.drawing?.lines ?? []).map((ends) =>
+      shape('polyline', { points: ends.map((name) => `${layout.cell(name).x},${layout.cell(name).y}`).join(' ') })));
+    styled(this.node, { width, height }).replaceChildren(this.#lines, ...this.cells.values(), this.#layer, this.#overlay,
+      ...(state.drawing ? [] : [this.#diagram]));
   }
 
-  /** @param {string[]} route */
-  async #slide(route) {
+  /**
+   * A piece that is gone `after` the move fades as it is passed, or else at the end.
+   * @param {string[]} route
+   * @param {Pieces} after
+   */
+  async #slide(route, after) {
     const node = this.#pieceNodes.get(route[0]);
     if (!node || route.length < 2) return;
     const frames = route.map((name) => {
@@ -167,9 +204,12 @@ export class Board {
     });
     const duration = HOP_MILLISECONDS * (route.length - 1);
     node.animate(frames, { duration, fill: 'forwards' });
-    if (this.layout.look.draughts) {
-      this.layout.passed(route).forEach((names, hop) => names.forEach((name) => this.#pieceNodes.get(name)?.animate(
-        { opacity: 0 }, { delay: (hop + 0.5) * HOP_MILLISECONDS, duration: HOP_MILLISECONDS, fill: 'forwards' })));
+    const passed = this.layout.passed(route);
+    for (const [name, taken] of this.#pieceNodes) {
+      if (taken === node || after.has(name)) continue;
+      const hop = passed.findIndex((names) => names.includes(name));
+      const delay = ((hop < 0 ? passed.length - 1 : hop) + 0.5) * HOP_MILLISECONDS;
+      taken.animate({ opacity: 0 }, { delay, duration: HOP_MILLISECONDS, fill: 'forwards' });
     }
     await pause(duration);
   }

@@ -116,7 +116,7 @@ export class MoveEntry {
   #hopTo(cell) {
     const path = this.#picked;
     const hops = this.#hopsAfter(path);
-    if (!this.#board.layout.look.hops || (path.length === 1 && !hops.includes(cell))) return false;
+    if (!this.#state?.drawing?.hops.length || (path.length === 1 && !hops.includes(cell))) return false;
     const [origin] = path;
     const longer = hops.includes(cell) ? [...path, cell] : path.slice(0, path.indexOf(cell) + 1);
     if (longer.length === 1) {
@@ -136,16 +136,16 @@ export class MoveEntry {
   /** @param {string[]} path */
   #hopsAfter(path) {
     const canMove = this.#candidates([path[0]]).length > 0;
-    return canMove ? this.#board.layout.look.hops?.(path, this.#board.pieces) ?? [] : [];
+    return (canMove ? this.#state?.drawing?.hops ?? [] : [])
+      .filter(([from, over, to]) => from === path.at(-1) && over !== path[0] && !path.includes(to)).map(([, , to]) => to);
   }
 
   /** The moves that no picks on the board can make, or tell from another. */
   #offTheBoard() {
     const all = this.#candidates([]);
-    const ownLook = this.#state?.grid === undefined;
-    const twins = (/** @type {string[]} */ picks) => all.filter((other) => `${other.picks}` === `${picks}`).length > 1;
-    return all.filter(({ picks }) => picks.length === 0 ||
-      (!ownLook && (twins(picks) || !picks.every((name) => this.#board.cells.has(name))))).map(({ move }) => move);
+    const ways = all.map(({ picks }) => `${picks}`);
+    return all.filter(({ picks }, index) => picks.length === 0 || !picks.every((name) => this.#board.cells.has(name)) ||
+      ways.indexOf(ways[index]) !== ways.lastIndexOf(ways[index])).map(({ move }) => move);
   }
 
   /**
@@ -153,7 +153,7 @@ export class MoveEntry {
    * @param {string | undefined} cell
    */
   #landing(cell) {
-    if (cell === undefined || !this.#state?.grid?.drops) return cell;
+    if (cell === undefined || this.#board.layout.style !== 'drop') return cell;
     const { layout } = this.#board;
     return this.#candidates([]).find(({ picks }) => picks.length === 1 && layout.cell(picks[0]).x === layout.cell(cell).x)?.picks[0] ?? cell;
   }
@@ -161,7 +161,7 @@ export class MoveEntry {
   /** @param {string[]} picked */
   #candidates(picked) {
     return (this.#state?.legal ?? [])
-      .flatMap(({ move, route, routes = [route] }) => routes.map((each) => ({ move, picks: this.#board.layout.look.picks(each) })))
+      .flatMap(({ move, route, routes = [route], picks }) => routes.map((each) => ({ move, route: each, picks: picks ?? each })))
       .filter(({ picks }) => picked.every((cell, index) => picks[index] === cell));
   }
 
@@ -171,7 +171,7 @@ export class MoveEntry {
       this.#candidates(picked).find(({ picks }) => picks.length === picked.length);
     // A piece that was dragged, or is part of the way, goes straight to its place.
     const slide = !dropped && this.#picked.length < 2;
-    this.#board.hold(complete && slide ? [] : picked);
+    this.#board.hold(!complete ? picked : slide ? [] : complete.route);
     if (complete) {
       this.offer(undefined);
       this.#hands.play(complete.move, slide);
@@ -179,11 +179,12 @@ export class MoveEntry {
     }
     this.#picked = picked;
     this.#markCells();
-    if (picked.length > 1) this.#hands.explain(`The jump goes on, to ${either(this.#targets())}.`);
+    const lead = this.#state?.must_capture ? 'The jump goes on, to' : 'Now pick';
+    if (picked.length > 1) this.#hands.explain(`${lead} ${either(this.#targets())}.`);
   }
 
   #targets() {
-    if (this.#picked.length > 1 && this.#board.layout.look.hops) return this.#hopsAfter(this.#picked);
+    if (this.#picked.length > 1 && this.#state?.drawing?.hops.length) return this.#hopsAfter(this.#picked);
     return [...new Set(this.#candidates(this.#picked).map(({ picks }) => picks[this.#picked.length]))];
   }
 
@@ -202,7 +203,7 @@ export class MoveEntry {
    * @param {State} state
    */
   #explain(cell, state) {
-    const own = this.#board.pieces.get(cell)?.seat === state.mover && !this.#board.layout.cell(cell).idle;
+    const own = this.#board.pieces.get(cell)?.seat === state.mover && this.#board.layout.cell(cell).height === 1;
     if (own && state.touched) {
       this.#hands.explain(`Touch-move: you picked up the piece on ${state.touched}, so it has to move.`);
     } else if (state.must_capture) {

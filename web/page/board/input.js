@@ -22,7 +22,7 @@ export function listen(board, picker) {
   /** @param {PointerEvent} event */
   const pointOf = ({ clientX, clientY }) => {
     const box = node.getBoundingClientRect();
-    const unit = box.width / board.layout.look.width;
+    const unit = box.width / board.layout.width;
     return { x: (clientX - box.x - box.width / 2) / unit, y: (clientY - box.y - box.height / 2) / unit };
   };
   /** @param {PointerEvent} event */

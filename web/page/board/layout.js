@@ -1,25 +1,22 @@
-import { DRAUGHTS } from './draughts.js';
-import { diagramLook, gridLook } from './grid.js';
-import { kalah } from './kalah.js';
-import { star } from './star.js';
-
-/** @type {Record<string, Look>} */
-export const LOOKS = { ...DRAUGHTS, kalah, 'chinese-checkers': star };
+/** @type {Drawing} */
+const DIAGRAM = { style: 'diagram', width: 4, height: 3, cells: [], lines: [], pieces: [], kinds: [], turns: [], hops: [] };
 
 /** Where a board's cells lie once it is turned to put a seat at the bottom. */
 export class Layout {
   /**
-   * @param {Pick<State, 'label' | 'game' | 'seats' | 'grid'>} state
+   * @param {Pick<State, 'label' | 'drawing'>} state
    * @param {number} below
    */
-  constructor({ label, game, seats: { length: seats }, grid }, below) {
+  constructor({ label, drawing }, below) {
+    const { style, width, height, cells, turns } = drawing ?? DIAGRAM;
     this.key = `${label} ${below}`;
-    /** @type {Look} */
-    this.look = Object.hasOwn(LOOKS, game) ? LOOKS[game] : grid ? gridLook(grid) : diagramLook;
-    const angle = (this.look.turn(below, seats) * Math.PI) / 180;
+    this.style = style;
+    this.width = width;
+    this.height = height;
+    const angle = ((turns[below] ?? 0) * Math.PI) / 180;
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     /** In reading order. */
-    this.cells = this.look.cells(seats)
+    this.cells = cells
       .map((cell) => ({ ...cell, x: cell.x * cos - cell.y * sin, y: cell.x * sin + cell.y * cos }))
       .sort((a, b) => (Math.abs(a.y - b.y) > 0.1 ? a.y - b.y : a.x - b.x));
     this.byName = new Map(this.cells.map((cell) => [cell.name, cell]));
@@ -36,7 +33,7 @@ export class Layout {
    */
   cellAt(x, y) {
     const distance = (/** @type {Cell} */ cell) =>
-      Math.max(Math.abs(cell.x - x), Math.abs(cell.y - y) / (cell.height ?? 1));
+      Math.max(Math.abs(cell.x - x), Math.abs(cell.y - y) / cell.height);
     const [nearest] = this.cells.toSorted((a, b) => distance(a) - distance(b));
     return nearest && distance(nearest) <= 0.55 ? nearest.name : undefined;
   }
@@ -77,7 +74,6 @@ export class Layout {
  * What the last move did besides, in words. Empty in most games.
  * @param {State} state
  */
-export function incidentsText(state) {
-  const incidents = Object.hasOwn(LOOKS, state.game) ? LOOKS[state.game].incidents?.(state) : undefined;
-  return (incidents ?? []).map(({ text }) => text).join(' ');
+export function effectsText(state) {
+  return state.last_effects.map(({ text }) => text).join(' ');
 }

@@ -6,23 +6,26 @@ const GATHERING_MILLISECONDS = 550;
 /**
  * Shows the last move: drops its stones one by one, and then carries off those that are captured or banked.
  * @param {import('./board.js').Board} board
+ * @param {Pieces} pieces As they were before it.
  * @param {State} state
  * @param {() => boolean} superseded
  */
-export async function sow(board, state, superseded) {
+export async function sow(board, pieces, state, superseded) {
   const { layout } = board;
   const route = state.last_route;
-  const pieces = layout.look.read(state.earlier_fen ?? state.fen, state);
   /** @type {(name: string, count: (stones: number) => number) => Pieces} */
-  const change = (name, count) => pieces.set(name, { seat: 0, ...pieces.get(name), stones: count(pieces.get(name)?.stones ?? 0) });
+  const change = (name, count) => {
+    const piece = pieces.get(name);
+    return piece ? pieces.set(name, { ...piece, count: count(piece.count) }) : pieces;
+  };
   for (const [step, name] of route.entries()) {
     if (superseded()) return;
     board.place(change(name, (stones) => (step === 0 ? 0 : stones + 1)));
     board.mark('sown', route.slice(1, step + 1));
     await pause(SOWING_MILLISECONDS);
   }
-  const unit = board.node.clientWidth / layout.look.width;
-  for (const { from, to } of layout.look.incidents?.(state) ?? []) {
+  const unit = board.node.clientWidth / layout.width;
+  for (const { from, to } of state.last_effects) {
     if (superseded() || from.length === 0) return;
     for (const name of from) {
       const [start, end, stones] = [layout.cell(name), layout.cell(to), board.stonesIn(name)];

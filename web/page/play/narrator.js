@@ -1,4 +1,4 @@
-import { incidentsText } from '../board/layout.js';
+import { effectsText } from '../board/layout.js';
 
 /** Says what has just happened in one game. */
 export class Narrator {
@@ -15,9 +15,9 @@ export class Narrator {
     const last = history.at(-1);
     if (!last) return '';
     const late = kept.actions[last.action].timeout ? ' ran out of time and' : '';
-    const incidents = incidentsText(state);
-    const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}. ${incidents}`.trim();
-    this.#told.set(history.length, incidents && text);
+    const effects = effectsText(state);
+    const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}. ${effects}`.trim();
+    this.#told.set(history.length, effects && text);
     const first = people.length > 0 ? history.findLastIndex(({ seat }) => people.includes(seat)) + 1 : history.length;
     return [...history.map((_, turns) => (turns >= first && this.#told.get(turns)) || ''), text].filter(Boolean).join(' ');
   }

@@ -62,14 +62,14 @@ class TableFields {
    * Disables what does not apply.
    * @param {State} state
    */
-  fit({ game, seats, grid, has_referee: hasReferee, can_lose_turn: canLoseTurn }) {
+  fit({ seats, drawing, has_referee: hasReferee, can_lose_turn: canLoseTurn }) {
     for (const control of [this.move, this.minutes, this.increment, this.touch.options[2]]) {
       control.disabled = seats.length > 2;
     }
     if (this.touch.selectedOptions[0].disabled) this.touch.value = 'refuse';
     this.losesTurn.disabled = !canLoseTurn;
     this.referee.disabled = !hasReferee;
-    this.touch.disabled = game === 'kalah' || grid !== undefined;
+    this.touch.disabled = !['squares', 'holes'].includes(drawing?.style ?? '');
   }
 
   /** @returns {TableRules} */

@@ -2,7 +2,7 @@ import { conclusion, posted, stateOf } from '../api.js';
 import { Board } from '../board/board.js';
 import { MoveEntry } from '../board/entry.js';
 import { listen } from '../board/input.js';
-import { incidentsText } from '../board/layout.js';
+import { effectsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
 import { download, pdnOf } from '../download.js';
 import { causeOf, standingText } from '../format.js';
@@ -217,7 +217,7 @@ export class PlayView {
     this.#earlier = game;
     Object.assign(this.#buttons.hint, { hidden: series.people.length === 0, disabled: false });
     this.#moves.show(state.history, turns);
-    this.#sayOfEarlier(`An earlier position. ${incidentsText(earlier)}`);
+    this.#sayOfEarlier(`An earlier position. ${effectsText(earlier)}`);
     this.#board.show(earlier, series.below);
   }
 

@@ -4,11 +4,26 @@
 #include <optional>
 #include <span>
 
+#include <string>
+#include <vector>
 #include "engine/games/draughts/tablebase/balance.hpp"
-#include "engine/games/draughts/tablebase/entry.hpp"
+#include "io/files.hpp"
 #include "io/mapped_file.hpp"
 
 namespace kingmaker::draughts {
+// The line with which a file of endgame tables begins.
+
+constexpr size_t kTableHeaderBytes = 64;
+
+/// `subject` is the game and the endings. `body` is all that follows the line.
+std::string table_header(int version, std::string_view subject, std::string_view body);
+/// Whether a file begins as one of this subject does, whatever its checksum.
+bool has_table_header(std::string_view file, int version, std::string_view subject);
+/// Reads every byte.
+bool is_whole_table(std::string_view file, int version, std::string_view subject);
+
+/// Neither a later release's file nor somebody else's may be taken for a damaged one, and replaced.
+void require_own_table(const Path& path, int version);
 
 constexpr size_t kBlockEntries = 8192;
 
@@ -23,6 +38,8 @@ struct Block {
   }
 };
 
+std::vector<Block> blocks_of(std::span<const Entry> entries);
+
 class BalanceFile {
  public:
   /// Where a game's files lie within a cache.
@@ -32,6 +49,7 @@ class BalanceFile {
   BalanceFile(const Variant& variant, const Balance& balance, const Path& cache);
 
   const Balance& balance() const { return balance_; }
+  size_t blocks() const { return (balance_.size() + kBlockEntries - 1) / kBlockEntries; }
   const Path& path() const { return path_; }
   /// By its header and its length alone.
   bool looks_whole() const;
@@ -42,10 +60,9 @@ class BalanceFile {
 
   /// Of a file that looks whole. Empty if the block is damaged.
   std::optional<Block> block(size_t number) const;
-  void write(std::span<const Entry> entries);
+  void write(std::span<const Block> blocks);
 
  private:
-  size_t blocks() const { return (balance_.size() + kBlockEntries - 1) / kBlockEntries; }
   /// Counted from the end of the header.
   size_t start_of(size_t block) const;
 

@@ -15,7 +15,7 @@
 #include <mutex>
 
 #include "engine/games/draughts/moves.hpp"
-#include "io/memory.hpp"
+#include "io/machine.hpp"
 
 namespace kingmaker::draughts {
 namespace {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "engine/games/draughts/tablebase/balance.hpp"
-#include "engine/games/draughts/tablebase/entry.hpp"
 
 namespace kingmaker::draughts {
 

@@ -1,34 +1,17 @@
 #include "engine/games/draughts/tablebase/tablebase.hpp"
 
-#include "engine/games/draughts/fen.hpp"
-#include "engine/games/draughts/tablebase/large_tables.hpp"
+#include <mutex>
+
+#include "engine/board_of.hpp"
+#include "engine/games/draughts/countdowns.hpp"
+#include "engine/games/draughts/notation.hpp"
 #include "engine/games/draughts/tablebase/prover.hpp"
+#include "engine/games/draughts/tablebase/store.hpp"
+#include "engine/games/draughts/tablebase/version_1.hpp"
 #include "io/error.hpp"
 
 namespace kingmaker::draughts {
 namespace {
-
-int most_pieces(const Variant& variant) {
-  return variant.name == kAmerican.name ? kMostPiecesInTables : automatic_table_pieces(variant) + 1;
-}
-
-int checked_pieces(const Variant& variant, int pieces) {
-  const int most = most_pieces(variant);
-  if (pieces < 2 || pieces > most) {
-    throw UsageError("endgame tables are for 2 to {} pieces in {}, not {}", most, variant.name,
-                     pieces);
-  }
-  return pieces;
-}
-
-/// A cache may hold a file of format 1 with a piece more than are now put in one.
-int small_pieces(const Variant& variant, const TableRequest& request) {
-  const int usual = automatic_table_pieces(variant);
-  if (request.pieces <= usual) return request.pieces;
-  std::error_code unreadable;
-  const Path larger = SmallTables::path_of(variant, usual + 1, request.folder);
-  return std::filesystem::exists(larger, unreadable) ? usual + 1 : usual;
-}
 
 /// The files take no notice of the count on the long diagonal, and look ahead only to the next move
 /// of a man for that of a balance. With every count at its start, these are the only wins in them
@@ -43,54 +26,85 @@ Verdict verdict_of(Entry entry, const Position& position) {
   return {Outcome::win_for(entry.lost() ? 1 - position.mover : position.mover), entry.plies()};
 }
 
+class Tablebase final : public OracleOf<Position> {
+ public:
+  Tablebase(const Variant& variant, const TableRequest& request, int small_pieces)
+      : variant_(&variant),
+        pieces_(request.pieces),
+        store_(variant, request, small_pieces),
+        overruns_(overruns_of(variant)) {}
+
+  int pieces() const override { return pieces_; }
+
+  Verdict probe(const Position& position) const override {
+    if (std::popcount(position.occupied()) > pieces_ || position.own == 0 || position.enemy == 0)
+      return {};
+    const Entry entry = entry_of(position);
+    if (entry.drawn()) return {Outcome::draw()};
+    if (!is_fresh(position)) return verdict_of(prover()->entry_of(position), position);
+    const bool in_time =
+        entry.plies() <= plies_left(*variant_, position)[pacing_count(*variant_, position)];
+    return verdict_of(in_time ? entry : Entry(), position);
+  }
+
+  Verdict verdict(const Board& board) const override {
+    const auto& typed = dynamic_cast<const TypedBoard<Position, Move>&>(board);
+    const Position& position = typed.position();
+    const Verdict known = probe(position);
+    if (!known.outcome.decisive()) return known;
+    return verdict_of(prover()->entry_of(position, typed.barred()), position);
+  }
+
+ private:
+  Entry entry_of(const Position& position) const {
+    const auto is_this = [&](const Position& other) {
+      return std::popcount(other.occupied()) == std::popcount(position.occupied()) &&
+             planes_of(*variant_->board, other) == planes_of(*variant_->board, position);
+    };
+    return std::ranges::any_of(overruns_, is_this) ? Entry() : store_.entry_of(position);
+  }
+
+  std::shared_ptr<const Prover> prover() const {
+    constexpr size_t kMostFindings = 1 << 21;
+    const std::scoped_lock lock(mutex_);
+    if (!prover_ || prover_->size() > kMostFindings)
+      prover_ = std::make_shared<Prover>(*variant_, std::bind_front(&Tablebase::entry_of, this));
+    return prover_;
+  }
+
+  const Variant* variant_;
+  int pieces_;
+  TableStore store_;
+  std::vector<Position> overruns_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Prover> prover_;
+};
+
 }  // namespace
 
-int built_table_pieces(const Variant& variant, const Path& folder) {
+int Tablebases::most_pieces() const {
+  return variant_->name == kAmerican.name ? kMostPiecesInTables : usual_pieces() + 1;
+}
+
+int Tablebases::built_pieces(const Path& folder) const {
   const auto is_there = [&](const Balance& balance) {
-    return BalanceFile(variant, balance, folder).exists();
+    return BalanceFile(*variant_, balance, folder).exists();
   };
-  int pieces = small_pieces(variant, {most_pieces(variant), folder});
-  while (pieces < most_pieces(variant) &&
-         std::ranges::all_of(balances_of(*variant.board, pieces + 1, pieces + 1), is_there))
-    ++pieces;
+  const auto has = [&](int pieces) {
+    return std::ranges::all_of(balances_of(*variant_->board, pieces, pieces), is_there) ||
+           version_1_pieces(*variant_, folder, pieces) >= pieces;
+  };
+  int pieces = usual_pieces();
+  while (pieces < most_pieces() && has(pieces + 1)) ++pieces;
   return pieces;
 }
 
-Tablebase::Tablebase(const Variant& variant, const TableRequest& request)
-    : variant_(&variant),
-      pieces_(checked_pieces(variant, request.pieces)),
-      small_(variant, small_pieces(variant, request), request),
-      overruns_(overruns_of(variant)) {
-  if (pieces_ > small_.pieces()) large_ = std::make_shared<LargeTables>(variant, small_, request);
-}
-
-Entry Tablebase::entry_of(const Position& position) const {
-  if (std::popcount(position.occupied()) <= small_.pieces()) return small_.entry_of(position);
-  const auto is_this = [&](const Position& other) {
-    return planes_of(*variant_->board, other) == planes_of(*variant_->board, position);
-  };
-  return std::ranges::any_of(overruns_, is_this) ? Entry() : large_->entry_of(position);
-}
-
-std::shared_ptr<const Prover> Tablebase::prover() const {
-  constexpr size_t kMostFindings = 1 << 21;
-  const std::scoped_lock lock(mutex_);
-  if (!prover_ || prover_->size() > kMostFindings)
-    prover_ = std::make_shared<Prover>(*variant_, std::bind_front(&Tablebase::entry_of, this));
-  return prover_;
-}
-
-Verdict Tablebase::look_up(const Position& position) const {
-  const Entry entry = entry_of(position);
-  if (entry.drawn()) return {Outcome::draw()};
-  if (!is_fresh(position)) return prove(position, {});
-  const bool in_time =
-      entry.plies() <= plies_left(*variant_, position)[pacing_count(*variant_, position)];
-  return verdict_of(in_time ? entry : Entry(), position);
-}
-
-Verdict Tablebase::prove(const Position& position, std::span<const Position> barred) const {
-  return holds(position) ? verdict_of(prover()->entry_of(position, barred), position) : Verdict{};
+SharedOracle Tablebases::open(const TableRequest& request) const {
+  if (request.pieces < 2 || request.pieces > most_pieces()) {
+    throw UsageError("endgame tables are for 2 to {} pieces in {}, not {}", most_pieces(),
+                     variant_->name, request.pieces);
+  }
+  return std::make_shared<Tablebase>(*variant_, request, usual_pieces());
 }
 
 }  // namespace kingmaker::draughts
