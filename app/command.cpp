@@ -5,10 +5,10 @@
 
 #include "app/console.hpp"
 #include "engine/catalog.hpp"
-#include "io/charset.hpp"
 #include "io/error.hpp"
-#include "io/machine.hpp"
+#include "io/host.hpp"
 #include "io/text.hpp"
+#include "io/unicode.hpp"
 
 namespace kingmaker {
 
@@ -72,30 +72,6 @@ std::string Arguments::plugin_words() const {
   return text;
 }
 
-Option json_option() { return {"--json", "", "Print one JSON object"}; }
-Option json_progress_option() {
-  return {"--json-progress", "", "Give progress on standard error as lines of JSON"};
-}
-Option seed_option() { return {"--seed", "N", "Seed of the random choices"}; }
-Option threads_option() { return {"--threads", "N", "Threads to use (default: every core)"}; }
-Option device_option() {
-  return {"--device", "auto|cpu|cuda[:N]",
-          "Where LibTorch computes (default: a GPU, if the network gains by one)"};
-}
-
-Option fen_option() { return {"--fen", "POSITION", "Begin from this position"}; }
-
-Option encoding_option() {
-  return {"--encoding", "NAME",
-          "That of the text files, such as windows-1250 (default: UTF-8, UTF-16, Windows-1252 or "
-          "1251, by their look)"};
-}
-Option overwrite_option() { return {"--overwrite", "", "Replace whatever --out holds"}; }
-
-Option plugin_option() {
-  return {"--plugin", "PATH", "Load a game of your own, made by ./run plugin", Option::kRepeated};
-}
-
 std::vector<Option> game_options() {
   return {{"--game", "NAME",
            join(game_names(), ", ") + " (default: the model's, else the plugin's, else the first)"},
@@ -106,6 +82,17 @@ std::vector<Option> game_options() {
 std::string program_name() {
   const char* name = std::getenv("KINGMAKER_INVOKED_AS");
   return name != nullptr ? name : "kingmaker";
+}
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands{
+      train_command(),      eval_command(),    match_command(),      tournament_command(),
+      experiment_command(), tune_command(),    solve_command(),      play_command(),
+      serve_command(),      analyze_command(), moves_command(),      perft_command(),
+      pdn_command(),        hub_command(),     tablebase_command(),  bench_command(),
+      selfplay_command(),   export_command(),  check_game_command(), completion_command()};
+  for (Command& command : commands) command.option_groups.push_back({kPluginOption});
+  return commands;
 }
 
 }  // namespace kingmaker

@@ -59,19 +59,50 @@ struct Command {
 };
 
 // Options that mean the same wherever they apply.
-Option json_option();
-Option json_progress_option();
-Option seed_option();
-Option threads_option();
-Option device_option();
-Option fen_option();
-Option encoding_option();
-Option overwrite_option();
+inline const Option kJsonOption{"--json", "", "Print one JSON object"};
+inline const Option kJsonProgressOption{"--json-progress", "",
+                                        "Give progress on standard error as lines of JSON"};
+inline const Option kSeedOption{"--seed", "N", "Seed of the random choices"};
+inline const Option kThreadsOption{"--threads", "N", "Threads to use (default: every core)"};
+inline const Option kDeviceOption{
+    "--device", "auto|cpu|cuda[:N]",
+    "Where LibTorch computes (default: a GPU, if the network gains by one)"};
+inline const Option kFenOption{"--fen", "POSITION", "Begin from this position"};
+inline const Option kEncodingOption{
+    "--encoding", "NAME",
+    "That of the text files, such as windows-1250 (default: UTF-8, UTF-16, Windows-1252 or "
+    "1251, by their look)"};
+inline const Option kOverwriteOption{"--overwrite", "", "Replace whatever --out holds"};
 /// Every command takes it.
-Option plugin_option();
+inline const Option kPluginOption{
+    "--plugin", "PATH", "Load a game of your own, made by ./run plugin", Option::kRepeated};
 std::vector<Option> game_options();
 
 /// The program's name as the user should type it, for suggestions.
 std::string program_name();
+
+/// In the order of --help.
+std::vector<Command> all_commands();
+
+Command analyze_command();
+Command bench_command();
+Command check_game_command();
+Command completion_command();
+Command eval_command();
+Command experiment_command();
+Command export_command();
+Command hub_command();
+Command match_command();
+Command moves_command();
+Command pdn_command();
+Command perft_command();
+Command play_command();
+Command selfplay_command();
+Command serve_command();
+Command solve_command();
+Command tablebase_command();
+Command tournament_command();
+Command train_command();
+Command tune_command();
 
 }  // namespace kingmaker

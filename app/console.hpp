@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/error.hpp"
 #include "io/json.hpp"
-#include "io/notices.hpp"
 #include "io/stopwatch.hpp"
 #include "stats/statistics.hpp"
 

@@ -54,11 +54,11 @@ std::vector<Option> contest_options() {
           {"--adjudicate", "", "Call a game a draw once both engines have long scored it as level"},
           {"--resign", "", "End a game once both engines agree that one of them has won"},
           {"--pdn", "FILE", "Add the games to this file"},
-          encoding_option(),
+          kEncodingOption,
           {"--scores", "", "With --pdn, note each move's score and depth"},
-          threads_option(),
-          seed_option(),
-          json_option()};
+          kThreadsOption,
+          kSeedOption,
+          kJsonOption};
 }
 
 ContestRequest contest_request(const Arguments& arguments) {

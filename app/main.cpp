@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "engine/catalog.hpp"
 #include "io/error.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/console.hpp"
-#include "arena/annotate.hpp"
+#include "arena/analysis.hpp"
 #include "io/text.hpp"
 #include "records/pdn/writer.hpp"
 

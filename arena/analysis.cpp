@@ -1,19 +1,33 @@
 #include "arena/analysis.hpp"
 
+#include <fmt/format.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include "arena/live_game.hpp"
 #include "engine/search/fast_math.hpp"
+#include "io/host.hpp"
 #include "io/text.hpp"
-#include "players/entrant.hpp"
+#include "records/move_tree.hpp"
 #include "records/pdn/game_file.hpp"
 #include "records/pdn/pdn_file.hpp"
 #include "records/typed_game.hpp"
 
 namespace kingmaker {
 namespace {
+
+using Kind = RecordItem::Kind;
+
+/// Adds the player's line as an alternative to the move of `id`.
+void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const Thought& thought,
+                     const Value& value) {
+  constexpr size_t kMostPlies = 8;
+  std::vector<std::string> moves = before.line_texts(thought.line);
+  moves.resize(std::min(moves.size(), kMostPlies));
+  MoveTree::Id at = tree.node(id).parent;
+  for (const std::string& move : moves) at = tree.play(at, move);
+  tree.comment(at, chances_text(value, before.info()));
+}
 
 SharedRules rules_of_first(const GamesToAnalyse& games, const SharedRules& untagged) {
   if (!std::filesystem::is_regular_file(games.file)) return untagged;
@@ -85,7 +99,7 @@ class Analyst {
 
   Review review(AnalysedGame& game) {
     game.table_pieces = table_pieces();
-    return annotate(game.record, *rules_, *players_.local(), steady(kSecondsForMove),
+    return annotate(game.record, rules_, *players_.local(), steady(kSecondsForMove),
                     [&](const Remark& remark) { game.remarks.push_back(remark); });
   }
 
@@ -132,6 +146,61 @@ std::optional<ReplayedGame> numbered_game(PdnFile& file, const GamesToAnalyse& g
 
 }  // namespace
 
+std::string chances_text(const Value& value, const GameInfo& game) {
+  std::vector<std::string> parts;
+  for (int seat = 0; seat < game.seats(); ++seat) {
+    if (seat == 1 && game.seats() == 2)
+      parts.push_back(fmt::format("draw {:.0f}%", 100 * value.draw));
+    parts.push_back(fmt::format("{} {:.0f}%", game.seat_names[seat], 100 * value.win[seat]));
+  }
+  return join(parts, ", ");
+}
+
+Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Limits limits,
+                const std::function<void(const Remark&)>& on_move) {
+  const int seats = rules->info().seats();
+  limits.analyse = true;
+  player.new_game(record.number);
+  const auto judge = [&](const Board& board) {
+    return board.move_count() > 0 ? player.think(board, limits)
+                                  : Thought{.value = Value::of(board.outcome())};
+  };
+  Review review;
+  MoveTree tree(rules, record);
+  auto board = tree.board(MoveTree::kRoot);
+  std::optional<Thought> current;
+  int turn = -1;
+  for (const MoveTree::Id id : tree.line()) {
+    const RecordItem item = tree.node(id).step;
+    ++turn;
+    if (item.kind == Kind::kSetUp) {
+      board = tree.board(id);
+      current.reset();
+      continue;
+    }
+    const Thought before = current ? *current : judge(*board);
+    const auto earlier = board->clone();
+    const int move = board->parse_move(item.text);
+    board->play(move);
+    current = judge(*board);
+    review.choices += earlier->move_count() > 1 ? 1 : 0;
+    review.agreed += earlier->move_count() > 1 && move == before.move ? 1 : 0;
+    if (!before.value || !current->value) continue;
+    const float loss =
+        before.value->share(item.seat, seats) - current->value->share(item.seat, seats);
+    const bool mistake = move != before.move && loss >= kMistakeLoss;
+    const std::string mark = !mistake ? "" : loss >= kBlunderLoss ? "??" : "?";
+    if (item.mark.empty()) tree.mark(id, mark);
+    if (on_move)
+      on_move({turn, *before.value, *current->value, mark, earlier->move_text(before.move)});
+    tree.comment(id, chances_text(*current->value, rules->info()));
+    if (mistake) add_better_line(tree, id, *earlier, before, *before.value);
+    review.mistakes += mistake ? 1 : 0;
+  }
+  record = tree.record();
+  return review;
+}
+
 std::string line_text(const Thought& thought, const Board& board) {
   constexpr size_t kMostPlies = 12;
   std::vector<std::string> moves = board.line_texts(thought.line);
@@ -169,8 +238,8 @@ AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
   const SharedRules rules = choose_rules(request.game, {spec});
   auto board = rules->board(fen);
   play_typed_game(moves, *board);
-  const LiveGame table(rules, Opening{std::string(fen), board->history()}, {});
-  AnalysedGame game{rules, table.record(std::vector<std::string>(rules->info().seats(), "?"))};
+  AnalysedGame game{rules,
+                    LiveGame(rules, Opening{std::string(fen), board->history()}, {}).record()};
   Analyst analyst(request, spec, rules, notices);
   analyst.review(game);
   if (!board->outcome().finished()) game.position = analyst.examine(std::move(board), notices);
@@ -267,7 +336,7 @@ GamesAnalysis analyse_games(const AnalysisRequest& request, const GamesToAnalyse
     games.on_game(job.game);
   };
   using Mode = tbb::filter_mode;
-  tbb::parallel_pipeline(4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+  tbb::parallel_pipeline(4 * static_cast<size_t>(available_threads()),
                          tbb::make_filter<void, Job>(Mode::serial_in_order, read) &
                              tbb::make_filter<Job, Job>(Mode::parallel, review) &
                              tbb::make_filter<Job, void>(Mode::serial_in_order, write));

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "arena/match.hpp"
-#include "arena/sprt.hpp"
 #include "players/entrant.hpp"
 
 namespace kingmaker {

@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "arena/live_game.hpp"
-#include "io/error.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"

@@ -12,11 +12,21 @@ namespace {
 using Kind = RecordItem::Kind;
 constexpr float kNoRealChance = 0.05F;
 
-std::string today() {
+/// The tags of a game that begins today.
+GameRecord new_record(const Rules& rules, const std::string& fen) {
   const std::time_t now = std::time(nullptr);
   std::tm date{};
   localtime_r(&now, &date);
-  return fmt::format("{}.{:02}.{:02}", 1900 + date.tm_year, 1 + date.tm_mon, date.tm_mday);
+  GameRecord record;
+  record.tags = {
+      {"Event", "Kingmaker game"},
+      {"Date", fmt::format("{}.{:02}.{:02}", 1900 + date.tm_year, 1 + date.tm_mon, date.tm_mday)}};
+  for (const std::string& seat : rules.info().seat_names) record.set_tag(seat, "?");
+  record.set_tag("Result", "*");
+  tag_game(record, rules.info());
+  const std::string first = rules.board(fen)->saved_fen();
+  if (first != rules.start()->fen()) record.set_tag("FEN", first);
+  return record;
 }
 
 }  // namespace
@@ -36,36 +46,25 @@ void TableRules::require_fit(const Rules& rules) const {
   }
 }
 
-LiveGame::LiveGame(SharedRules rules, const Opening& opening, const TableRules& table_rules)
-    : rules_(std::move(rules)), table_rules_(table_rules) {
+LiveGame::LiveGame(const SharedRules& rules, const Opening& opening, const TableRules& table_rules)
+    : table_rules_(table_rules), tree_(rules, new_record(*rules, opening.fen)) {
   clocks_.fill(table_rules.game_seconds);
-  boards_.push_back(rules_->board(opening.fen));
-  record_.tags = {{"Event", "Kingmaker game"}, {"Date", today()}};
-  for (const std::string& seat : rules_->info().seat_names) record_.set_tag(seat, "?");
-  record_.set_tag("Result", "*");
-  tag_game(record_, rules_->info());
-  if (board().saved_fen() != rules_->start()->fen()) record_.set_tag("FEN", board().saved_fen());
   for (const int move : opening.moves) add_move(move);
 }
 
-LiveGame::LiveGame(SharedRules rules, GameRecord record, const TableRules& table_rules)
-    : rules_(std::move(rules)), table_rules_(table_rules), record_(std::move(record)) {
+LiveGame::LiveGame(const SharedRules& rules, const GameRecord& record,
+                   const TableRules& table_rules)
+    : table_rules_(table_rules), tree_(rules, record) {
   clocks_.fill(table_rules.game_seconds);
-  const std::vector<std::string_view> saved = words(record_.tag("Clocks"));
-  if (table_rules.game_seconds > 0 && std::ssize(saved) == rules_->info().seats()) {
+  const std::vector<std::string_view> saved = words(record.tag("Clocks"));
+  if (table_rules.game_seconds > 0 && std::ssize(saved) == rules->info().seats()) {
     std::ranges::transform(saved, clocks_.begin(), [&](auto text) {
       return to_real(text).value_or(table_rules.game_seconds);
     });
   }
-  boards_.push_back(rules_->board(record_.tag("FEN")));
-  for (const RecordItem& item : record_.items) {
-    if (!item.is_turn()) continue;
+  for (const MoveTree::Id id : tree_.line()) {
     turns_.push_back({board().mover(), clocks_});
-    if (item.kind == Kind::kMove) {
-      boards_.back()->play(board().parse_move(item.text));
-    } else {
-      boards_.push_back(rules_->board(item.text));
-    }
+    tree_.advance(board_, at_ = id);
   }
   recorded_turns_ = turns_.size();
 }
@@ -86,12 +85,6 @@ std::optional<LiveGame::Ruling> LiveGame::ruling() const {
 Outcome LiveGame::outcome() const { return ruling().value_or(Ruling{}).outcome; }
 
 std::string LiveGame::ending() const { return ruling().value_or(Ruling{}).why; }
-
-const std::string& LiveGame::last_move() const {
-  return std::ranges::find(record_.items.rbegin(), record_.items.rend(), Kind::kMove,
-                           &RecordItem::kind)
-      ->text;
-}
 
 std::optional<double> LiveGame::allowance() const {
   std::optional<double> seconds;
@@ -140,9 +133,9 @@ void LiveGame::charge(double seconds) {
 }
 
 void LiveGame::add_move(int move) {
-  record_.items.push_back(
-      {.kind = Kind::kMove, .text = board().move_text(move), .seat = board().mover()});
-  boards_.back()->play(move);
+  at_ = tree_.extend(
+      at_, {.kind = Kind::kMove, .text = board().move_text(move), .seat = board().mover()});
+  board_->play(move);
 }
 
 void LiveGame::play(int move, double seconds) {
@@ -153,10 +146,10 @@ void LiveGame::play(int move, double seconds) {
 }
 
 void LiveGame::set_up(const std::string& fen, double seconds) {
-  auto next = rules_->board(fen);
+  auto next = rules()->board(fen);
   charge(seconds);
-  record_.items.push_back({Kind::kSetUp, next->saved_fen()});
-  boards_.push_back(std::move(next));
+  at_ = tree_.extend(at_, {Kind::kSetUp, next->saved_fen()});
+  board_ = std::move(next);
 }
 
 void LiveGame::time_out(bool person) {
@@ -183,15 +176,6 @@ void LiveGame::concede(int seat, std::string why) {
 
 void LiveGame::agree_draw(std::string why) { declared_ = Ruling{Outcome::draw(), std::move(why)}; }
 
-void LiveGame::comment(std::string text) {
-  record_.items.push_back({Kind::kComment, std::move(text)});
-}
-
-void LiveGame::mark(std::string mark) {
-  std::ranges::find_if(record_.items.rbegin(), record_.items.rend(), &RecordItem::is_turn)->mark =
-      std::move(mark);
-}
-
 bool LiveGame::undo_until(const std::function<bool(int)>& wanted) {
   if (std::ranges::none_of(turns_, wanted, &Turn::seat)) return false;
   do {
@@ -206,22 +190,18 @@ void LiveGame::undo() {
   if (turns_.size() < recorded_turns_) recorded_turns_.reset();  // it is another game from here
   declared_.reset();
   touched_.clear();
-  RecordLine& items = record_.items;
-  while (!items.back().is_turn()) items.pop_back();
-  if (items.back().kind == Kind::kSetUp) {
-    boards_.pop_back();
-  } else {
-    boards_.back()->undo();
-  }
-  items.pop_back();
+  at_ = tree_.node(at_).parent;
+  for (const MoveTree::Id child : tree_.children(at_)) tree_.remove(child);
+  board_ = tree_.board(at_);
 }
 
 GameRecord LiveGame::record(const std::vector<std::string>& players) const {
-  const GameInfo& game = rules_->info();
-  GameRecord record = record_;
+  const GameInfo& game = rules()->info();
+  GameRecord record = tree_.record();
   std::vector<std::string> clocks;
   for (int seat = 0; seat < game.seats(); ++seat) {
-    if (!recorded_turns_) record.set_tag(game.seat_names[seat], players[seat]);
+    if (!recorded_turns_)
+      record.set_tag(game.seat_names[seat], players.empty() ? "?" : players[seat]);
     clocks.push_back(fmt::format("{:.3f}", clock(seat)));
   }
   const std::string result = result_text(outcome(), game);
@@ -240,7 +220,7 @@ GameRecord LiveGame::record(const std::vector<std::string>& players) const {
 }
 
 bool offers_draw(const Thought& thought, const Board& board) {
-  return thought.value && board.plies() >= board.info().earliest_draw_ply &&
+  return thought.value && board.plies() >= board.info().ladder.earliest_draw_ply &&
          thought.value->draw > 1 - kNoRealChance;
 }
 

@@ -10,6 +10,7 @@
 
 #include "arena/openings.hpp"
 #include "players/entrant.hpp"
+#include "records/move_tree.hpp"
 #include "records/pdn/record.hpp"
 
 namespace kingmaker {
@@ -36,24 +37,26 @@ struct TableRules {
   void require_fit(const Rules& rules) const;
 };
 
+/// It plays at the end of the main line of a MoveTree.
 class LiveGame {
  public:
   static constexpr int kRefereePlies = 20;
 
-  LiveGame(SharedRules rules, const Opening& opening, const TableRules& table_rules);
+  LiveGame(const SharedRules& rules, const Opening& opening, const TableRules& table_rules);
   /// Takes up a game from a record that has been replayed, keeping its names, result, other tags
   /// and comments. Once one of its moves is taken back, the names and result are the new game's.
-  LiveGame(SharedRules rules, GameRecord record, const TableRules& table_rules);
+  LiveGame(const SharedRules& rules, const GameRecord& record, const TableRules& table_rules);
 
-  const Board& board() const { return *boards_.back(); }
+  const MoveTree& tree() const { return tree_; }
+  const SharedRules& rules() const { return tree_.rules(); }
+  const TableRules& table_rules() const { return table_rules_; }
+  const Board& board() const { return *board_; }
   Outcome outcome() const;
   /// Why a finished game ended, in a few words.
   std::string ending() const;
 
   /// The moves and set-up positions since the opening.
   size_t turns() const { return turns_.size(); }
-  /// The text of the latest move. There must be one.
-  const std::string& last_move() const;
 
   /// The time after which the mover runs out, if there is a clock.
   std::optional<double> allowance() const;
@@ -81,14 +84,14 @@ class LiveGame {
   void concede(int seat, std::string why);
   void agree_draw(std::string why = "agreed");
   // These are for the last turn.
-  void comment(std::string text);
-  void mark(std::string mark);
+  void comment(std::string text) { tree_.comment(at_, std::move(text)); }
+  void mark(std::string mark) { tree_.mark(at_, std::move(mark)); }
   /// Goes back to the last turn, since the opening, of a seat that `wanted` picks. Returns false,
   /// with nothing changed, if there is none.
   bool undo_until(const std::function<bool(int seat)>& wanted);
 
-  /// The game so far, with `players` in the order of the seats.
-  GameRecord record(const std::vector<std::string>& players) const;
+  /// The game so far, with `players` in the order of the seats, or else with no names.
+  GameRecord record(const std::vector<std::string>& players = {}) const;
 
  private:
   using Clocks = std::array<double, kMaxSeats>;
@@ -106,10 +109,10 @@ class LiveGame {
   void add_move(int move);
   void undo();
 
-  SharedRules rules_;
   TableRules table_rules_;
-  std::vector<std::unique_ptr<Board>> boards_;  // a lost turn sets up a new one
-  GameRecord record_;
+  MoveTree tree_;
+  MoveTree::Id at_ = MoveTree::kRoot;
+  std::unique_ptr<Board> board_ = tree_.board(at_);
   Clocks clocks_{};
   std::vector<Turn> turns_;               // those that can be taken back
   std::optional<size_t> recorded_turns_;  // of a game that was taken up, while they all stand

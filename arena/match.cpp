@@ -1,16 +1,14 @@
 #include "arena/match.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
+#include <cmath>
 #include <map>
 #include <mutex>
 #include <unordered_set>
 
-#include "arena/adjudicator.hpp"
 #include "engine/random.hpp"
 #include "io/stopwatch.hpp"
-#include "io/workers.hpp"
+#include "io/text.hpp"
+#include "io/threads.hpp"
 #include "players/relay.hpp"
 
 namespace kingmaker {
@@ -209,10 +207,28 @@ MatchResult play_match(const SharedRules& rules, const std::vector<Entrant>& ent
                  [&](const std::atomic<bool>&) { match.work(); });
     return match.result();
   }
-  tbb::parallel_for(
-      0, tbb::this_task_arena::max_concurrency(), [&](int) { match.work(); },
-      tbb::simple_partitioner());
+  parallel_for(available_threads(), [&](size_t) { match.work(); });
   return match.result();
+}
+
+Sprt Sprt::parse(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  const auto low = to_real(parts.front());
+  const auto high = to_real(parts.back());
+  if (parts.size() != 2 || !low || !high || *low >= *high || *low < -1000 || *high > 1000) {
+    throw UsageError("--sprt takes two rising Elo differences, such as 0,10, not '{}'",
+                     excerpt(text));
+  }
+  return {*low, *high};
+}
+
+bool Sprt::decided_by(const MatchResult& result) {
+  constexpr size_t kLeastPairs = 10;  // the ratio estimates the variance from the pairs
+  if (verdict != "undecided") return true;
+  ratio = log_likelihood_ratio(count_pairs(result.sets), elo0, elo1);
+  if (result.sets.size() >= kLeastPairs && std::abs(ratio) >= kSprtBound)
+    verdict = ratio > 0 ? "H1" : "H0";
+  return verdict != "undecided";
 }
 
 }  // namespace kingmaker

@@ -1,13 +1,13 @@
 #include "arena/openings.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <unordered_set>
 
-#include <algorithm>
 #include "engine/random.hpp"
+#include "io/host.hpp"
 
 namespace kingmaker {
 namespace {
@@ -41,15 +41,16 @@ std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& ca
     const std::span block = rest.first(std::min(most - kept.size(), rest.size()));
     rest = rest.subspan(block.size());
     std::vector<int> scores(block.size());
-    tbb::parallel_for(size_t{0}, block.size(), [&](size_t index) {
+    parallel_for(block.size(), [&](size_t index) {
       Player& judge = *judges.local();
       judge.new_game(0);
-      scores[index] =
-          judge.think(*block[index].board(rules), {.depth = game.balance_depth, .analyse = true})
-              .score;
+      scores[index] = judge
+                          .think(*block[index].board(rules),
+                                 {.depth = game.ladder.balance_depth, .analyse = true})
+                          .score;
     });
     for (size_t index = 0; index < block.size(); ++index) {
-      if (std::abs(scores[index]) <= game.balance_margin) kept.push_back(block[index]);
+      if (std::abs(scores[index]) <= game.ladder.balance_margin) kept.push_back(block[index]);
     }
   }
   return kept;
@@ -61,7 +62,7 @@ std::vector<Opening> generate_openings(const Rules& rules, int count) {
   constexpr int kMostExtraPlies = 12;
   constexpr size_t kCandidatesEach = 20;
   const auto wanted = static_cast<size_t>(count);
-  const int shortest = rules.info().opening_plies;
+  const int shortest = rules.info().ladder.opening_plies;
   std::vector<Opening> best;
   // The first pass spares the judging of lengths that cannot be enough.
   for (const size_t least_candidates : {wanted, size_t{0}}) {
@@ -87,7 +88,7 @@ struct Candidate {
 /// Two to four times as long as the shortest level opening.
 std::unique_ptr<Board> random_walk(const Rules& rules, uint64_t seed) {
   Random random(seed);
-  const int shortest = std::max(rules.info().opening_plies, 1);
+  const int shortest = std::max(rules.info().ladder.opening_plies, 1);
   const int plies = 2 * shortest + random.below(2 * shortest + 1);
   auto board = rules.start();
   while (board->plies() < plies && !board->outcome().finished())
@@ -100,9 +101,9 @@ int tilt_of(const Board& board, Player& judge) {
   const GameInfo& game = board.info();
   int tilt = 0;
   judge.new_game(0);
-  for (const int depth : {(game.balance_depth + 2) / 3, game.balance_depth}) {
+  for (const int depth : {(game.ladder.balance_depth + 2) / 3, game.ladder.balance_depth}) {
     tilt = std::abs(judge.think(board, {.depth = depth, .analyse = true}).score);
-    if (tilt > game.balance_margin) return -1;
+    if (tilt > game.ladder.balance_margin) return -1;
   }
   return tilt;
 }
@@ -125,7 +126,7 @@ std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::at
       if (!board->outcome().finished() && seen.insert(board->key()).second)
         block.push_back({{"", board->history()}});
     }
-    tbb::parallel_for(size_t{0}, block.size(), [&](size_t index) {
+    parallel_for(block.size(), [&](size_t index) {
       block[index].tilt = tilt_of(*block[index].opening.board(rules), *judges.local());
     });
     // The more unbalanced half of those that are undecided, whatever the scale of the game's

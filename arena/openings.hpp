@@ -1,8 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
-#include <atomic>
 #include "records/opening.hpp"
 
 namespace kingmaker {

@@ -1,7 +1,7 @@
 #include "arena/reports.hpp"
 
 #include "arena/rating/ladder.hpp"
-#include "records/pdn/game_type.hpp"
+#include "records/pdn/record.hpp"
 
 namespace kingmaker {
 namespace {

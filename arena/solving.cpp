@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "engine/random.hpp"
-#include "io/workers.hpp"
+#include "io/threads.hpp"
 #include "players/relay.hpp"
 
 namespace kingmaker {

@@ -51,7 +51,7 @@ function(kingmaker_library name)
   kingmaker_configure(kingmaker_${name})
 endfunction()
 
-# Makes modules/NAME.so, which the program loads on demand (see io/module.hpp), from libraries.
+# Makes modules/NAME.so, which the program loads on demand (see io/host.hpp), from libraries.
 function(kingmaker_module name)
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(kingmaker_${name}_module MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

@@ -53,7 +53,8 @@ std::string result_text(Outcome outcome, int seats) {
 }
 
 std::string result_text(Outcome outcome, const GameInfo& game) {
-  if (game.points_for_win != 2 || !outcome.finished()) return result_text(outcome, game.seats());
+  if (game.pdn.points_for_win != 2 || !outcome.finished())
+    return result_text(outcome, game.seats());
   return outcome.drawn() ? "1-1" : outcome.won_by(0) ? "2-0" : "0-2";
 }
 

@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <span>
 #include "engine/drawing.hpp"
 #include "engine/evaluator.hpp"
 #include "engine/game.hpp"

@@ -5,7 +5,7 @@
 
 #include "engine/games/list.hpp"
 #include "io/error.hpp"
-#include "io/module.hpp"
+#include "io/host.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {

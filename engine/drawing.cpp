@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+
 #include "engine/board.hpp"
 
 namespace kingmaker {

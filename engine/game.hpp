@@ -18,34 +18,46 @@ namespace kingmaker {
 /// The options that pick a variant of a game, such as {"stones": "5"}.
 using RuleOptions = std::map<std::string, std::string>;
 
-struct GameInfo {
-  static constexpr int kUsualDrawPly = 40;
+/// How a game's strength is measured: the ladder's rungs, and the openings and draws of matches.
+struct LadderInfo {
+  std::vector<int> rollouts{8, 64};  ///< The simulations of the rollout rungs.
+  std::vector<int> depths{1, 2, 4};  ///< The baseline rungs; the middle one pins the scale.
+  int opening_plies = 3;             ///< The length of the shortest generated openings.
+  int balance_depth = 4;             ///< The baseline judges a generated opening at this depth...
+  int balance_margin = 100;          ///< ...and drops it if it scores further than this from even.
+  int earliest_draw_ply = 40;        ///< No level position is taken for a draw before it.
+};
 
+/// For a game that the PDN standard covers.
+struct PdnInfo {
+  int game_type = 0;       ///< Its number there.
+  int points_for_win = 1;  ///< With 2, results are written 2-0, 1-1 and 0-2.
+  std::string notation{};  ///< What a GameType tag has after its number, if anything.
+};
+
+/// How the page offers a game.
+struct MenuInfo {
+  std::string title{};  ///< If its name will not do.
+  /// The values of an option, each with its label unless it is its own. Other options are typed.
+  std::map<std::string, std::vector<std::vector<std::string>>> choices{};
+};
+
+struct GameInfo {
   std::string name;
   RuleOptions options{};  ///< Every option, with defaults filled in.
   std::string variant{};  ///< A short name for the options; empty for the defaults.
   std::vector<std::string> seat_names{};
   Encoding encoding{};
-  int pdn_game_type = 0;  ///< The game's number in the PDN standard, if it has one.
-
-  std::vector<int> ladder_rollouts{8, 64};  ///< The simulations of the ladder's rollout rungs.
-  std::vector<int> ladder_depths{1, 2, 4};  ///< Its baseline rungs; the middle one pins the scale.
-  int opening_plies = 3;                    ///< The length of the shortest generated openings.
-  int balance_depth = 4;     ///< The baseline judges a generated opening at this depth...
-  int balance_margin = 100;  ///< ...and drops it if it scores further than this from even.
-
   /// The learner applies each of these to each sample with even chances, so a mirror and a
   /// transposition, say, give all eight symmetries of a square.
   std::vector<Symmetry> symmetries{};
-
   // How a game without draw() is drawn from the grid of its encoding.
   bool pieces_drop = false;       ///< A click anywhere in a column makes the move that ends there.
   bool turned_for_mover = false;  ///< The features turn the board round for the second seat.
-
-  int drawing_occurrence = 3;  ///< Of a position, in a game that counts quiet plies.
-  int points_for_win = 1;      ///< With 2, results are written 2-0, 1-1 and 0-2.
-  std::string pdn_notation{};  ///< What a GameType tag has after its number, if anything.
-  int earliest_draw_ply = kUsualDrawPly;  ///< No level position is taken for a draw before it.
+  int drawing_occurrence = 3;     ///< Of a position, in a game that counts quiet plies.
+  LadderInfo ladder{};
+  PdnInfo pdn{};
+  MenuInfo menu{};
 
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".

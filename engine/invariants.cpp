@@ -35,7 +35,7 @@ std::string fault_in(const GameInfo& game) {
   if (sizes.policy_outputs < 1 || sizes.policy_outputs > UINT16_MAX || sizes.policy_factors < 1 ||
       sizes.policy_factors > 2)
     return "it needs 1 to 65535 policy outputs, in one or two factors";
-  if (game.ladder_depths.empty()) return "its ladder needs a depth";
+  if (game.ladder.depths.empty()) return "its ladder needs a depth";
   const auto outside = [&](GridCell at) {
     return at.row >= grid.rows || (at.row >= 0 && (at.column < 0 || at.column >= grid.columns));
   };

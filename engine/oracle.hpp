@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "engine/board.hpp"
+#include "io/error.hpp"
 #include "io/files.hpp"
-#include "io/notices.hpp"
 
 namespace kingmaker {
 

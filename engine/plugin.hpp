@@ -3,7 +3,7 @@
 
 #include <concepts>
 
-#include "engine/plugin_entry.hpp"
+#include "engine/catalog.hpp"
 #include "engine/random.hpp"
 #include "engine/rules_of.hpp"
 #include "io/error.hpp"

@@ -8,6 +8,7 @@
 #include <chrono>
 
 #include <boost/crc.hpp>
+
 #include "interchange/little_endian.hpp"
 #include "io/error.hpp"
 

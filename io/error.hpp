@@ -1,8 +1,10 @@
+// How a library tells its caller what has gone wrong, or is going on.
 #pragma once
 
 #include <fmt/format.h>
-
+#include <functional>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace kingmaker {
@@ -25,6 +27,18 @@ class UsageError : public Error {
 class NewerFormat : public Error {
  public:
   using Error::Error;
+};
+
+using Warn = std::function<void(const std::string&)>;
+
+/// How long work tells its front end what is going on, since no library prints. By default nobody
+/// listens.
+struct Notices {
+  Warn warn = [](const std::string&) {};
+  /// Something that went as it should.
+  Warn note = [](const std::string&) {};
+  /// Each text replaces the one before. An empty one ends them.
+  Warn progress = [](const std::string&) {};
 };
 
 }  // namespace kingmaker

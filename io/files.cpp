@@ -163,6 +163,14 @@ Descriptor create_file(const Path& path) {
   return file;
 }
 
+std::string part_of_file(const Path& path, size_t offset, size_t bytes) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string part(bytes, '\0');
+  part.resize(
+      std::max<ssize_t>(::pread(file.number(), part.data(), bytes, static_cast<off_t>(offset)), 0));
+  return part;
+}
+
 std::string start_of_file(const Path& path, size_t bytes) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) return "";

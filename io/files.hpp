@@ -76,6 +76,8 @@ void write_file(const Path& path, std::string_view bytes);
 void append_to_file(const Path& path, std::string_view bytes);
 /// Throws if the file is missing, unreadable or longer than `max_bytes`.
 std::string read_file(const Path& path, size_t max_bytes);
+/// Fewer bytes at the end of the file, and none if it cannot be read.
+std::string part_of_file(const Path& path, size_t offset, size_t bytes);
 /// Up to so many of a regular file's first bytes. Empty for anything else.
 std::string start_of_file(const Path& path, size_t bytes);
 /// Waits until no other process has locked the file, which it creates if need be, and keeps others

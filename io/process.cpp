@@ -15,7 +15,6 @@
 #include "io/error.hpp"
 #include "io/line_reader.hpp"
 #include "io/stopwatch.hpp"
-#include "io/text.hpp"
 
 namespace kingmaker {
 namespace {
@@ -35,27 +34,6 @@ namespace {
 }
 
 }  // namespace
-
-std::vector<std::string> split_command(std::string_view command) {
-  std::vector<std::string> arguments;
-  char quote = 0;
-  bool in_word = false;
-  for (const char c : command) {
-    if (quote == 0 && is_space(c)) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) arguments.emplace_back();
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      arguments.back() += c;
-    }
-  }
-  if (quote != 0 || arguments.empty())
-    throw UsageError("'{}' is not a whole command", excerpt(command));
-  return arguments;
-}
 
 Process::Process(const std::vector<std::string>& arguments, const Descriptor& log,
                  std::span<const std::string_view> unset, const Path& folder) {

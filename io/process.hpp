@@ -12,9 +12,6 @@
 
 namespace kingmaker {
 
-/// Cuts a command at spaces, except inside quotes. Nothing else is special: there is no shell.
-std::vector<std::string> split_command(std::string_view command);
-
 /// A child with its standard input and output on one socket. It dies, with any children of its
 /// own, when this object does, and also if this process is killed.
 class Process {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "io/error.hpp"
 
@@ -70,6 +71,27 @@ std::vector<std::string_view> words(std::string_view text) {
     text.remove_prefix(length);
   }
   return found;
+}
+
+std::vector<std::string> split_command(std::string_view command) {
+  std::vector<std::string> arguments;
+  char quote = 0;
+  bool in_word = false;
+  for (const char c : command) {
+    if (quote == 0 && is_space(c)) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) arguments.emplace_back();
+    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      arguments.back() += c;
+    }
+  }
+  if (quote != 0 || arguments.empty())
+    throw UsageError("'{}' is not a whole command", excerpt(command));
+  return arguments;
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {

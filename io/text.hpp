@@ -20,6 +20,8 @@ std::string lowercase(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> words(std::string_view text);
+/// Cuts a command at spaces, except inside quotes. Nothing else is special: there is no shell.
+std::vector<std::string> split_command(std::string_view command);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 
 /// Foreign text made safe for a one-line message: shortened, with control characters replaced.

@@ -1,13 +1,49 @@
-// Text as people save and type it.
+// Text as people save and type it, by ICU.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/charset.hpp"
-
 namespace kingmaker {
+
+// Bytes to text and back, by ICU.
+
+/// Turns a stream into UTF-8 a block at a time, and changes nothing else: line ends and a byte
+/// order mark stay, so that encoded() gives the same bytes back.
+class Decoder {
+ public:
+  /// With no `encoding`, ICU detects one, and decode() throws if it cannot. Throws UsageError for a
+  /// name that ICU does not know.
+  explicit Decoder(const std::string& encoding = "");
+
+  /// Appends to `text` all that is complete; with `last`, everything.
+  void decode(std::string_view bytes, bool last, std::string& text);
+
+  /// Empty while the stream has been plain ASCII, and nothing has had to be decided.
+  const std::string& encoding() const { return encoding_; }
+  /// Whether a byte has made no sense in the encoding, and has become U+FFFD.
+  bool lossy() const;
+  /// Throws if that has happened to `text`, which is to be written.
+  void require_whole(std::string_view text) const;
+
+ private:
+  struct Converter;
+
+  std::string encoding_;
+  std::shared_ptr<Converter> converter_;
+  std::string undecided_;
+};
+
+/// UTF-8 text in an encoding; an empty name is UTF-8. Throws for a character that it lacks.
+std::string encoded(std::string_view text, const std::string& encoding);
+
+/// Where some rising places of the decoded text lie in the bytes.
+std::vector<size_t> byte_offsets(std::string_view bytes, const std::string& encoding,
+                                 std::vector<size_t> places);
+
+// Text as people save and type it.
 
 /// A Decoder for text that is only read. Lines end in "\n", byte order marks go, and no-break
 /// spaces become spaces.

@@ -1,7 +1,6 @@
 #include "nn/networks.hpp"
 
 #include "nn/native.hpp"
-#include "nn/torch_backend.hpp"
 
 namespace kingmaker {
 

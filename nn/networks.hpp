@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/evaluator.hpp"
+#include "io/host.hpp"
 #include "nn/model.hpp"
 
 namespace kingmaker {
@@ -35,5 +36,26 @@ EvaluatorSource network_for(const Model& model, const std::string& device = "aut
 
 /// Runs the layers on one fixed batch and does nothing else, as a yardstick for benchmarks.
 std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows);
+
+/// What nn/torch/ offers: the functions of networks.hpp that need LibTorch.
+struct TorchBackend {
+  decltype(&choose_placement) place;
+  decltype(&torch_network) network;
+  decltype(&bare_forward) bare;
+};
+
+constexpr const char* kWithoutTorch =
+    "training and residual networks need Kingmaker's part for LibTorch, which is not installed; on "
+    "Debian it is the package kingmaker-train";
+
+// Decisions about GPUs, apart from LibTorch so that they can be tested without one.
+
+/// The ranks on a machine take its GPUs in turn. One that a scheduler shows a single GPU takes
+/// that.
+constexpr int gpu_for_rank(int local_rank, int gpus) { return gpus > 0 ? local_rank % gpus : 0; }
+
+/// NVIDIA's GPUs have bfloat16 arithmetic from compute capability 8.0. Earlier ones emulate it,
+/// more slowly than they compute in float32.
+constexpr bool has_bfloat16_arithmetic(int major_capability) { return major_capability >= 8; }
 
 }  // namespace kingmaker

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/error.hpp"
-#include "io/json_limits.hpp"
+#include "io/json.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {
@@ -14,7 +14,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-using Json = nlohmann::json;
 constexpr size_t kMaxHeaderBytes = 4 << 20;
 /// The largest network has 0.8 GB, and its saved state three times that.
 constexpr size_t kMaxFileBytes = size_t{3} << 30;
@@ -44,7 +43,8 @@ std::string checksum_of(const Metadata& metadata, const Tensors& tensors) {
   return fmt::format("crc32:{:08x}", sum);
 }
 
-FloatTensor read_tensor(const std::string& name, const Json& entry, std::string_view data) {
+FloatTensor read_tensor(const std::string& name, const nlohmann::json& entry,
+                        std::string_view data) {
   if (entry.at("dtype") != "F32") throw Error("tensor '{}' is not of 32-bit floats", excerpt(name));
   FloatTensor tensor{entry.at("shape").get<std::vector<int64_t>>(), {}};
   const auto begin = entry.at("data_offsets").at(0).get<uint64_t>();
@@ -64,7 +64,7 @@ FloatTensor read_tensor(const std::string& name, const Json& entry, std::string_
 
 TensorFile read_contents(std::string_view text, std::string_view data, FileFormat format) {
   require_json_limits(text);
-  const Json header = Json::parse(text);
+  const nlohmann::json header = nlohmann::json::parse(text);
   TensorFile file{header.value("__metadata__", Metadata{}), {}};
   if (!file.metadata.contains("format") || file.entry("format") != format.name) {
     throw Error("it is a safetensors file, but not a {}", format.name);
@@ -99,7 +99,7 @@ std::string encode_safetensors(const TensorFile& file, FileFormat format) {
 }
 
 std::string encode_safetensors(const Metadata& metadata, const std::vector<ArrayView>& arrays) {
-  Json header{{"__metadata__", metadata}};
+  nlohmann::json header{{"__metadata__", metadata}};
   size_t offset = 0;
   for (const ArrayView& array : arrays) {
     const size_t end = offset + array.bytes.size();
@@ -108,7 +108,7 @@ std::string encode_safetensors(const Metadata& metadata, const std::vector<Array
                           {"data_offsets", {offset, end}}};
     offset = end;
   }
-  std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t length = text.size();
   std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
@@ -135,8 +135,8 @@ Metadata read_metadata(const Path& path) {
   const auto text = std::string_view(start).substr(std::min(sizeof(uint64_t), start.size()));
   require_json_limits(text);
   try {
-    return Json::parse(text).value("__metadata__", Metadata{});
-  } catch (const Json::exception&) {
+    return nlohmann::json::parse(text).value("__metadata__", Metadata{});
+  } catch (const nlohmann::json::exception&) {
     throw Error("its header is damaged");
   }
 }
@@ -151,7 +151,7 @@ TensorFile decode_safetensors(std::string_view bytes, FileFormat format) {
       throw Error("it is damaged: its checksum does not match");
     }
     return file;
-  } catch (const Json::exception&) {
+  } catch (const nlohmann::json::exception&) {
     throw Error("its header is damaged");
   }
 }

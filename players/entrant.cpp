@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "engine/search/simple_players.hpp"
-#include "io/machine.hpp"
+#include "io/host.hpp"
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
 #include "players/relay.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "io/error.hpp"
 #include "storage/run_folder.hpp"
 
 namespace kingmaker {

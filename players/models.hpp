@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "io/error.hpp"
 #include "io/files.hpp"
-#include "io/notices.hpp"
 #include "nn/model.hpp"
 
 namespace kingmaker {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <utility>
-#include "io/workers.hpp"
+
+#include "io/threads.hpp"
 
 namespace kingmaker {
 

@@ -1,13 +1,13 @@
 // Fills a slow network's batches from many games that were written to be played one at a time.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <mutex>
 #include <vector>
 
-#include <atomic>
 #include "engine/evaluator.hpp"
 
 namespace kingmaker {

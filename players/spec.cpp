@@ -4,9 +4,8 @@
 #include <filesystem>
 
 #include "engine/catalog.hpp"
-#include "engine/search/score.hpp"
+#include "engine/search/player.hpp"
 #include "io/error.hpp"
-#include "io/process.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {

@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <map>
-#include <mutex>
 
-#include "engine/search/searcher.hpp"
-#include "io/error.hpp"
+#include "engine/search/player.hpp"
 
 namespace kingmaker {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
-
 #include <map>
 #include <mutex>
+#include <optional>
+
 #include "engine/rules.hpp"
-#include "io/notices.hpp"
+#include "io/error.hpp"
 
 namespace kingmaker {
 

@@ -4,7 +4,7 @@
 #include "io/error.hpp"
 #include "python/arrays.hpp"
 #include "python/binding.hpp"
-#include "python/game_board.hpp"
+#include "python/callbacks.hpp"
 
 namespace kingmaker::python {
 namespace {

@@ -1,6 +1,6 @@
 #include "arena/reports.hpp"
 #include "python/binding.hpp"
-#include "python/guests.hpp"
+#include "python/callbacks.hpp"
 
 namespace kingmaker::python {
 namespace {

@@ -1,7 +1,6 @@
 #include "arena/analysis.hpp"
 #include "python/binding.hpp"
 #include "python/callbacks.hpp"
-#include "python/guests.hpp"
 
 namespace kingmaker::python {
 namespace {

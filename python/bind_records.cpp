@@ -4,10 +4,10 @@
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
 #include "python/binding.hpp"
-#include "python/game_board.hpp"
+#include "python/callbacks.hpp"
 #include "records/pdn/game_file.hpp"
-#include "records/pdn/game_type.hpp"
 #include "records/pdn/pdn_file.hpp"
+#include "records/pdn/record.hpp"
 
 namespace kingmaker::python {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 /// A record may be in another notation than its game's usual one, which a board always has.
 GameBoard final_board(const Replay& replay) {
   const GameInfo& game = replay.rules->info();
-  if (game.pdn_notation.empty()) return {replay.rules, replay.board->clone()};
+  if (game.pdn.notation.empty()) return {replay.rules, replay.board->clone()};
   const SharedRules usual = make_rules(game.name, game.options);
   auto board = usual->board(usual->adopt(*replay.board->rewound())->saved_fen());
   for (const int move : replay.board->history()) board->play(move);
@@ -43,8 +43,7 @@ py::tuple next_game(PdnFile& file) {
 std::string pdn_of(const GameBoard& game,
                    const std::vector<std::pair<std::string, std::string>>& tags) {
   const Opening played{game.board->rewound()->saved_fen(), game.board->history()};
-  GameRecord record = LiveGame(game.rules, played, {})
-                          .record(std::vector<std::string>(game.board->info().seats(), "?"));
+  GameRecord record = LiveGame(game.rules, played, {}).record();
   for (const auto& [name, value] : tags) {
     if (name.empty() || name != standard_tag_name(name) ||
         !std::ranges::all_of(name, is_tag_letter))

@@ -10,11 +10,14 @@
 #include <cstring>
 #include <optional>
 
-#include "io/machine.hpp"
+#include "io/host.hpp"
 
 namespace kingmaker::python {
 
 namespace py = pybind11;
+
+/// Names the program of python/child/. It must be called before any network is used.
+void set_torch_program(const std::string& path);
 
 void bind_boards(py::module_& module);
 void bind_records(py::module_& module);

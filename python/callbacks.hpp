@@ -9,11 +9,22 @@
 #include <memory>
 #include <mutex>
 
-#include "io/notices.hpp"
+#include "engine/rules.hpp"
+#include "io/error.hpp"
 #include "players/entrant.hpp"
-#include "python/game_board.hpp"
 
 namespace kingmaker::python {
+
+/// A board as a value, with the rules that it was made by.
+struct GameBoard {
+  GameBoard(SharedRules made_by, std::unique_ptr<Board> position)
+      : rules(std::move(made_by)), board(std::move(position)) {}
+  GameBoard(const GameBoard& other) : GameBoard(other.rules, other.board->clone()) {}
+  GameBoard(GameBoard&&) = default;
+
+  SharedRules rules;
+  std::unique_ptr<Board> board;
+};
 
 struct Callback {
   std::string kind;  ///< "evaluate", "move", "progress" or "warning".
@@ -54,5 +65,13 @@ class CallbackQueue : public std::enable_shared_from_this<CallbackQueue> {
   std::atomic<bool> stopped_ = false;
   bool woken_ = false;
 };
+
+// Python's functions as networks and players.
+
+/// Each guest's name, with the label of its game if it is an evaluator and else nothing.
+using GuestList = std::map<std::string, std::optional<std::string>>;
+
+/// Once the queue is stopped they answer at once, with anything legal.
+Guests guests_at(const std::shared_ptr<CallbackQueue>& queue, const GuestList& list);
 
 }  // namespace kingmaker::python

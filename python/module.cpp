@@ -4,7 +4,6 @@
 #include "io/text.hpp"
 #include "io/version.hpp"
 #include "python/binding.hpp"
-#include "python/torch_child.hpp"
 
 namespace kingmaker::python {
 namespace {

@@ -1,4 +1,6 @@
-#include "python/torch_child.hpp"
+// A second LibTorch in one process would clash with the user's own. So the module has a
+// TorchBackend of its own, whose networks are run by child processes.
+#include "python/binding.hpp"
 
 #include <unistd.h>
 
@@ -9,7 +11,7 @@
 
 #include "io/error.hpp"
 #include "io/process.hpp"
-#include "nn/torch_backend.hpp"
+#include "nn/networks.hpp"
 #include "python/frames.hpp"
 
 namespace kingmaker::python {

@@ -1,3 +1,3 @@
 kingmaker_library(records *.cpp */*.cpp)
 kingmaker_compile_by_folder(kingmaker_records)
-target_link_libraries(kingmaker_records PUBLIC kingmaker::engine PRIVATE TBB::tbb)
+target_link_libraries(kingmaker_records PUBLIC kingmaker::engine)

@@ -1,14 +1,13 @@
 #include "records/collection.hpp"
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/parallel_sort.h>
-
 #include <algorithm>
+#include <deque>
+#include <mutex>
 #include <sstream>
 
-#include "engine/catalog.hpp"
+#include "io/host.hpp"
 #include "io/text.hpp"
-#include "records/pdn/game_type.hpp"
+#include "records/pdn/record.hpp"
 #include "records/pdn/writer.hpp"
 
 namespace kingmaker {
@@ -35,43 +34,38 @@ struct Collection::Batch {
 Collection::Collection(std::string_view bytes, const std::string& encoding, SharedRules untagged)
     : bytes_(bytes), decoder_(encoding), untagged_(std::move(untagged)) {
   constexpr size_t kBatchRecords = 64;
-  constexpr size_t kBatchesAtOnce = 16;
   decoder_.decode(bytes, true, text_);
   std::istringstream stream(text_);
   PdnReader reader(stream, "UTF-8");
   std::optional<GameRecord> next = reader.next();
-  const auto read = [&](tbb::flow_control& flow) {
-    Batch batch;
+  // The threads take turns at reading, and each replays what it has read.
+  std::mutex mutex;
+  std::deque<Batch> batches;
+  const auto read = [&]() -> Batch* {
+    const std::scoped_lock lock(mutex);
+    if (!next) return nullptr;
+    Batch& batch = batches.emplace_back();
     for (; next && batch.records.size() < kBatchRecords; next = reader.next()) {
-      if (next->number > int64_t{kMaxEntries}) throw Error("a file may have {} games", kMaxEntries);
-      batch.records.push_back(std::move(*next));
+      batch.records.push_back(*std::exchange(next, std::nullopt));
+      if (batch.records.back().number > int64_t{kMaxEntries})
+        throw Error("a file may have {} games", kMaxEntries);
     }
-    if (batch.records.empty()) flow.stop();
-    return batch;
+    return &batch;
   };
-  const auto replay = [&](Batch batch) {
-    index(batch);
-    return batch;
-  };
-  const auto keep = [&](Batch batch) {
-    std::ranges::move(batch.entries, std::back_inserter(entries_));
-    visits_.insert(visits_.end(), batch.visits.begin(), batch.visits.end());
-  };
-  using Mode = tbb::filter_mode;
-  tbb::parallel_pipeline(kBatchesAtOnce,
-                         tbb::make_filter<void, Batch>(Mode::serial_in_order, read) &
-                             tbb::make_filter<Batch, Batch>(Mode::parallel, replay) &
-                             tbb::make_filter<Batch, void>(Mode::serial_in_order, keep));
+  parallel_for(available_threads(), [&](size_t) {
+    while (Batch* batch = read()) index(*batch);
+  });
+  for (; !batches.empty(); batches.pop_front()) {
+    std::ranges::move(batches.front().entries, std::back_inserter(entries_));
+    std::ranges::copy(batches.front().visits, std::back_inserter(visits_));
+  }
   for (const Fault& warning : reader.closing_warnings()) {
     const std::string text = fmt::format("line {}: {}", warning.line, warning.cause);
     if (entries_.empty()) throw Error("{}", text);
     entries_.back().warnings.push_back(text);
   }
   if (entries_.empty()) throw Error("the text holds no games");
-  tbb::parallel_sort(visits_, [](const Visit& one, const Visit& other) {
-    return std::tuple(one.key, one.number, one.turns) <
-           std::tuple(other.key, other.number, other.turns);
-  });
+  std::ranges::stable_sort(visits_, {}, &Visit::key);
 }
 
 void Collection::index(Batch& batch) const {

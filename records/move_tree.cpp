@@ -88,8 +88,14 @@ std::unique_ptr<Board> MoveTree::board(Id id) const {
   for (; node(id).step.kind == Kind::kMove; id = nodes_[id].parent) moves.push_back(id);
   auto board = rules_->board(nodes_[id].step.text);
   std::ranges::reverse(moves);
-  for (const Id move : moves) board->play(board->parse_move(nodes_[move].step.text));
+  for (const Id move : moves) advance(board, move);
   return board;
+}
+
+void MoveTree::advance(std::unique_ptr<Board>& board, Id id) const {
+  const RecordItem& step = node(id).step;
+  if (step.kind == Kind::kMove) return board->play(board->parse_move(step.text));
+  board = rules_->board(step.text);
 }
 
 MoveTree::Id MoveTree::play(Id at, std::string_view move) {

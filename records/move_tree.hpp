@@ -30,6 +30,7 @@ class MoveTree {
   /// The record has to have been replayed, without a fault.
   MoveTree(SharedRules rules, GameRecord record);
 
+  const SharedRules& rules() const { return rules_; }
   /// Throws for a number that is no node's, or no longer is.
   const Node& node(Id id) const;
   /// One more than the highest number that a node has had.
@@ -42,11 +43,15 @@ class MoveTree {
   /// The nodes after `from`, to the end of its line.
   std::vector<Id> line(Id from = kRoot) const;
   std::unique_ptr<Board> board(Id id) const;
+  /// Takes the board of a node's parent on to the node.
+  void advance(std::unique_ptr<Board>& board, Id id) const;
 
   /// Plays a move, in any spelling that the game reads, and returns its node, which may have been
   /// there before. A new move goes on with a line that ends at `at`, and otherwise begins a
   /// variation. So does one after the last of a finished game, since its players never made it.
   Id play(Id at, std::string_view move);
+  /// Goes on with the line that ends at `at`, by a move or a set-up that the caller has checked.
+  Id extend(Id at, RecordItem step) { return attach(at, std::move(step), false); }
   /// Adds a comment after those that the node has.
   void comment(Id id, std::string text);
   /// Puts one comment, or none for an empty text, in the place of those in `notes` or `preface`.

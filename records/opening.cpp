@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 #include <unordered_set>
+
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
@@ -33,16 +34,6 @@ Opening opening_of(const Board& board) {
   const std::string fen = board.rewound()->saved_fen();
   if (board.outcome().finished()) throw Error("the game is already over");
   return {fen, board.history()};
-}
-
-/// For a game whose positions do not begin with the mover and a colon.
-bool is_position(const Rules& rules, std::string_view text) {
-  if (!rules.start()->matching(text.substr(0, text.find(' '))).empty()) return false;
-  try {
-    return rules.board(text) != nullptr;
-  } catch (const Error&) {
-    return false;
-  }
 }
 
 std::vector<Opening> read_lines(const Rules& rules, const std::string& text) {
@@ -83,6 +74,15 @@ std::vector<Opening> read_games(const SharedRules& rules, const std::string& tex
 }
 
 }  // namespace
+
+bool is_position(const Rules& rules, std::string_view text) {
+  if (!rules.start()->matching(text.substr(0, text.find(' '))).empty()) return false;
+  try {
+    return rules.board(text) != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 bool has_pdn_tags(const std::string& text) {
   std::istringstream stream(text);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <string_view>
 #include "engine/rules.hpp"
 #include "io/files.hpp"
 
@@ -15,6 +15,9 @@ struct Opening {
 
   std::unique_ptr<Board> board(const Rules& rules) const;
 };
+
+/// Whether the game reads the text as a position, and does not as a first move.
+bool is_position(const Rules& rules, std::string_view text);
 
 /// Whether a line of the text begins as a tag does.
 bool has_pdn_tags(const std::string& text);

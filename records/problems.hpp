@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/error.hpp"
 #include "io/files.hpp"
-#include "io/notices.hpp"
 #include "records/opening.hpp"
 
 namespace kingmaker {

@@ -1,13 +1,84 @@
 #include "records/typed_game.hpp"
 
 #include "engine/catalog.hpp"
+#include "engine/random.hpp"
 #include "engine/typed_moves.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
+#include "records/opening.hpp"
 #include "records/pdn/record.hpp"
 
 namespace kingmaker {
+namespace {
+
+/// Each game with its usual options, and then with each other value that its menus offer for one.
+std::vector<SharedRules> offered_variants() {
+  std::vector<SharedRules> all;
+  for (const std::string& name : game_names()) {
+    const GameInfo usual = all.emplace_back(make_rules(name))->info();
+    for (const auto& [key, values] : usual.menu.choices) {
+      for (const auto& value : values) all.push_back(make_rules(name, {{key, value[0]}}));
+    }
+  }
+  return all;
+}
+
+/// Without spaces or capitals, and with all figures alike.
+std::string shape_of(std::string_view text) {
+  std::string shape = lowercase(plainly_typed(text));
+  std::erase_if(shape, is_space);
+  std::ranges::replace_if(shape, is_digit, '0');
+  return shape;
+}
+
+/// How many of the text's pairs of characters occur in no position of a random game.
+size_t foreign_pairs(std::string_view text, const Rules& rules) {
+  constexpr int kMostPlies = 100;
+  std::string known;
+  Random random;
+  for (const auto board = rules.start(); board->move_count() > 0 && board->plies() < kMostPlies;
+       board->play(random.below(board->move_count())))
+    known += shape_of(board->fen()) + " ";
+  const std::string shape = shape_of(text);
+  size_t count = 0;
+  for (size_t at = 1; at < shape.size(); ++at)
+    count += known.find(shape.substr(at - 1, 2)) == std::string::npos ? 1 : 0;
+  return count;
+}
+
+/// Whether a game would read the text without one of its numbers, which is then likelier to be a
+/// slip of the finger than to mean another game.
+bool is_one_slip_from(const std::string& text, const Rules& rules) {
+  for (size_t end = 0, at = 0; (at = text.find_first_of("0123456789", end)) != std::string::npos;) {
+    end = text.find_first_not_of("0123456789", at);
+    if (is_position(rules, std::string(text).erase(at, end - at))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::unique_ptr<Board> typed_position(std::string_view text, const SharedRules& chosen) {
+  constexpr size_t kMostBytes = 1000;
+  std::string fen(trim(text));
+  if (const auto parts = split(fen, '"');
+      parts.size() == 3 && (lowercase(parts[0]) == "[fen" || lowercase(parts[0]) == "fen") &&
+      parts[2].size() < 2)
+    fen = std::string(parts[1]);
+  if (fen.empty() || fen.size() > kMostBytes || fen.find_first_of("\n[{") != std::string::npos)
+    return nullptr;
+  const std::vector<SharedRules> games = chosen ? std::vector{chosen} : offered_variants();
+  for (const SharedRules& rules : games) {
+    if (is_position(*rules, fen))
+      return (is_one_slip_from(fen, *games[0]) ? games[0] : rules)->board(fen);
+  }
+  const SharedRules nearest = std::ranges::min(
+      games, {}, [&](const SharedRules& rules) { return foreign_pairs(fen, *rules); });
+  const bool resembles =
+      is_letter(fen[0]) && 3 * foreign_pairs(fen, *nearest) < shape_of(fen).size();
+  return resembles ? nearest->board(fen) : nullptr;
+}
 
 void play_typed_game(std::string_view text, Board& board) {
   const std::string plain = plainly_typed(text);

@@ -1,4 +1,4 @@
-// A bare list of moves, as a person types or pastes it.
+// A bare position or list of moves, as a person types or pastes it.
 #pragma once
 
 #include <string>
@@ -15,5 +15,10 @@ void play_typed_game(std::string_view text, Board& board);
 /// list is played first. If no game is `chosen`, it is of the default game, or else of the only one
 /// in which it is legal. If there is none, the error is that of the one in which it gets furthest.
 std::string typed_game_pdn(std::string_view text, const SharedRules& chosen);
+
+/// The position that is all that the text holds, or else null. If no game is `chosen`, it is of the
+/// first variant that reads it. A text that only looks like a position throws the error of the
+/// variant whose positions it resembles most.
+std::unique_ptr<Board> typed_position(std::string_view text, const SharedRules& chosen);
 
 }  // namespace kingmaker

@@ -1,2 +1,2 @@
 kingmaker_library(selfplay *.cpp)
-target_link_libraries(kingmaker_selfplay PUBLIC kingmaker::nn PRIVATE TBB::tbb)
+target_link_libraries(kingmaker_selfplay PUBLIC kingmaker::nn)

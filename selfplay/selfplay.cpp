@@ -1,10 +1,8 @@
 #include "selfplay/selfplay.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <utility>
 
+#include "io/host.hpp"
 #include "selfplay/round_queue.hpp"
 
 namespace kingmaker {
@@ -50,9 +48,7 @@ PlayedGames SelfPlay::play(const EvaluatorSource& network, int games, uint64_t s
                            const std::atomic<bool>& stop, double guidance) {
   order(network, games, seed, guidance);
   try {
-    tbb::parallel_for(
-        0, tbb::this_task_arena::max_concurrency(), [&](int) { work([&] { return stop.load(); }); },
-        tbb::simple_partitioner());
+    parallel_for(available_threads(), [&](size_t) { work([&] { return stop.load(); }); });
   } catch (...) {
     rounds_->drop_games();
     throw;

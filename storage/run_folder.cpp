@@ -7,7 +7,6 @@
 #include <cmath>
 #include <thread>
 
-#include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/error.hpp"
 #include "io/files.hpp"
-#include "io/notices.hpp"
 #include "nn/model.hpp"
 
 namespace kingmaker {

@@ -3,14 +3,54 @@
 #include <algorithm>
 
 #include "arena/openings.hpp"
+#include "engine/rules.hpp"
+#include "engine/search/mcts_player.hpp"
 #include "io/error.hpp"
 #include "nn/native.hpp"
-#include "train/signature.hpp"
+#include "train/settings.hpp"
 #include "train/trainer.hpp"
 #include "train/trial.hpp"
 
 namespace kingmaker {
 namespace {
+
+/// A tree search always spends its simulations, so the plies of its lines are counted with them.
+uint64_t nodes_of(const Rules& rules, Player& player, const Limits& limits) {
+  constexpr int kOpenings = 8;
+  uint64_t nodes = 0;
+  for (const Opening& opening : generate_openings(rules, kOpenings)) {
+    player.new_game(1);
+    const Thought thought = player.think(*opening.board(rules), limits);
+    nodes += thought.nodes + thought.line.size();
+  }
+  return nodes;
+}
+
+Model tiny_run(const SharedRules& rules, Settings settings) {
+  settings.games = 96;
+  settings.threads = 1;
+  settings.device = "cpu";
+  settings.round_games = 16;
+  settings.learner.batch = 128;
+  settings.probe.share = 0;
+  const TemporaryFolder folder;
+  Trainer(rules, settings, folder.path(), std::nullopt).train(false);
+  return load_model(RunFolder(folder.path()).model());
+}
+
+/// The node counts of fixed searches and the checksum of the weights after a tiny seeded run, as
+/// "baseline=N alphabeta=N mcts=N run=HEX". A change that only moves code or makes it faster leaves
+/// it as it is. The checksum differs between processors and between builds of LibTorch.
+std::string signature_of(const SharedRules& rules, const Settings& recipe) {
+  const GameInfo& game = rules->info();
+  const EvaluatorSource network = native_network(untrained_model(game, recipe.network, 1));
+  const Limits deep{.depth = game.ladder.depths.back()};
+  return fmt::format(
+      "baseline={} alphabeta={} mcts={} run={}", nodes_of(*rules, *rules->baseline({}), deep),
+      game.seats() == 2 ? nodes_of(*rules, *rules->alpha_beta(network, {}), deep) : 0,
+      nodes_of(*rules, *make_tree_player(*rules, network()), {.nodes = 2000}),
+      tiny_run(rules, recipe).fingerprint());
+}
 
 /// Measures a rate for a short spell.
 using Gauge = std::function<double()>;

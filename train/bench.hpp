@@ -28,7 +28,7 @@ struct BenchRequest {
 };
 
 struct BenchReport {
-  std::string signature;  ///< See signature.hpp.
+  std::string signature;  ///< It stays as it is while behaviour does.
   std::string simd{};
   std::string device{};
   int threads = 1;

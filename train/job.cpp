@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "io/alarm.hpp"
 #include "io/error.hpp"
+#include "io/threads.hpp"
 #include "train/cluster/link.hpp"
 #include "train/cluster/ranks.hpp"
 #include "train/trial.hpp"

@@ -38,14 +38,15 @@ class Learner {
   /// does not depend on which thread does which.
   Learner(const Model& model, const LearnerState& state, const LearnerSettings& settings,
           int slices, const Placement& placement = {});
-  ~Learner();
 
   /// Takes the step after `steps_taken`. On a GPU it returns once the work is queued.
-  void step(const Feed& feed, int64_t steps_taken, double rate, const Share& share = in_turn);
+  void step(const Feed& feed, int64_t steps_taken, double rate, const Share& share = in_turn) {
+    optimiser_->step(feed, steps_taken, rate, share);
+  }
   /// The sums over the steps since it was last asked. Throws if they or the weights are not finite,
   /// and the state is then worthless.
-  Losses take_losses();
-  LearnerState state() const;
+  Losses take_losses() { return optimiser_->take_losses(); }
+  LearnerState state() const { return optimiser_->state(); }
 
   /// The part that needs LibTorch, in train/torch/.
   class Optimiser {
@@ -57,7 +58,9 @@ class Learner {
   };
 
  private:
-  static void in_turn(int count, const std::function<void(int)>& job);
+  static void in_turn(int count, const std::function<void(int)>& job) {
+    for (int index = 0; index < count; ++index) job(index);
+  }
 
   std::unique_ptr<Optimiser> optimiser_;
 };

@@ -1,17 +1,15 @@
 #include "train/resources.hpp"
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <string_view>
 #include <vector>
 
-#include "io/machine.hpp"
+#include "io/host.hpp"
 
 namespace kingmaker {
 
 int threads_for(const Settings& settings) {
-  return settings.threads > 0 ? settings.threads : tbb::this_task_arena::max_concurrency();
+  return settings.threads > 0 ? settings.threads : available_threads();
 }
 
 int cores_for(const Settings& settings) { return std::min(threads_for(settings), usable_cores()); }

@@ -1,20 +1,62 @@
 #include "train/resume_store.hpp"
 
 #include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "io/error.hpp"
-#include "train/shard.hpp"
+#include "io/json.hpp"
+#include "io/text.hpp"
+#include "train/sample_folder.hpp"
 
 namespace kingmaker {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Totals, games, positions, steps, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Budget, in_games, amount)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, budget, origin, origin_share, warm_from)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundRange, first, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunState, totals, plan, samples_owed, first_round, shards)
+
 namespace {
+
+constexpr FileFormat kStateFormat{"kingmaker-state", 2};
+
+/// Each group of tensors, with the prefix of its names.
+template <class State>
+auto groups_of(State& state) {
+  return std::array{std::pair{"weights/", &state.learner.weights},
+                    std::pair{"first_moments/", &state.learner.first_moments},
+                    std::pair{"second_moments/", &state.learner.second_moments},
+                    std::pair{"bases/", &state.learner.bases},
+                    std::pair{"earlier_weights/", &state.earlier_weights}};
+}
 
 constexpr std::string_view kStatePrefix = "state-";
 constexpr std::string_view kStateSuffix = ".safetensors";
 constexpr std::string_view kShardPrefix = "replay-";
 
-}  // namespace
+std::string encode_state(const RunState& state) {
+  TensorFile file{{{"progress", nlohmann::json(state).dump()}}, {}};
+  file.metadata["earlier_positions"] = std::to_string(state.earlier_positions);
+  for (const auto& [prefix, group] : groups_of(state)) {
+    for (const auto& [name, tensor] : *group) file.tensors[prefix + name] = tensor;
+  }
+  return encode_safetensors(file, kStateFormat);
+}
 
+/// All of a saved state but the learner's part.
+RunState progress_in(const Metadata& metadata) {
+  const std::string progress = TensorFile{metadata, {}}.entry("progress");
+  require_json_limits(progress);
+  try {
+    return nlohmann::json::parse(progress).get<RunState>();
+  } catch (const nlohmann::json::exception&) {
+    throw Error("its record of progress is damaged");
+  }
+}
+
+/// The newest saved state whose header can be read, without the learner's part.
 std::optional<RunState> saved_progress(const RunFolder& run) {
   auto files = numbered_files(run.resume_folder(), kStatePrefix, kStateSuffix);
   for (; !files.empty(); files.pop_back()) {
@@ -25,6 +67,20 @@ std::optional<RunState> saved_progress(const RunFolder& run) {
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+RunState decode_state(std::string_view bytes) {
+  TensorFile file = decode_safetensors(bytes, kStateFormat);
+  RunState state = progress_in(file.metadata);
+  state.earlier_positions = to_integer(file.metadata["earlier_positions"]).value_or(0);
+  for (auto& [name, tensor] : file.tensors) {
+    for (const auto& [prefix, group] : groups_of(state)) {
+      if (name.starts_with(prefix)) std::swap((*group)[name.substr(name.find('/') + 1)], tensor);
+    }
+  }
+  return state;
 }
 
 ResumeStore::ResumeStore(const RunFolder& run, GameInfo game)
@@ -124,6 +180,32 @@ void ResumeStore::delete_unneeded() const {
       std::filesystem::remove(entry.path());
     }
   }
+}
+
+std::optional<double> RunStatus::seconds_left() const {
+  if (!plan.budget.in_games) return plan.left(totals);
+  if (totals.games == 0) return std::nullopt;
+  return plan.left(totals) * totals.seconds / static_cast<double>(totals.games);
+}
+
+Totals totals_in(const Path& model) {
+  Metadata about = read_metadata(model);
+  const auto count = [&](const char* key) { return to_integer(about[key]).value_or(0); };
+  return {count("games"), count("positions"), count("steps"),
+          to_real(about["seconds"]).value_or(0)};
+}
+
+RunStatus status_of(const RunFolder& run, const Settings& settings) {
+  // A trainer saves its last state before it lets go of the lock, so the lock is asked first.
+  RunStatus status{run.is_training(), {budget_of(settings)}};
+  if (const std::optional<RunState> saved = saved_progress(run))
+    return {status.training, saved->plan, saved->totals};
+  try {
+    status.totals = totals_in(run.model());
+  } catch (const Error&) {
+    // Nothing has been saved yet.
+  }
+  return status;
 }
 
 }  // namespace kingmaker

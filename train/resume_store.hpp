@@ -1,16 +1,40 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "storage/run_folder.hpp"
+#include "train/learner.hpp"
+#include "train/plan.hpp"
 #include "train/replay.hpp"
-#include "train/run_state.hpp"
 
 namespace kingmaker {
 
-/// The newest saved state whose header can be read, without the learner's part.
-std::optional<RunState> saved_progress(const RunFolder& run);
+/// The rounds from `first` up to but not including `end`, which one file of samples holds.
+struct RoundRange {
+  int64_t first = 0;
+  int64_t end = 0;
+};
+
+/// A run between two rounds: with its settings and replay window, all that it takes to go on.
+/// There is no random state, because every seed follows from the run's seed and these totals.
+struct RunState {
+  Totals totals{};
+  Plan plan{};
+  LearnerState learner{};
+  double samples_owed = 0;  ///< What the learner has yet to see to reach learner.reuse.
+  int64_t first_round = 0;  ///< The oldest in the replay window.
+  std::vector<RoundRange> shards{};
+  /// The weights of a round earlier, which play the round that has been ordered and not taken, and
+  /// the run's positions at that time. Empty if the present weights are to play it.
+  Tensors earlier_weights{};
+  int64_t earlier_positions = 0;
+};
+
+RunState decode_state(std::string_view bytes);
 
 /// Keeps a run's last two states, and the shards of samples that they refer to. A state is written
 /// after its shards, so a run that is killed at any point has a whole state to go back to.
@@ -41,5 +65,27 @@ class ResumeStore {
   std::vector<RoundRange> shards_;
   std::vector<RoundRange> saved_shards_;  // those of state serial_
 };
+
+// How far a run has got, as seen by any process.
+
+struct RunStatus {
+  bool training = false;
+  Plan plan{};
+  Totals totals{};  ///< As last saved. The metrics of a run that is training are further on.
+
+  /// "training", "finished" or "stopped".
+  std::string_view state() const {
+    if (training) return "training";
+    return plan.finished(totals) ? "finished" : "stopped";
+  }
+  /// For a budget in games, at the pace of the run so far. Unknown before the first game.
+  std::optional<double> seconds_left() const;
+};
+
+/// The training that a model file has had, from its header alone.
+Totals totals_in(const Path& model);
+
+/// A run whose saved states are gone is judged by its model and the budget of its `settings`.
+RunStatus status_of(const RunFolder& run, const Settings& settings);
 
 }  // namespace kingmaker

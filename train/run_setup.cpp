@@ -3,15 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/error.hpp"
-#include "io/machine.hpp"
+#include "io/host.hpp"
+#include "io/text.hpp"
 #include "players/models.hpp"
 #include "train/resources.hpp"
-#include "train/resumption.hpp"
 #include "train/sample_folder.hpp"
 
 namespace kingmaker {
 namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Model> any_whole_model(const RunFolder& run) {
+  try {
+    return run.latest_model([](const std::string&) {});
+  } catch (const NewerFormat&) {
+    throw;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
 
 bool assigns(const Assignments& assignments, std::string_view key) {
   return std::ranges::count(assignments, key, &Assignment::key) > 0;
@@ -34,18 +45,33 @@ bool gives_length(const Assignments& assignments) {
   return assigns(assignments, "run.time") || assigns(assignments, "run.games");
 }
 
-/// All that the user has said, in the order in which it counts.
+/// A new run's settings are decided in this order, since each tier rests on those before it.
+enum class Tier : uint8_t {
+  kGame,    // picks the recipe
+  kWork,    // the recipe is scaled to this
+  kRecipe,  // all else
+};
+
+Tier tier_of(const std::string& key) {
+  if (key == "version" || key == "game" || key.starts_with(kRulesPrefix)) return Tier::kGame;
+  const bool of_work = key.starts_with("run.") || key == "learner.data" || key == "network.kind";
+  return of_work ? Tier::kWork : Tier::kRecipe;
+}
+
+void lay_over(Settings& settings, Assignments layer, Tier tier) {
+  std::erase_if(layer, [&](const Assignment& each) { return tier_of(each.key) != tier; });
+  if (assigns(layer, "run.time")) settings.games = 0;
+  apply_assignments(layer, settings);
+}
+
+/// All that the user has said. The overrides count for more.
 struct Layers {
   Assignments config;
   Assignments overrides;
 
-  Settings over(Settings settings, int scale_to = 0) const {
-    for (const Assignments* layer : {&config, &overrides}) {
-      if (layer == &overrides) settings = scaled_to_cores(std::move(settings), scale_to);
-      if (assigns(*layer, "run.time")) settings.games = 0;
-      apply_assignments(*layer, settings);
-    }
-    return settings;
+  bool name(std::string_view key) const { return assigns(config, key) || assigns(overrides, key); }
+  void lay(Settings& settings, Tier tier) const {
+    for (const Assignments* layer : {&config, &overrides}) lay_over(settings, *layer, tier);
   }
 };
 
@@ -63,19 +89,59 @@ Layers layers_of(const RunRequest& request) {
   return layers;
 }
 
-/// Settings with only the game of a new run: as the user says, or else as its model or samples do.
-Settings game_of(const Layers& layers, Settings said, const std::optional<Model>& initial) {
+/// As the user says, or else as a new run's initial model or samples do.
+SharedRules game_of(const RunRequest& request, const Layers& layers,
+                    const std::optional<Model>& initial) {
   SharedRules implied = initial ? rules_of(*initial) : nullptr;
-  if (!initial && assigns(layers.overrides, "learner.data") && !said.learner.data.empty())
-    implied = SampleFolder(said.learner.data).rules();
-  if (!implied) return said;
-  std::tie(said.game, said.rules) = std::tie(implied->info().name, implied->info().options);
-  return layers.over(std::move(said));
+  for (const Assignment& each : layers.overrides) {
+    if (!initial && each.key == "learner.data" && !each.value.empty())
+      implied = SampleFolder(each.value).rules();
+  }
+  Settings named;
+  if (!request.fallback_game.empty()) named.game = request.fallback_game;
+  if (implied)
+    std::tie(named.game, named.rules) = std::tie(implied->info().name, implied->info().options);
+  layers.lay(named, Tier::kGame);
+  check_rules(named.game, layers.config);
+  return make_rules(named.game, named.rules);
+}
+
+Settings new_settings(const GameInfo& game, const Layers& layers,
+                      const std::optional<Model>& initial, int cores, const Notices& notices) {
+  Settings settings = initial ? settings_of(*initial, {}, notices) : default_settings(game);
+  layers.lay(settings, Tier::kWork);
+  if (cores == 0) cores = cores_for(settings);
+  const int used = settings.clock == "cpu"     ? 1
+                   : settings.recipe_cores > 0 ? cores
+                                               : std::min(cores, 2);
+  // A run in games is taken to be as long as the recipe's.
+  const double work = used * (settings.games > 0 ? kRecipeCoreSeconds / 2 : settings.seconds);
+  if (!initial && settings.games == 0 && settings.learner.data.empty() &&
+      !settings.network.residual())
+    settings = scaled_to_length(std::move(settings), work);
+  settings = with_room_for(std::move(settings), work / kRecipeCoreSeconds, usable_bytes());
+
+  lay_over(settings, layers.config, Tier::kRecipe);
+  settings = scaled_to_cores(std::move(settings), cores);
+  lay_over(settings, layers.overrides, Tier::kRecipe);
+
+  int64_t& inherited = settings.learner.inherited_positions;
+  // A config may be a copy of another run's, and these two are about that run's initial model.
+  if (!initial) settings.teacher_positions = inherited = 0;
+  if (initial && is_another_network(*initial, settings)) {
+    // The teacher plays for half as long as it has trained, and the student inherits no weights.
+    if (!layers.name("selfplay.teacher_positions"))
+      settings.teacher_positions = std::max<int64_t>(inherited / 2, 1);
+    if (!layers.name("learner.inherited_positions")) inherited = 0;
+  }
+  return settings;
 }
 
 RunSetup resumed(const RunFolder& run, const Layers& layers) {
   const Settings saved = saved_settings(run);
-  RunSetup setup{nullptr, layers.over(saved), run.root()};
+  RunSetup setup{nullptr, saved, run.root()};
+  for (const Tier tier : {Tier::kGame, Tier::kWork, Tier::kRecipe})
+    layers.lay(setup.settings, tier);
   require_resumable(saved, setup.settings);
   setup.rules = make_rules(saved.game, saved.rules);
   // The config that started a run does not extend it, but the same length as a flag does.
@@ -88,6 +154,42 @@ RunSetup resumed(const RunFolder& run, const Layers& layers) {
 }
 
 }  // namespace
+
+Settings saved_settings(const RunFolder& run) {
+  const Assignments assignments = read_config(run.config(), "UTF-8");
+  Settings saved;
+  apply_assignments(assignments, saved);
+  // A run from before one of its game's options has that option's default.
+  if (std::ranges::count(game_names(), saved.game) > 0)
+    saved.rules.merge(RuleOptions(make_rules(saved.game)->info().options));
+  std::vector<std::string> conflicts;
+  if (std::ranges::count(assignments, "game", &Assignment::key) == 0)
+    conflicts.emplace_back("it names no game, so it is empty or cut short");
+  if (const std::optional<Model> model = any_whole_model(run)) {
+    Settings made = saved;
+    made.game = model->game;
+    for (const auto& [key, value] : model->rules) made.rules[key] = value;
+    made.seed = static_cast<int64_t>(model->seed);
+    made.network = with_sizes_of(made.network, model->architecture);
+    for (const Conflict& conflict : fixed_conflicts(made, saved)) {
+      conflicts.push_back(fmt::format("its {} is {}, and the model's is {}", conflict.key,
+                                      conflict.wanted, conflict.saved));
+    }
+  }
+  if (conflicts.empty()) return saved;
+  throw Error("{} is not that of its run: {}. Put it right, or choose another folder with --out",
+              run.config().string(), join(conflicts, "; "));
+}
+
+void require_nothing_trained(const RunFolder& run) {
+  std::error_code missing;
+  for (const Path& path :
+       {run.model(), run.checkpoint_folder(), run.resume_folder(), run.metrics()}) {
+    if (!fs::exists(path) || fs::is_empty(path, missing)) continue;
+    throw Error("{} has {} but nothing to resume from; choose another folder with --out",
+                run.root().string(), path.filename().string());
+  }
+}
 
 Settings default_settings(const GameInfo& game) {
   Settings settings;
@@ -131,48 +233,26 @@ Settings settings_of(const Model& model, const Assignments& overrides, const Not
 
 RunSetup set_up_run(const RunRequest& request, int cores, const Notices& notices) {
   const Layers layers = layers_of(request);
-  Settings plain;
-  if (!request.fallback_game.empty()) plain.game = request.fallback_game;
-  plain = layers.over(std::move(plain));
   std::optional<Model> initial;
-  if (!request.init.empty())
-    initial = model_named(request.init, make_rules(plain.game, plain.rules)->info(), notices);
-
-  RunSetup setup{nullptr, game_of(layers, plain, initial), request.out};
-  if (request.out.empty() || !RunFolder(request.out).holds_run()) {
-    check_rules(setup.settings.game, layers.config);
-    setup.rules = make_rules(setup.settings.game, setup.settings.rules);
+  if (request.init == "shipped") {
+    initial = shipped_model(game_of(request, layers, std::nullopt)->info());
+  } else if (!request.init.empty()) {
+    initial = load_model_or_run(request.init, notices);
   }
-  if (request.out.empty()) setup.folder = "runs/" + setup.rules->info().label();
-  if (const RunFolder run(setup.folder); run.holds_run()) {
-    if (!initial) return resumed(run, layers);
+  const RunFolder run(request.out.empty()
+                          ? Path("runs") / game_of(request, layers, initial)->info().label()
+                          : request.out);
+  if (run.holds_run() && !initial) return resumed(run, layers);
+  if (run.holds_run()) {
     throw UsageError(
         "--init starts a new run, and {} holds one: choose another folder with --out, or resume it "
         "without --init",
-        setup.folder.string());
+        run.root().string());
   }
-  if (initial) require_fit(*initial, setup.rules->info());
-  Settings recipe =
-      initial ? settings_of(*initial, {}, notices) : default_settings(setup.rules->info());
-  recipe.learner.data = setup.settings.learner.data;
-  const Settings said = layers.over(recipe);
-  if (cores == 0) cores = cores_for(said);
-  const int used = said.clock == "cpu" ? 1 : said.recipe_cores > 0 ? cores : std::min(cores, 2);
-  if (initial && is_another_network(*initial, said)) {
-    // The teacher plays for half as long as it has trained, and the student inherits no weights.
-    recipe.teacher_positions =
-        std::max<int64_t>(std::exchange(recipe.learner.inherited_positions, 0) / 2, 1);
-  } else if (!initial && said.games == 0 && said.learner.data.empty() && !said.network.residual()) {
-    recipe = scaled_to_length(std::move(recipe), said.seconds * used);
-  }
-  // A run in games is taken to be as long as the recipe's.
-  const double work = used * (said.games > 0 ? kRecipeCoreSeconds / 2 : said.seconds);
-  recipe = with_room_for(std::move(recipe), work / kRecipeCoreSeconds, usable_bytes());
-  setup.settings = layers.over(recipe, said.recipe_cores > 0 ? cores : 0);
-  // A config may be a copy of another run's, and these two are about that run's initial model.
-  if (!initial) setup.settings.teacher_positions = setup.settings.learner.inherited_positions = 0;
-  setup.initial = std::move(initial);
-  return setup;
+  const SharedRules rules = game_of(request, layers, initial);
+  if (initial) require_fit(*initial, rules->info());
+  return {rules, new_settings(rules->info(), layers, initial, cores, notices), run.root(),
+          std::nullopt, initial};
 }
 
 }  // namespace kingmaker

@@ -4,11 +4,21 @@
 #include <optional>
 #include <string>
 
-#include "io/notices.hpp"
+#include "io/error.hpp"
+#include "storage/run_folder.hpp"
 #include "train/config.hpp"
 #include "train/plan.hpp"
+#include "train/settings.hpp"
 
 namespace kingmaker {
+
+// Whether a folder's run is the one that some settings describe.
+
+/// The settings in a run's config. Throws if they are not those that its models were made with.
+Settings saved_settings(const RunFolder& run);
+
+/// Throws if the folder has anything of a run that starting afresh would overwrite.
+void require_nothing_trained(const RunFolder& run);
 
 /// What a user has said of a run.
 struct RunRequest {

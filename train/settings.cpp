@@ -180,9 +180,9 @@ Settings scaled_to_length(Settings settings, double core_seconds) {
 Settings scaled_to_cores(Settings settings, int cores) {
   if (settings.recipe_cores > 0 && !settings.learner.data.empty()) {
     // Every core learns, and each does so best on a batch of its own.
-    settings.learner.batch = static_cast<int>(
-        std::min<int64_t>(int64_t{settings.learner.batch} * std::max(cores, 1), kMostBatch));
-    if (cores > 0) settings.recipe_cores = 0;
+    settings.learner.batch =
+        static_cast<int>(std::min<int64_t>(int64_t{settings.learner.batch} * cores, kMostBatch));
+    settings.recipe_cores = 0;
     return settings;
   }
   if (settings.recipe_cores == 0 || cores < 2 * settings.recipe_cores) return settings;

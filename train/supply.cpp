@@ -1,9 +1,9 @@
 #include "train/supply.hpp"
 
 #include <future>
+
 #include "io/error.hpp"
 #include "nn/native.hpp"
-#include "nn/networks.hpp"
 #include "train/sample_folder.hpp"
 
 namespace kingmaker {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "io/machine.hpp"
+#include "io/host.hpp"
 #include "io/stopwatch.hpp"
 
 namespace kingmaker {

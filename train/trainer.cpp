@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/alarm.hpp"
 #include "io/error.hpp"
+#include "io/threads.hpp"
 
 namespace kingmaker {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "io/stopwatch.hpp"
-#include "train/reporter.hpp"
+#include "train/metrics.hpp"
 #include "train/resources.hpp"
 
 namespace kingmaker {

@@ -1,6 +1,5 @@
 #include "train/trial.hpp"
 
-#include "io/error.hpp"
 #include "train/trainer.hpp"
 
 namespace kingmaker {

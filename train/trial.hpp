@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "io/notices.hpp"
+#include "io/error.hpp"
 #include "train/metrics.hpp"
 #include "train/settings.hpp"
 

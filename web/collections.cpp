@@ -1,4 +1,4 @@
-#include "web/collections.hpp"
+// The files that pages are browsing, and the routes to them.
 
 #include <algorithm>
 #include <random>
@@ -8,7 +8,7 @@
 #include "io/unicode.hpp"
 #include "records/typed_game.hpp"
 #include "web/posted_game.hpp"
-#include "web/study.hpp"
+#include "web/routes.hpp"
 
 namespace kingmaker::web {
 namespace {
@@ -18,7 +18,25 @@ constexpr size_t kMostHeldBytes = 2 * kMaxPdnBytes;
 constexpr size_t kMaxTypedBytes = 1 << 16;
 constexpr size_t kSightingsListed = 20;
 
+Json games_json(const Collection& collection) {
+  Json games = Json::array();
+  for (const Collection::Entry& each : collection.entries()) {
+    games.push_back({{"number", games.size() + 1},
+                     {"players", each.players},
+                     {"event", each.event},
+                     {"date", each.date},
+                     {"result", each.result}});
+    if (!each.fault.empty()) games.back()["fault"] = each.fault;
+  }
+  return games;
+}
+
 }  // namespace
+
+Json list_pdn(const Request& request) {
+  return {{"games", games_json({request.body, request.parameter_or("encoding"),
+                                make_rules(default_game())})}};
+}
 
 std::string Collections::hold(Shared collection) {
   std::random_device random;
@@ -55,20 +73,10 @@ Json Collections::open(const Request& request) {
                                request.query.contains("game") ? untagged : nullptr),
                 "UTF-8", untagged)
           : std::make_shared<const Collection>(request.body, encoding, untagged);
-  Json json{{"id", hold(collection)},
-            {"checksum", checksum(request.body)},
-            {"encoding", collection->encoding().empty() ? "UTF-8" : collection->encoding()},
-            {"games", Json::array()}};
-  Json& games = json["games"];
-  for (const Collection::Entry& each : collection->entries()) {
-    games.push_back({{"number", games.size() + 1},
-                     {"players", each.players},
-                     {"event", each.event},
-                     {"date", each.date},
-                     {"result", each.result}});
-    if (!each.fault.empty()) games.back()["fault"] = each.fault;
-  }
-  return json;
+  return {{"id", hold(collection)},
+          {"checksum", checksum(request.body)},
+          {"encoding", collection->encoding().empty() ? "UTF-8" : collection->encoding()},
+          {"games", games_json(*collection)}};
 }
 
 Json Collections::entry(const Request& request) {

@@ -6,6 +6,7 @@
 #include "engine/drawing.hpp"
 #include "io/text.hpp"
 #include "players/tables.hpp"
+#include "records/typed_game.hpp"
 #include "web/posted_game.hpp"
 #include "web/routes.hpp"
 
@@ -30,19 +31,13 @@ Json last_move_json(const Board& board) {
 }
 
 Json history_json(const PostedGame& game) {
-  const GameRecord record = game.table().record(game.rules()->info().seat_names);
-  auto board = game.rules()->board(record.tag("FEN"));
+  auto board = game.tree().board(MoveTree::kRoot);
   Json history = Json::array();
-  for (const RecordItem& item : record.items) {
-    if (!item.is_turn()) continue;
+  for (const MoveTree::Id id : game.tree().line()) {
+    const RecordItem& item = game.tree().node(id).step;
     const int seat = board->mover();
-    const bool moves = item.kind == RecordItem::Kind::kMove;
-    if (moves) {
-      board->play(board->parse_move(item.text));
-    } else {
-      board = game.rules()->board(item.text);
-    }
-    history.push_back({{"move", moves ? Json(item.text) : Json()},
+    game.tree().advance(board, id);
+    history.push_back({{"move", item.kind == RecordItem::Kind::kMove ? Json(item.text) : Json()},
                        {"seat", seat},
                        {"action", game.turn_actions()[history.size()]},
                        {"mark", item.mark},
@@ -57,19 +52,18 @@ Json history_json(const PostedGame& game) {
 Json game_state(const Library& library, const Request& request) {
   const Json body = request.json();
   const PostedGame game(Fields(body, "the request", PostedGame::keys()));
-  const LiveGame& table = game.table();
   const Board& board = game.board();
-  const Outcome outcome = table.outcome();
+  const Outcome outcome = game.outcome();
   Json legal = Json::array();
   for (int move = 0; game.open() && move < board.move_count(); ++move) {
-    if (table.refuses(move)) continue;
+    if (game.refuses(move)) continue;
     legal.push_back(move_json(board, move));
     if (const auto routes = board.routes(move); routes.size() > 1) legal.back()["routes"] = routes;
     if (const auto picks = board.picks(move)) legal.back()["picks"] = *picks;
   }
   std::vector<double> clocks(board.info().seats());
-  for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = table.clock(seat);
-  const std::optional<double> allowance = game.open() ? table.allowance() : std::nullopt;
+  for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = game.clock(seat);
+  const std::optional<double> allowance = game.open() ? game.allowance() : std::nullopt;
   if (const int pieces = usual_table_pieces(*game.rules()); allowance && pieces > 0)
     library.tables().open(*game.rules(), pieces);  // before a clock runs
   Json state = variant_json(board.info());
@@ -79,10 +73,10 @@ Json game_state(const Library& library, const Request& request) {
                 {"mover", board.mover()},
                 {"result", result_text(outcome, board.info())},
                 {"winner", outcome.decisive() ? Json(outcome.winner()) : Json()},
-                {"ending", table.ending()},
+                {"ending", game.ending()},
                 {"legal", legal},
                 {"must_capture", board.must_capture()},
-                {"touched", table.touched()},
+                {"touched", game.touched()},
                 {"clocks", clocks},
                 {"allowance", allowance ? Json(*allowance) : Json()},
                 {"history", history_json(game)}});
@@ -115,6 +109,16 @@ Json set_up_position(const Request& request) {
   const std::optional<std::string> fen = board->fen_with(pieces, seat(fields, "mover"));
   if (!fen) throw Error("a position of {} has to be typed", board->info().name);
   return {{"fen", *fen}};
+}
+
+Json read_position(const Request& request) {
+  const Json body = request.json();
+  const Fields fields(body, "the request", {"game", "rules", "text"});
+  const auto board =
+      typed_position(fields.text("text"), fields.text("game").empty() ? nullptr : rules_of(fields));
+  if (!board) return {{"fen", nullptr}};
+  return {
+      {"game", board->info().name}, {"rules", board->info().options}, {"fen", board->saved_fen()}};
 }
 
 Json random_opening(const Request& request) {

@@ -1,45 +1,43 @@
+
 #include <algorithm>
 #include <sstream>
 
 #include "engine/catalog.hpp"
 #include "io/text.hpp"
 #include "records/collection.hpp"
-#include "records/pdn/game_type.hpp"
+#include "records/move_tree.hpp"
 #include "records/pdn/reader.hpp"
+#include "records/pdn/record.hpp"
+#include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"
 #include "web/posted_game.hpp"
-#include "web/record_json.hpp"
 #include "web/routes.hpp"
 
 namespace kingmaker::web {
 namespace {
 
-constexpr size_t kMaxListedGames = Collection::kMaxEntries;
-
-/// Those of every game, in the order of play.
-std::vector<std::string> seat_names() {
-  std::vector<std::string> all;
-  for (const std::string& game : game_names()) {
-    const SharedRules rules = make_rules(game);
-    for (const std::string& seat : rules->info().seat_names) {
-      if (std::ranges::count(all, seat) == 0) all.push_back(seat);
+/// The main line. A comment goes with the move before it, or with the first.
+Json actions_of(const MoveTree& tree) {
+  using Kind = RecordItem::Kind;
+  Json actions = Json::array();
+  const auto add_comments = [&](const RecordLine& notes) {
+    for (const RecordItem& note : notes) {
+      if (note.kind != Kind::kComment) continue;
+      const std::string earlier = actions.back().value("comment", "");
+      actions.back()["comment"] = earlier + (earlier.empty() ? "" : " ") + note.text;
     }
+  };
+  for (const MoveTree::Id id : tree.line()) {
+    const MoveTree::Node& node = tree.node(id);
+    const bool first = actions.empty();
+    if (!first) add_comments(node.preface);
+    actions.push_back({{node.step.kind == Kind::kMove ? "move" : "set_up", node.step.text}});
+    if (!node.step.mark.empty()) actions.back()["mark"] = node.step.mark.substr(0, 4);
+    if (first) add_comments(tree.node(MoveTree::kRoot).notes);
+    if (first) add_comments(node.preface);
+    add_comments(node.notes);
   }
-  return all;
-}
-
-std::string players_of(const GameRecord& record, std::vector<std::string> seats) {
-  static const SharedRules usual = make_rules(default_game());
-  try {
-    if (const std::string_view type = record.tag("GameType"); !type.empty()) {
-      seats = rules_of_game_type(type, usual)->info().seat_names;
-    } else if (const std::string_view options = record.tag("Rules"); !options.empty()) {
-      seats = make_rules(record.tag("Game"), parse_options(options))->info().seat_names;
-    }
-  } catch (const Error&) {
-    // Reading the game will say what is wrong with it.
-  }
-  return players_text(record, seats);
+  return actions;
 }
 
 /// Sets a tag of the client's, unless the moves themselves decide it.
@@ -56,40 +54,53 @@ void add_tag(GameRecord& record, const std::string& name, const std::string& val
 
 }  // namespace
 
-Json list_pdn(const Request& request) {
-  std::istringstream text{std::string(request.body)};
-  PdnReader reader(text, request.parameter_or("encoding"));
-  const std::vector<std::string> seats = seat_names();
-  Json games = Json::array();
-  while (const std::optional<GameRecord> record = reader.next()) {
-    if (games.size() == kMaxListedGames)
-      throw Refusal(kTooLarge, "a file may have {} games", kMaxListedGames);
-    games.push_back({{"number", record->number},
-                     {"players", players_of(*record, seats)},
-                     {"event", excerpt(record->tag("Event"))},
-                     {"date", excerpt(record->tag("Date"))},
-                     {"result", in_own_tokens(record->result(), *record)}});
+Json record_json(std::string_view pdn, int64_t number, const std::string& encoding,
+                 const std::string& untagged) {
+  std::istringstream text{std::string(pdn)};
+  PdnReader reader(text, encoding);
+  std::optional<GameRecord> record = reader.next();
+  while (record && record->number < number) record = reader.next();
+  if (!record) throw Refusal(kUnknown, "the text has no game {}", number);
+  Replay replay =
+      Replayer(make_rules(untagged.empty() ? default_game() : untagged), Replayer::kAnyGame)
+          .replay(*record);
+  if (record->fault) throw Error("{}", describe_fault(*record));
+  Json tags = Json::object();
+  for (const auto& [name, value] : record->tags) tags[name] = value;
+  tags["Result"] = in_own_tokens(record->result(), *record);
+  if (const GameInfo& written = replay.rules->info(); !written.pdn.notation.empty()) {
+    const std::vector<std::string> usual = make_rules(written.name)->info().seat_names;
+    for (int seat = 0; seat < written.seats(); ++seat)
+      tags[usual[seat]] = record->tag(written.seat_names[seat]);
   }
-  if (games.empty() && !reader.closing_warnings().empty()) {
-    const Fault& warning = reader.closing_warnings()[0];
-    throw Error("line {}: {}", warning.line, warning.cause);
+  if (!reader.next()) {
+    replay.warnings.insert(replay.warnings.end(), reader.closing_warnings().begin(),
+                           reader.closing_warnings().end());
   }
-  if (games.empty()) throw Error("the text holds no games");
-  return {{"games", std::move(games)}};
+  Json warnings = Json::array();
+  for (const Fault& warning : replay.warnings) warnings.push_back(describe_fault(*record, warning));
+  Json game = variant_json(replay.rules->info());
+  game.update({{"fen", record->tag("FEN")},
+               {"saved_fen", record->tag("FEN")},
+               {"actions", actions_of(MoveTree(replay.rules, *record))},
+               {"tags", tags},
+               {"warnings", warnings},
+               {"pdn", to_pdn(*record)}});
+  return game;
 }
 
 Json read_pdn(const Request& request) {
-  return record_json(request.body,
-                     integer_between("number", request.parameter("number"), 1, kMaxListedGames),
-                     request.parameter_or("encoding"), request.parameter_or("game"));
+  return record_json(
+      request.body,
+      integer_between("number", request.parameter("number"), 1, Collection::kMaxEntries),
+      request.parameter_or("encoding"), request.parameter_or("game"));
 }
 
 Json write_pdn(const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", PostedGame::keys({"tags"}));
   const PostedGame game(fields);
-  GameRecord record =
-      game.table().record(std::vector<std::string>(game.rules()->info().seats(), "?"));
+  GameRecord record = game.record();
   for (const auto& [name, value] : fields.pairs("tags")) add_tag(record, name, value);
   return {{"pdn", to_pdn(record)}};
 }

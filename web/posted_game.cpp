@@ -4,7 +4,6 @@
 
 #include "engine/catalog.hpp"
 #include "engine/drawing.hpp"
-#include "io/text.hpp"
 
 namespace kingmaker::web {
 namespace {
@@ -24,7 +23,8 @@ TableRules table_rules_of(const Fields& request, const Rules& rules) {
   if (touch == touch_rules.end()) throw UsageError("'touch_move' must be off, refuse or lose");
   const TableRules chosen{
       .move_seconds = seconds("move_seconds", 0),
-      .forced_seconds = seconds("forced_seconds", seconds("move_seconds", 0) / 5),
+      .forced_seconds =
+          seconds("forced_seconds", seconds("move_seconds", 0) * TableRules::kUsualForcedShare),
       .timeout_loses_turn = table.flag("timeout_loses_turn"),
       .game_seconds = seconds("game_seconds", 0),
       .increment = seconds("increment", 0),
@@ -60,11 +60,11 @@ std::vector<std::string> PostedGame::keys(const std::vector<std::string>& more) 
   return keys;
 }
 
-PostedGame::PostedGame(const Fields& request)
-    : rules_(rules_of(request)),
-      table_rules_(table_rules_of(request, *rules_)),
-      play_on_(request.flag("play_on")),
-      table_(rules_, Opening{request.text("fen")}, table_rules_) {
+PostedGame::PostedGame(const Fields& request) : PostedGame(request, rules_of(request)) {}
+
+PostedGame::PostedGame(const Fields& request, const SharedRules& rules)
+    : LiveGame(rules, Opening{request.text("fen")}, table_rules_of(request, *rules)),
+      play_on_(request.flag("play_on")) {
   const Json& actions = request.list("actions");
   if (actions.size() > kMaxActions)
     throw Refusal(kTooLarge, "a game may have {} actions, not {}", kMaxActions, actions.size());
@@ -81,7 +81,7 @@ PostedGame::PostedGame(const Fields& request)
 }
 
 bool PostedGame::open() const {
-  return play_on_ ? board().move_count() > 0 : !table_.outcome().finished();
+  return play_on_ ? board().move_count() > 0 : !outcome().finished();
 }
 
 void PostedGame::apply(const Json& entry) {
@@ -93,37 +93,34 @@ void PostedGame::apply(const Json& entry) {
   if (std::count_if(known.begin(), known.begin() + kKinds, given) != 1)
     throw UsageError("give one of move, set_up, timeout, touch, resign and draw");
   if (!open() && !(play_on_ && given("set_up"))) throw Error("the game is over");
-  if ((given("resign") || given("draw")) && rules_->info().seats() > 2)
+  if ((given("resign") || given("draw")) && rules()->info().seats() > 2)
     throw Error("resigning and agreeing a draw need two seats");
   if (given("touch")) {
-    table_.touch(action.text("touch"));
+    touch(action.text("touch"));
   } else if (given("resign")) {
-    table_.concede(static_cast<int>(action.integer("resign", 0, 0, 1)), "resignation");
+    concede(static_cast<int>(action.integer("resign", 0, 0, 1)), "resignation");
   } else if (action.flag("draw")) {
-    table_.agree_draw();
+    agree_draw();
   } else {
     take_turn(action);
   }
-  if (action.has("comment")) table_.comment(action.text("comment"));
+  if (action.has("comment")) comment(action.text("comment"));
 }
 
 void PostedGame::take_turn(const Fields& action) {
   // A move that comes without a time, such as one of the opening, leaves the clock as it is.
-  const double seconds = action.number("seconds", table_rules_.increment, 0, kMaxClockSeconds);
-  const std::optional<double> allowed = table_.allowance();
-  const std::string mark = action.text("mark");
-  if (mark.size() > 4 || mark.find_first_not_of("!?*") != std::string::npos)
-    throw UsageError("a mark is made of ! ? and *");
+  const double seconds = action.number("seconds", table_rules().increment, 0, kMaxClockSeconds);
+  const std::optional<double> allowed = allowance();
   if (action.flag("timeout") && !allowed) throw Error("there is no clock to run out");
   if (action.flag("timeout") || (allowed && action.has("seconds") && seconds > *allowed)) {
-    table_.time_out(/*person=*/!action.flag("engine"));
+    time_out(/*person=*/!action.flag("engine"));
   } else if (action.has("set_up")) {
-    table_.set_up(action.text("set_up"), seconds);
+    set_up(action.text("set_up"), seconds);
   } else {
-    table_.play(board().parse_move(action.text("move")), seconds);
+    play(board().parse_move(action.text("move")), seconds);
   }
-  if (table_.turns() == turn_actions_.size()) return;  // the game was lost instead
-  table_.mark(mark);
+  if (turns() == turn_actions_.size()) return;  // the game was lost instead
+  if (!action.text("mark").empty() && board().plies() > 0) mark(action.text("mark"));
   turn_actions_.push_back(actions_);
 }
 

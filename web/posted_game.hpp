@@ -12,29 +12,25 @@ namespace kingmaker::web {
 constexpr size_t kMaxActions = 5000;
 
 /// The server keeps no games. Each request carries one whole, and this replays it under the rules.
-class PostedGame {
+class PostedGame : public LiveGame {
  public:
   /// The keys of a request that describe the game, followed by `more`.
   static std::vector<std::string> keys(const std::vector<std::string>& more = {});
 
   explicit PostedGame(const Fields& request);
 
-  const SharedRules& rules() const { return rules_; }
-  const LiveGame& table() const { return table_; }
-  const Board& board() const { return table_.board(); }
   /// Whether another move may be made.
   bool open() const;
   /// For each turn, the place of the action that made it.
   const std::vector<int>& turn_actions() const { return turn_actions_; }
 
  private:
+  PostedGame(const Fields& request, const SharedRules& rules);
+
   void apply(const Json& entry);
   void take_turn(const Fields& action);
 
-  SharedRules rules_;
-  TableRules table_rules_;
   bool play_on_;
-  LiveGame table_;
   std::vector<int> turn_actions_;
   int actions_ = 0;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/json_limits.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker::web {

@@ -1,6 +1,13 @@
 // The routes of the API, by subject. docs/api.md gives their keys.
 #pragma once
 
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "io/files.hpp"
+#include "records/collection.hpp"
+#include "records/pdn/pdn_file.hpp"
 #include "web/library.hpp"
 #include "web/request.hpp"
 
@@ -9,15 +16,56 @@ namespace kingmaker::web {
 // game_routes.cpp
 Json game_state(const Library& library, const Request& request);
 Json set_up_position(const Request& request);
+Json read_position(const Request& request);
 Json random_opening(const Request& request);
 
-// pdn_routes.cpp
+// collections.cpp
+/// It holds only those that were last used, so a client has to be ready to send its file again.
+class Collections {
+ public:
+  Json open(const Request& request);
+  Json entry(const Request& request);
+  Json survey(const Request& request);
+  Json save(const Request& request);
+  std::string file(const Request& request);
+
+ private:
+  using Shared = std::shared_ptr<const Collection>;
+
+  std::string hold(Shared collection);
+  Shared find(const std::string& id);
+  std::pair<Shared, Collection::Changes> changes(const Request& request);
+
+  std::mutex mutex_;
+  std::deque<std::pair<std::string, Shared>> held_;  // the last used first
+};
 Json list_pdn(const Request& request);
+
+// pdn_routes.cpp
+/// Game `number` of a PDN text, in the form that requests post. Throws if it is missing or illegal.
+/// `untagged` is the game of a record that names none, if not the default.
+Json record_json(std::string_view pdn, int64_t number, const std::string& encoding = "",
+                 const std::string& untagged = "");
 Json read_pdn(const Request& request);
 Json write_pdn(const Request& request);
 
 // study.cpp
+/// The first game of a text. Throws if there is none, or it is not legal.
+ReplayedGame first_game(const std::string& pdn);
+
+/// The PDN of a game, and the tree that it is read back as. `at` is the node at the end of `path`.
+Json study_json(const ReplayedGame& game, const std::vector<size_t>& path = {});
 Json edit_study(const Request& request);
+
+// shelves.cpp
+constexpr size_t kMaxShelfBytes = 16 << 20;
+
+/// $XDG_STATE_HOME/kingmaker/shelves, else under ~/.local/state. Empty if there is no home.
+Path shelves_folder();
+
+/// Takes each change that was made to the revision that it holds, and answers with every item that
+/// the page does not know as it is now.
+Json sync_shelf(const Path& folder, const Request& request);
 
 // run_routes.cpp
 Json catalog(const Library& library);

@@ -1,18 +1,16 @@
 #include <chrono>
 
 #include "arena/rating/kept.hpp"
-#include "arena/rating/results_file.hpp"
 #include "arena/reports.hpp"
 #include "engine/catalog.hpp"
-#include "io/json_limits.hpp"
+#include "io/json.hpp"
 #include "io/version.hpp"
 #include "players/levels.hpp"
 #include "train/config.hpp"
-#include "train/experiment/schedule.hpp"
+#include "train/experiment/experiment.hpp"
 #include "train/metrics.hpp"
-#include "train/run_status.hpp"
+#include "train/resume_store.hpp"
 #include "web/posted_game.hpp"
-#include "web/record_json.hpp"
 #include "web/routes.hpp"
 
 namespace kingmaker::web {
@@ -136,8 +134,12 @@ Json recent_game(const RunFolder& run) {
 
 Json catalog(const Library& library) {
   Json list{{"version", KINGMAKER_VERSION}, {"game", library.first_game()}};
-  for (const std::string& game : game_names())
-    list["games"].push_back(game_json(make_rules(game)->info()));
+  for (const std::string& name : game_names()) {
+    const GameInfo game = make_rules(name)->info();
+    list["games"]
+        .emplace_back(game_json(game))
+        .update({{"title", game.menu.title}, {"choices", game.menu.choices}});
+  }
   for (const Level& level : levels())
     list["levels"].push_back({{"id", level.id}, {"name", level.name}});
   list["built_in"] = built_in_players();

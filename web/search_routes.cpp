@@ -1,7 +1,6 @@
 #include <random>
 
 #include "arena/analysis.hpp"
-#include "arena/annotate.hpp"
 #include "io/stopwatch.hpp"
 #include "players/entrant.hpp"
 #include "players/levels.hpp"
@@ -88,7 +87,7 @@ Job choose_move(const Library& library, const Request& request) {
   const Question question(library, fields, 1, &level);
   question.require_open();
   return [=](const Report& report, const std::atomic<bool>& stop) {
-    const LiveGame& table = question.game->table();
+    const LiveGame& table = *question.game;
     const auto player = question.player();
     Random random(question.seed);
     Limits limits = table.touched().empty() ? level.limits(table.board(), random) : Limits{};
@@ -153,11 +152,11 @@ Job review_game(const Library& library, const Request& request) {
   return [=](const Report& report, const std::atomic<bool>& stop) {
     const PostedGame& game = *question.game;
     const GameInfo& info = game.rules()->info();
-    GameRecord record = game.table().record(info.seat_names);
-    const auto positions = static_cast<double>(game.table().turns() + 1);
+    GameRecord record = game.record();
+    const auto positions = static_cast<double>(game.turns() + 1);
     Limits limits = steady_limits(question.spec, info, question.seconds / positions);
     limits.stop = &stop;
-    annotate(record, *game.rules(), *question.player(), limits, [&](const Remark& remark) {
+    annotate(record, game.rules(), *question.player(), limits, [&](const Remark& remark) {
       report({{"turn", remark.turn},
               {"before", value_json(remark.before, info)},
               {"after", value_json(remark.after, info)},

@@ -1,12 +1,8 @@
 // Puts the routes on HTTP.
 #include "web/server.hpp"
 
-#include "engine/catalog.hpp"
 #include "io/text.hpp"
-#include "web/collections.hpp"
-#include "web/http.hpp"
 #include "web/routes.hpp"
-#include "web/shelves.hpp"
 #include "web/workload.hpp"
 
 namespace kingmaker::web {
@@ -104,6 +100,7 @@ class Server {
          {"/api/collection/file", {"POST", kMaxPdnBytes, file}},
          {"/api/game", {"POST", kMaxJsonBytes, quick(of_library(game_state))}},
          {"/api/position", {"POST", kMaxJsonBytes, quick(set_up_position)}},
+         {"/api/position/read", {"POST", kMaxJsonBytes, quick(read_position)}},
          {"/api/opening", {"POST", kMaxJsonBytes, heavy(random_opening)}},
          {"/api/move", {"POST", kMaxJsonBytes, search(choose_move)}},
          {"/api/draw", {"POST", kMaxJsonBytes, search(answer_draw_offer)}},

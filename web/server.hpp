@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/files.hpp"
-#include "web/hosts.hpp"
+#include "web/http.hpp"
 #include "web/library.hpp"
 
 namespace kingmaker::web {

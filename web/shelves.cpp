@@ -1,10 +1,12 @@
-#include "web/shelves.hpp"
+// A browser keeps a page's storage by its port, so on another port all studies would seem gone. The
+// server therefore holds a copy of each browser's shelf, under a random name from a cookie, which
+// every port shares.
+#include "web/routes.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "io/json_file.hpp"
-#include "io/text.hpp"
+#include "io/json.hpp"
 
 namespace kingmaker::web {
 namespace {

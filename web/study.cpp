@@ -1,4 +1,4 @@
-#include "web/study.hpp"
+// A game with all its variations, as the page studies it. Its PDN is all the state that there is.
 
 #include <sstream>
 
@@ -6,7 +6,7 @@
 #include "io/text.hpp"
 #include "records/collection.hpp"
 #include "records/move_tree.hpp"
-#include "records/pdn/game_type.hpp"
+#include "records/pdn/record.hpp"
 #include "records/pdn/writer.hpp"
 #include "web/posted_game.hpp"
 #include "web/routes.hpp"
@@ -40,7 +40,7 @@ Json node_json(const MoveTree& tree, MoveTree::Id id) {
 /// Requests spell moves in the game's usual notation, whatever the record's is.
 std::string as_recorded(const std::string& move, const Board& board) {
   const GameInfo& game = board.info();
-  if (game.pdn_notation.empty() || !board.matching(move).empty()) return move;
+  if (game.pdn.notation.empty() || !board.matching(move).empty()) return move;
   return board.move_text(make_rules(game.name)->adopt(board)->parse_move(move));
 }
 
@@ -86,7 +86,7 @@ Json study_json(const ReplayedGame& game, const std::vector<size_t>& path) {
   const GameInfo& info = game.replay.rules->info();
   GameRecord tagged = game.record;
   // Without any tag it would be no game once its moves were removed.
-  if (tagged.tags.empty() || (info.pdn_game_type == 0 && tagged.tag("Game") != info.name))
+  if (tagged.tags.empty() || (info.pdn.game_type == 0 && tagged.tag("Game") != info.name))
     tag_game(tagged, info);
   const std::string pdn = to_pdn(tagged);
   const auto [record, replay] = first_game(pdn);

@@ -1,7 +1,7 @@
 #include <map>
 #include <utility>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "arena/reports.hpp"
 #include "io/text.hpp"
@@ -115,19 +115,19 @@ Command analyze_command() {
        "--moves '11-15 23-19 8-11' --lines 5", "games.pdn --number 12 --json",
        "games.pdn --player runs/first --out annotated.pdn"},
       {{{"FILE", "PATH", "Games or positions to annotate"},
-        fen_option(),
+        kFenOption,
         {"--moves", "MOVES", "Annotate these, from --fen or the start, and analyse where they end"},
         {"--lines", "N", "How many moves of a position to compare (default: 3, or 1 in a file)"},
         {"--player", "PLAYER",
          player_help() +
              " (default: shipped, for 1s on a position and about 10ms a move on games)"},
         {"--out", "FILE", "Add the annotated games to this file, and do not print them"},
-        encoding_option(),
+        kEncodingOption,
         {"--games", "N", "Only the first N games"},
         {"--number", "N", "Only game N of the file"},
-        threads_option(),
-        seed_option(),
-        json_option()},
+        kThreadsOption,
+        kSeedOption,
+        kJsonOption},
        game_options()},
       run_analyze};
 }

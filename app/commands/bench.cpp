@@ -1,5 +1,5 @@
 #include "train/bench.hpp"
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "arena/reports.hpp"
 
@@ -52,10 +52,10 @@ Command bench_command() {
              "A run folder or model file (default: an untrained network of the default size)"},
             {"--signature", "", "Print only the signature, which shows a change of behaviour"},
             {"--rounds", "N", "How often each stage is measured (default: 7)"},
-            device_option(),
-            threads_option(),
-            seed_option(),
-            json_option()},
+            kDeviceOption,
+            kThreadsOption,
+            kSeedOption,
+            kJsonOption},
            game_options()},
           run_bench_command};
 }

@@ -1,5 +1,5 @@
 // Each shell's script is written from the commands' own declarations.
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "engine/catalog.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "arena/rating/evaluation.hpp"
 #include "arena/reports.hpp"
@@ -73,10 +73,10 @@ Command eval_command() {
         {"--against", "PLAYER", "Rate this opponent too, and have every checkpoint meet it",
          Option::kRepeated},
         {"--problems", "FILE", "Also plot the error rate on these positions, as solve counts it"},
-        encoding_option(),
-        device_option(),
-        threads_option(),
-        json_option()},
+        kEncodingOption,
+        kDeviceOption,
+        kThreadsOption,
+        kJsonOption},
        game_options()},
       run_eval};
 }

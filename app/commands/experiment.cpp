@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 
 namespace kingmaker {
@@ -154,10 +154,10 @@ Command experiment_command() {
              "The options of the players that rate the runs (default: time=0.25ms)"},
             {"--no-early-stop", "", "Give even an arm that is clearly behind all its seeds"},
             {"--plan", "", "Only say how long it would take and what it could see"},
-            encoding_option(),
-            threads_option(),
-            json_option(),
-            json_progress_option()},
+            kEncodingOption,
+            kThreadsOption,
+            kJsonOption,
+            kJsonProgressOption},
            game_options()},
           run_experiment_command};
 }

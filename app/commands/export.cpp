@@ -1,5 +1,5 @@
 #include "train/export.hpp"
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 
 namespace kingmaker {
@@ -36,8 +36,8 @@ Command export_command() {
             {"--samples", "", "Write the samples and not the model, as .npz implies"},
             {"--positions", "N", "Only the newest N (default: 1000000)"},
             {"--predict", "MODEL", "Add this model's outputs for each position"},
-            overwrite_option(),
-            json_option()},
+            kOverwriteOption,
+            kJsonOption},
            game_options()},
           run_export};
 }

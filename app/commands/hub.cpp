@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "io/line_reader.hpp"
 #include "io/version.hpp"

@@ -1,4 +1,4 @@
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "records/pdn/census.hpp"
 
@@ -38,9 +38,9 @@ Command pdn_command() {
           {"games.pdn", "games.pdn --out clean.pdn"},
           {{{"FILE", "PATH", "The games", Option::kRequired},
             {"--out", "FILE", "Write the legal games here"},
-            overwrite_option(),
-            encoding_option(),
-            json_option()},
+            kOverwriteOption,
+            kEncodingOption,
+            kJsonOption},
            game_options()},
           run_pdn};
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <random>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "app/contest.hpp"
 #include "app/terminal_game.hpp"
@@ -84,6 +84,8 @@ int run_play(const Arguments& arguments) {
     for (const Fault& warning : saved->replay.warnings)
       print_warning(describe_fault(saved->game.record, warning));
     rules = saved->replay.rules;
+    // In the order in which it will be written, so that saving can tell what has been added.
+    saved->game.record = MoveTree(rules, saved->game.record).record();
   }
   const int seats = rules->info().seats();
   const bool one_person = specs.size() == 1;
@@ -151,9 +153,9 @@ Command play_command() {
         {"--openings", "FILE|sharp", "The same, from a file or from the sharp openings"},
         {"--load", "FILE", "Continue the last game of a PDN file"},
         {"--pdn", "FILE", "Save after every move, behind any games already in the file"},
-        encoding_option(),
-        fen_option(),
-        seed_option()},
+        kEncodingOption,
+        kFenOption,
+        kSeedOption},
        table_options(),
        game_options()},
       run_play};

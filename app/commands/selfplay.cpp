@@ -1,4 +1,4 @@
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "train/sampling.hpp"
 
@@ -34,10 +34,10 @@ Command selfplay_command() {
             {"--time", "TIME", "How long to play (default: 1m)"},
             {"--games", "N", "The same as a number of games"},
             {"--set", "KEY=VALUE", "Override a setting of the model's run", Option::kRepeated},
-            device_option(),
-            threads_option(),
-            seed_option(),
-            json_option()},
+            kDeviceOption,
+            kThreadsOption,
+            kSeedOption,
+            kJsonOption},
            game_options()},
           run_selfplay};
 }

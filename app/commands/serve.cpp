@@ -1,11 +1,10 @@
 #include <csignal>
 #include <cstdio>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
-#include "engine/catalog.hpp"
+#include "web/routes.hpp"
 #include "web/server.hpp"
-#include "web/shelves.hpp"
 
 namespace kingmaker {
 namespace {
@@ -88,7 +87,7 @@ Command serve_command() {
          Option::kRepeated},
         {"--searches", "N", "How many searches may run at once (default: 32)"},
         {"--game", "NAME", "The game that the page opens with"},
-        json_option()}},
+        kJsonOption}},
       run_serve};
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "arena/reports.hpp"
 #include "arena/solving.hpp"
@@ -51,10 +51,10 @@ Command solve_command() {
          "A PDN book, or a table with the columns fen or moves, best, and optionally set and value",
          Option::kRequired},
         {"--player", "TEXT", player_help() + " (default: shipped,time=10ms)"},
-        encoding_option(),
-        threads_option(),
-        seed_option(),
-        json_option()},
+        kEncodingOption,
+        kThreadsOption,
+        kSeedOption,
+        kJsonOption},
        game_options()},
       run_solve};
 }

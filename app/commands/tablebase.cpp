@@ -1,4 +1,4 @@
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "io/text.hpp"
 #include "players/tables.hpp"
@@ -59,9 +59,9 @@ Command tablebase_command() {
             {"--pieces", "N",
              "Which tables: up to 6 pieces in the default game, 4 on a 10 x 10 board, else 5 "
              "(default: 4, or 3 on that board, or as many as the position has)"},
-            fen_option(),
-            threads_option(),
-            json_option()},
+            kFenOption,
+            kThreadsOption,
+            kJsonOption},
            game_options()},
           run_tablebase};
 }

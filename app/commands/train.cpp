@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "arena/reports.hpp"
 #include "train/job.hpp"
@@ -147,12 +147,12 @@ Command train_command() {
              "Start a new run from this model's weights and recipe, or as its student"},
             {"--data", "DIR", "Learn from the samples of selfplay or of a run, and play no games"},
             {"--list-settings", "", "Describe every setting, and train nothing"},
-            encoding_option(),
-            device_option(),
-            threads_option(),
-            seed_option(),
-            json_option(),
-            json_progress_option()},
+            kEncodingOption,
+            kDeviceOption,
+            kThreadsOption,
+            kSeedOption,
+            kJsonOption,
+            kJsonProgressOption},
            game_options()},
           run_train};
 }

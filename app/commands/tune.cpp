@@ -1,4 +1,4 @@
-#include "app/commands/commands.hpp"
+#include "app/command.hpp"
 #include "app/console.hpp"
 #include "app/contest.hpp"
 #include "arena/reports.hpp"
@@ -88,9 +88,9 @@ Command tune_command() {
         {"--overwrite", "", "Replace whatever --save holds"},
         {"--out", "FILE", "Where the progress is kept (default: a file in runs/)"},
         {"--list-parameters", "", "Describe every parameter, and tune nothing"},
-        threads_option(),
-        seed_option(),
-        json_option()},
+        kThreadsOption,
+        kSeedOption,
+        kJsonOption},
        game_options()},
       run_tune};
 }

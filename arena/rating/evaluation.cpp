@@ -4,12 +4,10 @@
 #include <set>
 
 #include "arena/match.hpp"
-#include "arena/rating/checkpoints.hpp"
-#include "arena/rating/results_file.hpp"
+#include "arena/rating/kept.hpp"
 #include "arena/solving.hpp"
-#include "engine/catalog.hpp"
 #include "io/stopwatch.hpp"
-#include "io/workers.hpp"
+#include "io/threads.hpp"
 #include "nn/networks.hpp"
 #include "players/models.hpp"
 #include "players/relay.hpp"

@@ -1,13 +1,11 @@
 #include "arena/rating/ladder.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <numbers>
 
-#include "engine/search/simple_players.hpp"
+#include "io/host.hpp"
 #include "players/models.hpp"
 
 namespace kingmaker {
@@ -151,7 +149,7 @@ class Wave {
   bool play() {
     std::ranges::stable_sort(batches_, std::greater(), &Batch::cost);
     std::atomic<int> next = 0;
-    const auto work = [&](int) {
+    const auto work = [&](size_t) {
       for (int index = next++; index < size(); index = next++) {
         Batch& batch = batches_[index];
         batch.scores = survey_->play(batch.pairing, batch.first, batch.count);
@@ -159,7 +157,7 @@ class Wave {
       }
     };
     // The threads that are left over join the batches in play, and gather on the slow ones.
-    tbb::parallel_for(0, (survey_->batches_at_once + 1) / 2, work, tbb::simple_partitioner());
+    parallel_for((survey_->batches_at_once + 1) / 2, work);
     for (const Batch& batch : batches_) {
       if (!batch.scores.empty() && sets_played(*results_, batch.pairing) == batch.first)
         (*results_)[batch.pairing].add(batch.scores);
@@ -206,15 +204,15 @@ bool has_headroom(const std::vector<Rung>& rungs, const std::vector<std::string>
 Ladder make_ladder(const SharedRules& rules) {
   const GameInfo& game = rules->info();
   Ladder ladder{{{yardstick(rules, PlayerKind::kRandom), 0.02}}, {}};
-  for (const int simulations : game.ladder_rollouts) {
+  for (const int simulations : game.ladder.rollouts) {
     ladder.rungs.push_back(
         {yardstick(rules, PlayerKind::kRollout, simulations), simulations / 50.0});
   }
-  const size_t middle = game.ladder_depths.size() / 2;
-  for (size_t index = 0; index < game.ladder_depths.size(); ++index) {
+  const size_t middle = game.ladder.depths.size() / 2;
+  for (size_t index = 0; index < game.ladder.depths.size(); ++index) {
     const double cost = 0.5 * std::pow(4, static_cast<double>(index) - static_cast<double>(middle));
     ladder.rungs.push_back(
-        {yardstick(rules, PlayerKind::kBaseline, game.ladder_depths[index]), cost});
+        {yardstick(rules, PlayerKind::kBaseline, game.ladder.depths[index]), cost});
     if (index == middle) ladder.anchor = ladder.rungs.back().entrant.name;
   }
   return ladder;

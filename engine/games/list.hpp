@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/plugin_entry.hpp"
+#include "engine/catalog.hpp"
 
 namespace kingmaker {
 

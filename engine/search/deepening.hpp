@@ -9,8 +9,8 @@
 
 #include "engine/rules.hpp"
 #include "engine/search/plain_search.hpp"
+#include "engine/search/player.hpp"
 #include "engine/search/policy_search.hpp"
-#include "engine/search/searcher.hpp"
 
 namespace kingmaker {
 

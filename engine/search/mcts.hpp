@@ -8,7 +8,7 @@
 
 #include "engine/board_of.hpp"
 #include "engine/search/fast_math.hpp"
-#include "engine/search/score.hpp"
+#include "engine/search/player.hpp"
 #include "engine/search/tree.hpp"
 #include "engine/search/tree_search.hpp"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "engine/random.hpp"
-#include "engine/search/searcher.hpp"
+#include "engine/search/player.hpp"
 #include "io/error.hpp"
 #include "io/stopwatch.hpp"
 

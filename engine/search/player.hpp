@@ -3,15 +3,39 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <optional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "engine/board.hpp"
+#include "engine/oracle.hpp"
 
 namespace kingmaker {
+
+// How the searches score. On alpha-beta's scale estimates are near zero, and proofs near the ends.
+
+constexpr int kMaxSearchPly = 160;
+constexpr int kMaxSearchDepth = 100;
+
+constexpr int kInfiniteScore = 32000;
+/// A win on the board, less one for each ply until it happens.
+constexpr int kWinScore = 30000;
+/// A win by a game's own verdict, less the same.
+constexpr int kVerdictScore = 20000;
+constexpr int kMaxEstimate = 10000;
+
+constexpr bool is_proven(int score) { return score > kMaxEstimate || score < -kMaxEstimate; }
+
+/// Whether `key` is among the last `quiet_plies` keys of the game and the search path. Searches
+/// score the second occurrence as a draw: whoever could repeat once can repeat again.
+inline bool repeats(const std::vector<uint64_t>& path, uint64_t key, int quiet_plies) {
+  const int reach = std::min(quiet_plies, static_cast<int>(path.size()));
+  return std::find(path.end() - reach, path.end(), key) != path.end();
+}
 
 /// What a player concluded about a position.
 struct Thought {
@@ -73,5 +97,26 @@ class Player {
   /// The board must have a legal move.
   virtual Thought think(const Board& board, const Limits& limits) = 0;
 };
+
+/// A player that searches, unless its oracle knows the result. A search sees only that every
+/// winning move wins, and may never make progress.
+class Searcher : public Player {
+ public:
+  /// `oracle` may be null.
+  explicit Searcher(SharedOracle oracle) : oracle_(std::move(oracle)) {}
+
+  Thought think(const Board& board, const Limits& limits) final;
+  virtual Thought search(const Board& board, const Limits& limits) = 0;
+
+ private:
+  Thought keep_draw(Board& board, const Limits& limits);
+  Thought play_out(Board& board, int plies, const Limits& limits) const;
+
+  SharedOracle oracle_;
+};
+
+/// The move that wins soonest or loses latest, or else keeps the draw. The oracle must know the
+/// board.
+int best_known_move(const Oracle& oracle, Board& board, const std::vector<int>& excluded = {});
 
 }  // namespace kingmaker

@@ -9,7 +9,6 @@
 #include "engine/board_of.hpp"
 #include "engine/rules.hpp"
 #include "engine/search/player.hpp"
-#include "engine/search/score.hpp"
 #include "engine/search/transposition.hpp"
 #include "io/stopwatch.hpp"
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/random.hpp"
-#include "engine/search/score.hpp"
+#include "engine/search/player.hpp"
 
 namespace kingmaker {
 namespace {

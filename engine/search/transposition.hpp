@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include <array>
 #include "engine/random.hpp"
-#include "engine/search/score.hpp"
+#include "engine/search/player.hpp"
 
 namespace kingmaker {
 

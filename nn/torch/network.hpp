@@ -1,8 +1,11 @@
 // Includes LibTorch, which is slow to compile: for the few source files that compute with it.
 #pragma once
 
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/addmm.h>
+#include <ATen/ops/hardtanh.h>
+#include <ATen/ops/linear.h>
 #include <torch/types.h>
-
 #include <functional>
 #include <map>
 #include <optional>
@@ -11,13 +14,59 @@
 
 #include "io/error.hpp"
 #include "nn/batch.hpp"
+#include "nn/layers.hpp"
 #include "nn/model.hpp"
 #include "nn/networks.hpp"
 #include "nn/patterns.hpp"
-#include "nn/torch/operations.hpp"
-#include "nn/torch/resnet.hpp"
+#include "nn/planes.hpp"
 
 namespace kingmaker {
+
+/// The operations of an mlp's layers in LibTorch.
+struct TorchOperations {
+  std::function<at::Tensor(const std::string& name)> weights;
+  /// From the features to what the patterns add to the logits of the outcomes.
+  std::function<at::Tensor(const at::Tensor& features)> pattern_sums{};
+
+  at::Tensor linear(const std::string& name, const at::Tensor& input, Layout layout) const {
+    const at::Tensor bias = weights(name + ".bias");
+    const at::Tensor weight = weights(name + ".weight");
+    return layout == Layout::kInputsFirst ? at::addmm(bias, input, weight)
+                                          : at::linear(input, weight.flatten(1), bias);
+  }
+  /// It is given only results that nothing else reads, so it works in place.
+  static at::Tensor relu(const at::Tensor& fresh) { return fresh.relu_(); }
+  static at::Tensor sum(const at::Tensor& a, const at::Tensor& b) { return a.add(b); }
+  static at::Tensor clipped(const at::Tensor& input) { return at::hardtanh(input, 0, 1); }
+  static at::Tensor product_of_halves(const at::Tensor& input) {
+    const std::vector<at::Tensor> halves = input.chunk(2, 1);
+    return halves[0].mul(halves[1]);
+  }
+};
+
+struct Heads {
+  at::Tensor value_logits;  ///< [rows, outcomes]
+  at::Tensor policy;        ///< [rows, policy outputs]
+};
+
+/// The residual network of nn/layers.hpp in LibTorch, without its weights.
+class ResNet {
+ public:
+  using Weights = std::function<at::Tensor(const std::string& name)>;
+
+  ResNet(const Model& model, at::Device device);
+
+  Heads forward(const at::Tensor& features, const Weights& weights) const;
+
+ private:
+  struct Operations;
+
+  Planes planes_;
+  int blocks_;
+  at::Tensor sources_;
+  at::Tensor policy_;
+  at::Tensor constants_;
+};
 
 /// The policy/value network in LibTorch.
 class Network {

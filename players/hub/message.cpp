@@ -1,7 +1,5 @@
 #include "players/hub/message.hpp"
 
-#include <algorithm>
-
 #include "io/error.hpp"
 #include "io/text.hpp"
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
 #include "engine/search/player.hpp"
-#include "engine/search/score.hpp"
 
 namespace kingmaker {
 

@@ -1,8 +1,8 @@
 #include "records/pdn/census.hpp"
 
 #include "records/pdn/game_file.hpp"
-#include "records/pdn/game_type.hpp"
 #include "records/pdn/pdn_file.hpp"
+#include "records/pdn/record.hpp"
 
 namespace kingmaker {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/notices.hpp"
+#include "io/error.hpp"
 #include "records/pdn/replay.hpp"
 
 namespace kingmaker {

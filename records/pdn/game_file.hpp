@@ -1,10 +1,10 @@
 // Files of games that are the user's: whatever they hold stays as it is.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
-#include <map>
 #include "io/files.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"

@@ -5,7 +5,6 @@
 
 #include "io/error.hpp"
 #include "io/files.hpp"
-#include "io/notices.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
 

@@ -7,7 +7,6 @@
 #include "engine/typed_moves.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "records/pdn/game_type.hpp"
 #include "records/pdn/prose.hpp"
 
 namespace kingmaker {
@@ -143,7 +142,7 @@ std::unique_ptr<Board> first_board(const GameRecord& record, Replay& replay) {
   const Rules& rules = *replay.rules;
   std::string fen(trim(record.tag("FEN")));
   if (fen == "?") return rules.start();
-  if (rules.info().pdn_game_type == 0) return rules.board(fen);
+  if (rules.info().pdn.game_type == 0) return rules.board(fen);
   if (fen.size() > 3 && fen[1] == ':' && (fen[2] == 'W' || fen[2] == 'B') &&
       fen.find_first_of(":WB", 3) == std::string::npos)
     fen = fen.substr(0, fen.find_last_not_of('.') + 1) + (fen[2] == 'W' ? ":B" : ":W");
@@ -181,7 +180,7 @@ SharedRules Replayer::rules_of(const GameRecord& record) {
 
 SharedRules Replayer::named(const std::string& name, const GameRecord& record) {
   // In a record of draughts, a Rules tag is somebody else's.
-  const bool draughts = name == default_game() && make_rules(name)->info().pdn_game_type != 0;
+  const bool draughts = name == default_game() && make_rules(name)->info().pdn.game_type != 0;
   const RuleOptions options = draughts ? RuleOptions() : parse_options(record.tag("Rules"));
   const auto fits = [&](const SharedRules& rules) {
     return rules && rules->info().name == name && rules->info().options == options;
@@ -209,7 +208,7 @@ Replay Replayer::replay(GameRecord& record, bool up_to_fault) {
         LinePlayer(replay).play(record.items, replay.board, up_to_fault ? &legal_part : nullptr);
   }
   const GameInfo& read_as = replay.rules->info();
-  const bool untyped = read_as.pdn_game_type != 0 && record.tag("GameType").empty();
+  const bool untyped = read_as.pdn.game_type != 0 && record.tag("GameType").empty();
   const std::string guess = record.fault && untyped ? guess_game_type(record, read_as) : "";
   if (record.fault && legal_part && guess.empty()) {
     replay.warnings.insert(replay.warnings.begin(), *record.fault);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "io/error.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
 #include "records/pdn/prose.hpp"

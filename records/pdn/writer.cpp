@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "io/text.hpp"
-#include "records/pdn/game_type.hpp"
 #include "records/pdn/spelling.hpp"
 
 namespace kingmaker {

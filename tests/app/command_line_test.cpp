@@ -1,7 +1,7 @@
 // The program as a user runs it.
 #include "tests/support/command_line.hpp"
 
-#include "io/machine.hpp"
+#include "io/host.hpp"
 #include "nn/model.hpp"
 #include "train/config.hpp"
 

@@ -1,6 +1,6 @@
 // No command destroys what it did not make.
 
-#include "io/charset.hpp"
+#include "io/unicode.hpp"
 #include "tests/support/command_line.hpp"
 
 namespace kingmaker {

@@ -1,6 +1,5 @@
 #include "arena/match.hpp"
 
-#include "arena/adjudicator.hpp"
 #include "engine/search/simple_players.hpp"
 #include "players/relay.hpp"
 #include "records/pdn/writer.hpp"
@@ -203,7 +202,7 @@ TEST(LiveGame, ACaptureMadeForALatePlayerKeepsToTheTouchedPiece) {
       {.move_seconds = 1, .timeout_loses_turn = true, .touch_move = TouchMove::kRefused});
   table.touch("4");
   table.time_out(/*person=*/true);
-  EXPECT_EQ(table.last_move(), "4x11");
+  EXPECT_EQ(table.tree().node(table.tree().line().back()).step.text, "4x11");
 }
 
 TEST(LiveGame, EnginesAgreeDrawsOnlyByOption) {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "arena/adjudicator.hpp"
+#include "arena/match.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {

@@ -1,8 +1,8 @@
 #include <tbb/task_arena.h>
 
 #include "arena/rating/chart.hpp"
+#include "arena/rating/kept.hpp"
 #include "arena/rating/ladder.hpp"
-#include "arena/rating/results_file.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {

@@ -4,7 +4,7 @@
 
 #include "tests/support/fixtures.hpp"
 #include "train/cluster/ranks.hpp"
-#include "train/shard.hpp"
+#include "train/sample_folder.hpp"
 
 namespace kingmaker {
 namespace {

@@ -1,8 +1,8 @@
-#include "train/cluster/launch.hpp"
+#include "train/cluster/link.hpp"
 
 #include <cmath>
 
-#include "nn/gpu_choice.hpp"
+#include "nn/networks.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace kingmaker {

@@ -7,7 +7,7 @@
 #include "engine/games/draughts/tablebase/balance.hpp"
 #include "engine/games/draughts/tablebase/prover.hpp"
 #include "engine/games/draughts/tablebase/tablebase.hpp"
-#include "engine/search/searcher.hpp"
+#include "engine/search/player.hpp"
 #include "engine/search/simple_players.hpp"
 #include "tests/support/fixtures.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "engine/games/draughts/tablebase/balance_file.hpp"
 #include "engine/games/draughts/tablebase/tablebase.hpp"
-#include "engine/games/draughts/tablebase/version_1.hpp"
 #include "records/problems.hpp"
 #include "tests/support/fixtures.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/search/searcher.hpp"
+#include "engine/search/player.hpp"
 #include "engine/search/simple_players.hpp"
 #include "tests/support/fixtures.hpp"
 

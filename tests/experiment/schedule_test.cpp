@@ -1,4 +1,4 @@
-#include "train/experiment/schedule.hpp"
+#include "train/experiment/experiment.hpp"
 
 #include <cmath>
 

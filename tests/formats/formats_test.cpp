@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "arena/rating/results_file.hpp"
+#include "arena/rating/kept.hpp"
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
 #include "records/pdn/reader.hpp"
@@ -11,7 +11,6 @@
 #include "tests/support/short_runs.hpp"
 #include "train/config.hpp"
 #include "train/sample_folder.hpp"
-#include "train/shard.hpp"
 
 namespace kingmaker {
 namespace {

@@ -1,7 +1,7 @@
 // The files in measuring-v1/ are what users have stored. Never rewrite them.
-#include "arena/tuning/tuning_file.hpp"
+#include "arena/tuning/tuning.hpp"
 #include "tests/support/fixtures.hpp"
-#include "train/experiment/schedule.hpp"
+#include "train/experiment/experiment.hpp"
 
 namespace kingmaker {
 namespace {

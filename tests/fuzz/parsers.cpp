@@ -16,7 +16,7 @@
 #include "records/problems.hpp"
 #include "train/config.hpp"
 #include "train/experiment/design.hpp"
-#include "train/shard.hpp"
+#include "train/sample_folder.hpp"
 #include "web/posted_game.hpp"
 
 namespace kingmaker {
@@ -201,7 +201,7 @@ bool requests(std::string_view text) {
   const bool posted = passes([&] {
     const Json body = web::Request{text, {}}.json();
     const web::PostedGame game(web::Fields(body, "the body", web::PostedGame::keys()));
-    to_pdn(game.table().record(std::vector<std::string>(game.rules()->info().seats(), "x")));
+    to_pdn(game.record(std::vector<std::string>(game.rules()->info().seats(), "x")));
   });
   return config || posted || passes([&] { experiment_text(text); }) ||
          passes([&] { parse_duration(text); }) || passes([&] { parse_options(text); });

@@ -1,4 +1,4 @@
-#include "io/machine.hpp"
+#include "io/host.hpp"
 
 #include <cmath>
 

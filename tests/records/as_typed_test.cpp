@@ -2,7 +2,7 @@
 #include <regex>
 
 #include "arena/openings.hpp"
-#include "io/charset.hpp"
+#include "io/unicode.hpp"
 #include "tests/support/records.hpp"
 
 namespace kingmaker {

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "arena/annotate.hpp"
+#include "arena/analysis.hpp"
 #include "arena/match.hpp"
 #include "engine/search/simple_players.hpp"
 #include "tests/support/records.hpp"
@@ -237,7 +237,7 @@ TEST(Pdn, GamesOfEveryVariantAreSavedAndReplayed) {
 TEST(Annotation, MarksAMoveThatLosesAManAndShowsABetterLine) {
   const SharedRules rules = make_rules("checkers");
   GameRecord game = read("[FEN \"B:W22,26,31:B1,2,14\"]\n1. 14-18 {mine} 22x15 *")[0];
-  const Review review = annotate(game, *rules, *rules->baseline({}), {.depth = 6});
+  const Review review = annotate(game, rules, *rules->baseline({}), {.depth = 6});
   EXPECT_EQ(review.choices, 1);
   EXPECT_EQ(review.agreed, 0);
   EXPECT_EQ(review.mistakes, 1);

@@ -27,7 +27,7 @@ Batch batch_of(const Encoding& encoding, const Samples& samples) {
   return batch;
 }
 
-TEST(SelfPlay, TheHarvestDependsOnTheSeedAndNotOnTheThreads) {
+TEST(SelfPlay, TheGamesDependOnTheSeedAndNotOnTheThreads) {
   const auto words_with = [](int threads, uint64_t seed) {
     return tbb::task_arena(threads).execute(
         [&] { return play(make_rules("checkers"), kWholeGames, 12, seed).samples.words(); });

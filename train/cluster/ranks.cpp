@@ -2,10 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/catalog.hpp"
 #include "io/error.hpp"
 #include "train/config.hpp"
-#include "train/shard.hpp"
+#include "train/sample_folder.hpp"
 #include "train/thread_pool.hpp"
 
 namespace kingmaker {
@@ -78,7 +77,7 @@ void Dispatcher::order(const Model& model, const Order& order) {
 }
 
 bool Dispatcher::ready() {
-  while (harvest_.games < wanted_.front()) {
+  while (played_.games < wanted_.front()) {
     const std::optional<Message> message = link_->receive(0);
     if (!message) return false;
     accept(*message);
@@ -88,8 +87,8 @@ bool Dispatcher::ready() {
 
 Delivery Dispatcher::take() {
   wanted_.pop_front();
-  harvest_.samples.shrink_to_fit();
-  return {std::exchange(harvest_, {}), std::exchange(lag_, {})};
+  played_.samples.shrink_to_fit();
+  return {std::exchange(played_, {}), std::exchange(lag_, {})};
 }
 
 void Dispatcher::accept(const Message& message) {
@@ -100,9 +99,9 @@ void Dispatcher::accept(const Message& message) {
     lag_.dropped_games += header.at("games").get<int64_t>();
     player.divisor = std::min(2 * player.divisor, newest_.games);
   } else {
-    harvest_.add(PlayedGames{std::move(decode_shard(shard, game_).at(0)), header.at("games"),
-                             header.at("decisive_games"), header.at("plies"),
-                             header.at("longest_game")});
+    played_.add(PlayedGames{std::move(decode_shard(shard, game_).at(0)), header.at("games"),
+                            header.at("decisive_games"), header.at("plies"),
+                            header.at("longest_game")});
     lag_.rounds = std::max(lag_.rounds, age);
     if (age <= kOrdersEach) player.divisor = std::max(1, player.divisor / 2);
   }

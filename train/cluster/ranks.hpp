@@ -34,7 +34,7 @@ class Dispatcher final : public Supply {
   int max_staleness_;
   std::vector<Rank> ranks_;
   std::deque<int> wanted_;  // the games of each round that has yet to be taken
-  PlayedGames harvest_;     // towards the first of them
+  PlayedGames played_;      // towards the first of them
   Lag lag_;
   Order newest_;
   std::string weights_;

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/error.hpp"
-#include "io/json.hpp"
-
 namespace kingmaker {
 namespace {
 

@@ -9,10 +9,9 @@
 #include "io/json.hpp"
 #include "io/process.hpp"
 #include "io/stopwatch.hpp"
-#include "io/text.hpp"
 #include "players/hub/client.hpp"
 #include "storage/run_folder.hpp"
-#include "train/cluster/launch.hpp"
+#include "train/cluster/link.hpp"
 #include "train/resources.hpp"
 #include "train/run_setup.hpp"
 

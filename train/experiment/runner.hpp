@@ -9,7 +9,6 @@
 #include "players/entrant.hpp"
 #include "records/opening.hpp"
 #include "train/experiment/folder.hpp"
-#include "train/experiment/inputs.hpp"
 #include "train/plan.hpp"
 
 namespace kingmaker {

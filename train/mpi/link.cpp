@@ -11,8 +11,7 @@
 #include <utility>
 
 #include "io/error.hpp"
-#include "io/machine.hpp"
-#include "train/cluster/launch.hpp"
+#include "io/host.hpp"
 #include "train/cluster/link.hpp"
 
 namespace kingmaker {

@@ -1,6 +1,6 @@
 // The JSON of docs/api.md, and what the page keeps. For the type checker only.
 
-interface Variant { game: string; rules: Record<string, string>; label: string; seat_count?: number }
+interface Variant { game: string; rules: Record<string, string>; label: string; seat_count?: number; title?: string; choices?: Record<string, string[][]> }
 interface Source extends Partial<Variant> { id: string; name: string; error?: string; state?: string; idle_seconds?: number | null }
 interface Catalog {
   game: string;

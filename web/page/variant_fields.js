@@ -1,43 +1,22 @@
 import { element, field, menu } from './dom.js';
 import { capitalised } from './format.js';
 
-/** @type {Record<string, string>} */
-const TITLES = {
-  'connect-four': 'Connect Four', international: 'International draughts', russian: 'Russian draughts',
-  brazilian: 'Brazilian draughts', pool: 'Pool checkers', italian: 'Italian draughts',
-};
-/** @param {string} game */
-export const gameTitle = (game) => TITLES[game] ?? capitalised(game.replaceAll('-', ' '));
-
 /** @type {Variant[]} */
 let games = [];
 
 /**
  * Sets the games that the menus offer.
- * @param {Variant[]} offered
+ * @param {Variant[]} all
  */
-export function offerGames(offered) {
-  games = offered;
+export function offerGames(all) {
+  games = all;
 }
 
 /** @param {string} game */
-function optionsOf(game) {
-  const { rules = {} } = games.find((each) => each.game === game) ?? {};
-  const typed = Object.entries(rules).map(([key, usual]) => ({ key, label: capitalised(key), usual, options: [] }));
-  return Object.hasOwn(OPTIONS, game) ? OPTIONS[game] : typed;
-}
+const offered = (game) => games.find((each) => each.game === game);
 
-/** @type {Record<string, {key: string, label: string, usual: string, options: string[][]}[]>} */
-const OPTIONS = {
-  kalah: [
-    { key: 'stones', label: 'Stones', usual: '4', options: [['3'], ['4'], ['5'], ['6']] },
-    {
-      key: 'capture', label: 'Capture', usual: 'empty',
-      options: [['empty', 'Always'], ['standard', 'Only with stones opposite']],
-    },
-  ],
-  'chinese-checkers': [{ key: 'players', label: 'Players', usual: '2', options: [['2'], ['3'], ['4'], ['6']] }],
-};
+/** @param {string} game */
+export const gameTitle = (game) => offered(game)?.title || capitalised(game.replaceAll('-', ' '));
 
 /** Menus for a game and its options. */
 export class VariantFields {
@@ -56,10 +35,11 @@ export class VariantFields {
     this.node = element('div', { class: 'row' }, gameField);
     const fit = () => {
       while (gameField.nextSibling) gameField.nextSibling.remove();
-      this.#options = optionsOf(this.#game.value).map(({ key, label, usual, options }) => {
+      const { rules = {}, choices = {} } = offered(this.#game.value) ?? {};
+      this.#options = Object.entries(rules).map(([key, usual]) => {
         const value = earlier.rules[key] ?? usual;
-        const control = options.length > 0 ? menu(options, value) : element('input', { value });
-        this.node.append(field(label, control));
+        const control = Object.hasOwn(choices, key) ? menu(choices[key], value) : element('input', { value });
+        this.node.append(field(capitalised(key), control));
         return [key, control];
       });
     };

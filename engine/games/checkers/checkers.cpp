@@ -1,6 +1,8 @@
 #include "engine/games/checkers/checkers.hpp"
 
-#include "engine/games/draughts/family_rules.hpp"
+#include <algorithm>
+#include <cstdlib>
+#include <initializer_list>
 
 namespace kingmaker::draughts {
 namespace {
@@ -24,6 +26,65 @@ void continue_jump(const Move& move, int hops, Bitboard prey, Bitboard empty,
   if (!continued) moves.push_back(move);
 }
 
+constexpr uint32_t squares(std::initializer_list<int> numbers) {
+  uint32_t set = 0;
+  for (const int square : numbers) set |= 1U << (square - 1);
+  return set;
+}
+
+constexpr int kManWorth = 100;
+constexpr int kKingWorth = 130;
+constexpr uint32_t kCentre = squares({10, 11, 14, 15, 18, 19, 22, 23});
+constexpr uint32_t kEdges = squares({1, 2, 3, 4, 5, 12, 13, 20, 21, 28, 29, 30, 31, 32});
+constexpr uint32_t kDoubleCorners = squares({1, 5, 28, 32});
+/// By which of squares 1-4 are held. The bridge, 1 and 3, keeps kings out at the least cost.
+constexpr std::array<int, 16> kBackRow{0, 3, 4, 10, 5, 20, 13, 26, 0, 4, 6, 11, 6, 20, 14, 25};
+
+/// One side's pieces, packed and turned so that its men move up the numbers.
+struct Side {
+  uint32_t men;
+  uint32_t kings;
+
+  int count() const { return std::popcount(men | kings); }
+  int material() const {
+    return kManWorth * std::popcount(men) + kKingWorth * std::popcount(kings);
+  }
+  /// The sum of the rows of the men.
+  int advancement() const {
+    return std::popcount(men & 0xf0f0f0f0) + 2 * std::popcount(men & 0xff00ff00) +
+           4 * std::popcount(men & 0xffff0000);
+  }
+};
+
+int placement(const Side& side, const Side& enemy, int pieces) {
+  int score = 4 * std::popcount(side.men & kCentre) - 2 * std::popcount(side.men & kEdges) +
+              6 * std::popcount(side.kings & kCentre) - 5 * std::popcount(side.kings & kEdges);
+  // The back row matters while there are men to keep from being crowned.
+  score += kBackRow[side.men & 0xf] * std::min(std::popcount(enemy.men), 6) / 6;
+  // Early on, men that have not advanced are waiting moves in hand; late, they are far from kings.
+  score += side.advancement() * (14 - pieces) / 5;
+  if (side.kings != 0 && enemy.kings == 0) score += 15;
+  if (pieces <= 8 && side.count() < enemy.count()) {
+    score += 12 * std::popcount(side.kings & kDoubleCorners);
+  }
+  return score;
+}
+
+/// How far the kings of the side that is ahead are from their prey, so that they close in.
+int pursuit_distance(Bitboard hunters, Bitboard prey) {
+  int total = 0;
+  for (const int hunter : SetBits(hunters)) {
+    int closest = 7;
+    for (const int target : SetBits(prey)) {
+      const int rows = std::abs(kBoard<8>.row_of(hunter) - kBoard<8>.row_of(target));
+      const int columns = std::abs(kBoard<8>.column_of(hunter) - kBoard<8>.column_of(target));
+      closest = std::min(closest, std::max({rows, columns, 2}));
+    }
+    total += closest - 2;
+  }
+  return total;
+}
+
 }  // namespace
 
 void Checkers::generate_jumps(const Position& position, Bitboard takers, Moves& moves) {
@@ -42,6 +103,30 @@ void Checkers::generate_jumps(const Position& position, Bitboard takers, Moves& 
 
 SharedRules checkers_rules(const RuleOptions& options) {
   return std::make_shared<FamilyRules<Checkers>>(Checkers(), options);
+}
+
+int Checkers::evaluate(const Position& position) {
+  const Bitboard kings = position.kings;
+  const Bitboard black_pieces = position.pieces_of(0);
+  const Bitboard white_pieces = position.pieces_of(1);
+  const uint64_t black_view = small_planes(black_pieces, kings, 0);
+  const uint64_t white_view = small_planes(white_pieces, kings, 1);
+  const Side black{static_cast<uint32_t>(black_view), static_cast<uint32_t>(black_view >> 32)};
+  const Side white{static_cast<uint32_t>(white_view), static_cast<uint32_t>(white_view >> 32)};
+  const int pieces = black.count() + white.count();
+
+  const int lead = black.material() - white.material();
+  // A lead is worth more the less is left, which makes the side that is ahead trade down.
+  int score = lead + 250 * lead / (black.material() + white.material());
+  score += placement(black, white, pieces) - placement(white, black, pieces);
+  const int freedom = 2 * (count_steps(position) - count_steps(position.passed()));
+  score += position.mover == 0 ? freedom : -freedom;
+  if (pieces <= 8 && black.count() > white.count()) {
+    score -= 3 * pursuit_distance(black_pieces & kings, white_pieces);
+  } else if (pieces <= 8 && white.count() > black.count()) {
+    score += 3 * pursuit_distance(white_pieces & kings, black_pieces);
+  }
+  return score;
 }
 
 }  // namespace kingmaker::draughts

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "engine/games/list.hpp"
 #include "engine/random.hpp"
+#include "engine/rules_of.hpp"
 #include "engine/search/fast_math.hpp"
 
 namespace kingmaker::chinese_checkers {
@@ -185,6 +187,15 @@ void ChineseCheckers::describe(const Position& position, FeatureSet& features) c
     }
   }
   if (seats_ == 4 && position.mover % 2 == 1) features.set(seats_ * kHoles);
+}
+
+SharedRules make_rules(const RuleOptions& options) {
+  require_known_keys("chinese-checkers", options, {"players"});
+  const std::string players = options.contains("players") ? options.at("players") : "2";
+  if (players != "2" && players != "3" && players != "4" && players != "6") {
+    throw UsageError("Chinese checkers is for 2, 3, 4 or 6 players, not '{}'", excerpt(players));
+  }
+  return std::make_shared<RulesOf<ChineseCheckers>>(ChineseCheckers(std::stoi(players)));
 }
 
 }  // namespace kingmaker::chinese_checkers

@@ -9,8 +9,8 @@
 
 #include <array>
 #include <cstdint>
-
 #include <span>
+
 #include "engine/game.hpp"
 #include "engine/games/chinese_checkers/star.hpp"
 

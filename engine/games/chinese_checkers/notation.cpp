@@ -1,7 +1,7 @@
 // The members of ChineseCheckers that read and write text.
 #include <algorithm>
-
 #include <numbers>
+
 #include "engine/games/chinese_checkers/chinese_checkers.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -42,11 +42,11 @@ GameInfo ChineseCheckers::info() const {
           .variant = seats_ == 2 ? "" : fmt::format("{}-players", seats_),
           .seat_names = {kColours.begin(), kColours.begin() + seats_},
           .encoding = {seats_, feature_count(), 2 * kHoles, 2, grid},
-          .ladder_rollouts = {16},
-          .ladder_depths = {1, 2, 3},
-          .opening_plies = seats_,
-          .balance_depth = 2,
-          .balance_margin = 100};
+          .ladder = {.rollouts = {16},
+                     .depths = {1, 2, 3},
+                     .opening_plies = seats_,
+                     .balance_depth = 2},
+          .menu = {.choices = {{"players", {{"2"}, {"3"}, {"4"}, {"6"}}}}}};
 }
 
 std::string ChineseCheckers::position_text(const Position& position) const {

@@ -60,12 +60,13 @@ struct ConnectFour {
     return {.name = "connect-four",
             .seat_names = {"Red", "Yellow"},
             .encoding = {.features = 2 * kCells, .policy_outputs = kColumns, .grid = grid},
-            .ladder_rollouts = {16, 64, 256},
-            .ladder_depths = {1, 2, 4, 7, 10},
-            .balance_depth = 8,
-            .balance_margin = 60,
             .symmetries = {mirror(grid)},
-            .pieces_drop = true};
+            .pieces_drop = true,
+            .ladder = {.rollouts = {16, 64, 256},
+                       .depths = {1, 2, 4, 7, 10},
+                       .balance_depth = 8,
+                       .balance_margin = 60},
+            .menu = {.title = "Connect Four"}};
   }
 
   static Position start() { return {}; }

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
-#include <algorithm>
 #include "engine/game.hpp"
 #include "engine/games/draughts/evaluation.hpp"
+#include "engine/games/draughts/hub_dialect.hpp"
 #include "engine/games/draughts/moves.hpp"
 #include "engine/games/draughts/notation.hpp"
+#include "engine/games/draughts/tablebase/tablebase.hpp"
+#include "engine/games/list.hpp"
 #include "engine/random.hpp"
+#include "engine/rules_of.hpp"
 
 namespace kingmaker::draughts {
 
@@ -127,6 +131,23 @@ class Draughts {
 
  private:
   const Variant* variant_;
+};
+
+/// For Draughts, or a class derived from it. No game of the family has options.
+template <Game G>
+class FamilyRules : public RulesOf<G> {
+ public:
+  FamilyRules(const G& game, const RuleOptions& options)
+      : RulesOf<G>(game), dialect_(game.variant()), tablebases_(game.variant()) {
+    require_known_keys(game.variant().name, options, {});
+  }
+
+  const Endgames* endgames() const override { return &tablebases_; }
+  const HubDialect* hub_dialect() const override { return &dialect_; }
+
+ private:
+  Dialect dialect_;
+  Tablebases tablebases_;
 };
 
 }  // namespace kingmaker::draughts

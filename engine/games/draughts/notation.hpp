@@ -1,12 +1,12 @@
 // Squares, positions and moves as draughts players write them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <optional>
 #include "engine/drawing.hpp"
 #include "engine/fixed_list.hpp"
 #include "engine/games/draughts/position.hpp"

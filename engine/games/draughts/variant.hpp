@@ -43,6 +43,7 @@ constexpr int kMostPiecesInBalance = 7;
 
 struct Variant {
   std::string_view name;
+  std::string_view title{};
   int game_type;  ///< In the PDN standard.
   const Geometry* board = &kBoard<8>;
 
@@ -73,6 +74,7 @@ inline constexpr Variant kAmerican{
 
 inline constexpr Variant kInternational{
     .name = "international",
+    .title = "International draughts",
     .game_type = 20,
     .board = &kBoard<10>,
     .men_capture_backwards = true,
@@ -91,6 +93,7 @@ inline constexpr std::array<Countdown, kMostCountdowns> kCountdownsOf64{
      {Countdown::kBalance, 6, kMostPiecesInBalance, 60}}};
 
 inline constexpr Variant kRussian{.name = "russian",
+                                  .title = "Russian draughts",
                                   .game_type = 25,
                                   .men_capture_backwards = true,
                                   .kings_fly = true,
@@ -101,6 +104,7 @@ inline constexpr Variant kRussian{.name = "russian",
                                   .capture_sign = ':'};
 
 inline constexpr Variant kBrazilian{.name = "brazilian",
+                                    .title = "Brazilian draughts",
                                     .game_type = 26,
                                     .men_capture_backwards = true,
                                     .kings_fly = true,
@@ -110,6 +114,7 @@ inline constexpr Variant kBrazilian{.name = "brazilian",
                                     .lettered = true};
 
 inline constexpr Variant kPool{.name = "pool",
+                               .title = "Pool checkers",
                                .game_type = 23,
                                .men_capture_backwards = true,
                                .kings_fly = true,
@@ -125,6 +130,7 @@ inline constexpr Variant kUnifiedPool = [] {
 }();
 
 inline constexpr Variant kItalian{.name = "italian",
+                                  .title = "Italian draughts",
                                   .game_type = 22,
                                   .men_take_kings = false,
                                   .priority = Priority::kRanked,

@@ -55,16 +55,17 @@ GameInfo Kalah::info() const {
   std::vector<std::string> variant;
   if (stones_ != 4) variant.push_back(fmt::format("{}-stones", stones_));
   if (!empty_capture_) variant.emplace_back("standard");
-  return {.name = "kalah",
-          .options = {{"stones", std::to_string(stones_)},
-                      {"capture", empty_capture_ ? "empty" : "standard"}},
-          .variant = join(variant, "-"),
-          .seat_names = {std::string(kSeatNames[0]), std::string(kSeatNames[1])},
-          .encoding = {.features = 6 * 64, .policy_outputs = kPits},
-          .ladder_depths = {1, 2, 4, 7, 10},
-          .opening_plies = 3,
-          .balance_depth = 10,
-          .balance_margin = 50};
+  return {
+      .name = "kalah",
+      .options = {{"stones", std::to_string(stones_)},
+                  {"capture", empty_capture_ ? "empty" : "standard"}},
+      .variant = join(variant, "-"),
+      .seat_names = {std::string(kSeatNames[0]), std::string(kSeatNames[1])},
+      .encoding = {.features = 6 * 64, .policy_outputs = kPits},
+      .ladder = {.depths = {1, 2, 4, 7, 10}, .balance_depth = 10, .balance_margin = 50},
+      .menu = {.choices = {
+                   {"stones", {{"3"}, {"4"}, {"5"}, {"6"}}},
+                   {"capture", {{"empty", "Always"}, {"standard", "Only with stones opposite"}}}}}};
 }
 
 Kalah::Position Kalah::start() const {

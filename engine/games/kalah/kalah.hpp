@@ -13,9 +13,9 @@
 #include <bit>
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <utility>
 
-#include <span>
 #include "engine/game.hpp"
 #include "engine/random.hpp"
 

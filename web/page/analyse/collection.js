@@ -2,8 +2,17 @@ import { ask, posted, Refusal } from '../api.js';
 import { recall, remember } from '../memory.js';
 import { notify } from '../notice.js';
 import { keepFile, keptFile } from './file_store.js';
-import { isMoveList } from './pasted.js';
 import { studies, Study } from './study.js';
+
+const MOST_LIST_LETTERS = 20_000;
+
+/**
+ * Whether the text is the moves of one game and nothing else: no tags, comments, variations or words.
+ * @param {string} text
+ */
+function isMoveList(text) {
+  return text.length < MOST_LIST_LETTERS && /\d/.test(text) && !/[[{$]|\(.*\)|\p{L}{4}|\S\s*\n\s*1\s*\.[^.]|\*\s+1\./su.test(text);
+}
 
 /**
  * @typedef {object} Held

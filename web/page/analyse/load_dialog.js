@@ -1,10 +1,10 @@
+import { ask } from '../api.js';
 import { button, element, field, openDialog } from '../dom.js';
 import { causeOf } from '../format.js';
 import { VariantFields } from '../variant_fields.js';
 import { Collection } from './collection.js';
 import { encodingMenu } from './encodings.js';
 import { gamePicker } from './game_picker.js';
-import { positionIn } from './pasted.js';
 import { Study } from './study.js';
 
 const MOST_POSITION_BYTES = 1000;
@@ -52,8 +52,11 @@ export function askToLoad(game, mostBytes, target) {
     if (source.size > mostBytes) throw new Error(`a file may have ${mostBytes / 2 ** 20} MB`);
     lastRead = source;
     const saved = source instanceof File;
-    const position = source.size < MOST_POSITION_BYTES && positionIn(await source.text(), variant.value);
-    if (position) return saved ? Study.of(position) : (await Study.of(position)).adopt();
+    const position = source.size < MOST_POSITION_BYTES && await ask('position/read', { text: await source.text(), ...variant.value });
+    if (position?.fen) {
+      const study = await Study.of({ ...position, actions: [], tags: {} });
+      return saved ? study : study.adopt();
+    }
     const collection = await Collection.open(source, variant.value, encoding.value);
     const { games } = collection.held;
     if (games.length === 1 && !saved) return new Study((await collection.original(1)).tree.json).adopt();

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <string>
-
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
+
 #include "engine/games/draughts/position.hpp"
 
 namespace kingmaker::draughts {

@@ -3,27 +3,20 @@
 
 #include <optional>
 #include <span>
-
 #include <string>
 #include <vector>
+
 #include "engine/games/draughts/tablebase/balance.hpp"
 #include "io/files.hpp"
-#include "io/mapped_file.hpp"
 
 namespace kingmaker::draughts {
+
 // The line with which a file of endgame tables begins.
 
 constexpr size_t kTableHeaderBytes = 64;
 
 /// `subject` is the game and the endings. `body` is all that follows the line.
 std::string table_header(int version, std::string_view subject, std::string_view body);
-/// Whether a file begins as one of this subject does, whatever its checksum.
-bool has_table_header(std::string_view file, int version, std::string_view subject);
-/// Reads every byte.
-bool is_whole_table(std::string_view file, int version, std::string_view subject);
-
-/// Neither a later release's file nor somebody else's may be taken for a damaged one, and replaced.
-void require_own_table(const Path& path, int version);
 
 constexpr size_t kBlockEntries = 8192;
 
@@ -52,7 +45,7 @@ class BalanceFile {
   size_t blocks() const { return (balance_.size() + kBlockEntries - 1) / kBlockEntries; }
   const Path& path() const { return path_; }
   /// By its header and its length alone.
-  bool looks_whole() const;
+  bool looks_whole() const { return !starts_.empty(); }
   /// By its checksum.
   bool is_whole() const;
   /// Whether there is a file. Throws if it is no table of this format.
@@ -63,13 +56,36 @@ class BalanceFile {
   void write(std::span<const Block> blocks);
 
  private:
-  /// Counted from the end of the header.
-  size_t start_of(size_t block) const;
+  void read_starts();
 
   Balance balance_;
   std::string subject_;
   Path path_;
-  MappedFile mapped_;
+  /// Of each block and then of their end, from the end of the header. Empty unless it looks whole.
+  std::vector<uint32_t> starts_;
 };
+
+// Reads the tables of format 1, which had one plain file for all endings up to some size.
+
+/// The order of such a file. Each kind of piece is ranked by itself, as the mover sees it, which
+/// leaves unused entries where they overlap.
+class Version1Order {
+ public:
+  Version1Order(const Geometry& board, int pieces);
+
+  size_t size() const { return size_; }
+  size_t of(const Position& position) const;
+
+ private:
+  const Geometry* board_;
+  size_t size_ = 0;
+  std::vector<size_t> starts_;
+};
+
+/// The size of the largest whole file in a cache that has at least `least` pieces, or 0.
+int version_1_pieces(const Variant& variant, const Path& cache, int least);
+/// The entries of a balance, out of the file of that size.
+std::vector<Entry> read_version_1(const Variant& variant, const Path& cache, int pieces,
+                                  const Balance& balance);
 
 }  // namespace kingmaker::draughts

@@ -1,8 +1,9 @@
 #include "engine/games/draughts/tablebase/prover.hpp"
 
-#include <tbb/concurrent_unordered_map.h>
-
 #include <algorithm>
+#include <mutex>
+#include <shared_mutex>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/games/draughts/moves.hpp"
@@ -73,7 +74,10 @@ class Prover::Search {
     }
   }
 
-  size_t size() const { return found_.size(); }
+  size_t size() const {
+    const std::shared_lock lock(mutex_);
+    return found_.size();
+  }
 
   /// The distance is the least that the pacing count may have left for the win to hold.
   Entry entry_of(const Position& position) {
@@ -112,11 +116,15 @@ class Prover::Search {
                      !has_unpaced_count(*variant_, position)))
       return Finding::win_in(entry.plies());
     const Setting setting(position);
-    for (auto [known, end] = found_.equal_range(setting); known != end; ++known) {
-      // Another thread may put a position of its own inside the range.
-      if (known->first == setting && known->second.covers(left)) return known->second;
+    {
+      const std::shared_lock lock(mutex_);
+      for (auto [known, end] = found_.equal_range(setting); known != end; ++known) {
+        if (known->second.covers(left)) return known->second;
+      }
     }
-    return found_.emplace(setting, try_moves(position, left, winner)).first->second;
+    const Finding finding = try_moves(position, left, winner);
+    const std::scoped_lock lock(mutex_);
+    return found_.emplace(setting, finding)->second;
   }
 
   Finding try_moves(const Position& position, const ByCount& left, int winner) {
@@ -170,7 +178,8 @@ class Prover::Search {
   Search* unbarred_ = this;
   std::vector<Setting> barred_;
   int nearest_barred_ = kUncounted;
-  tbb::concurrent_unordered_multimap<Setting, Finding, SettingHash> found_;
+  mutable std::shared_mutex mutex_;
+  std::unordered_multimap<Setting, Finding, SettingHash> found_;
 };
 
 Prover::Prover(const Variant& variant, Solved entries)

@@ -4,10 +4,6 @@
 // kings there are few placements, so the positions of a large one are shared among threads too.
 #include "engine/games/draughts/tablebase/solver.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_for_each.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <climits>
@@ -15,7 +11,7 @@
 #include <mutex>
 
 #include "engine/games/draughts/moves.hpp"
-#include "io/machine.hpp"
+#include "io/host.hpp"
 
 namespace kingmaker::draughts {
 namespace {
@@ -121,9 +117,11 @@ class Solver {
       for (const Item& item : items) work(item, frontier_);
       return;
     }
-    tbb::parallel_for(tbb::blocked_range(items.begin(), items.end()), [&](const auto& part) {
+    const size_t parts = std::min<size_t>(items.size(), size_t{4} * available_threads());
+    parallel_for(parts, [&](size_t part) {
       Frontier found;
-      for (const Item& item : part) work(item, found);
+      for (size_t at = part * items.size() / parts; at < (part + 1) * items.size() / parts; ++at)
+        work(items[at], found);
       const std::scoped_lock lock(mutex_);
       frontier_.add(std::move(found));
     });
@@ -230,8 +228,8 @@ std::vector<Entry> solve_balance(const Variant& variant, const Balance& balance,
   const Levels levels = levels_of(*variant.board, balance);
   double done = 0;
   for (const auto& level : levels) {
-    tbb::parallel_for_each(level.second, [&](const Placement& men) {
-      Solver(variant, balance, solved, entries.data()).solve(men);
+    parallel_for(level.second.size(), [&](size_t index) {
+      Solver(variant, balance, solved, entries.data()).solve(level.second[index]);
     });
     on_progress(++done / static_cast<double>(levels.size()));
   }
@@ -251,7 +249,7 @@ void in_solving_order(std::span<const Balance> balances,
     largest = std::max(largest, static_cast<double>(balance.size()));
   }
   const double at_once = std::min(kShareOfMemory * usable_bytes() / (largest * sizeof(Entry)),
-                                  tbb::this_task_arena::max_concurrency() / 2.0);
+                                  available_threads() / 2.0);
   std::mutex mutex;
   const auto solve_one = [&](const Balance& balance) {
     double told = 0;
@@ -264,7 +262,7 @@ void in_solving_order(std::span<const Balance> balances,
   for (const auto& entry : stages) {
     const std::vector<const Balance*>& stage = entry.second;
     std::atomic<size_t> next = 0;
-    tbb::parallel_for(0, std::max(static_cast<int>(at_once), 1), [&](int) {
+    parallel_for(std::max(static_cast<int>(at_once), 1), [&](size_t) {
       for (size_t index = next++; index < stage.size(); index = next++) solve_one(*stage[index]);
     });
   }

@@ -1,12 +1,10 @@
 #include "engine/games/draughts/tablebase/store.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <atomic>
 
 #include "engine/games/draughts/tablebase/solver.hpp"
-#include "engine/games/draughts/tablebase/version_1.hpp"
 #include "io/error.hpp"
+#include "io/host.hpp"
 
 namespace kingmaker::draughts {
 namespace {
@@ -51,8 +49,8 @@ bool TableStore::open(Part& part, const TableRequest& request) const {
   const bool may_build = is_small(file.balance()) || request.build_large;
   if (may_build ? file.is_whole() : file.looks_whole()) {
     if (is_small(file.balance())) part.held.resize(file.blocks());
-    tbb::parallel_for(size_t{0}, part.held.size(),
-                      [&](size_t number) { part.held[number] = block_of(file, number); });
+    parallel_for(part.held.size(),
+                 [&](size_t number) { part.held[number] = block_of(file, number); });
     return true;
   }
   if (!file.exists()) return false;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <mutex>
 #include <string>
 #include <vector>
 
-#include <algorithm>
-#include <mutex>
 #include "engine/games/draughts/tablebase/balance_file.hpp"
 #include "engine/oracle.hpp"
 #include "engine/random.hpp"

@@ -5,9 +5,9 @@
 #include "engine/board_of.hpp"
 #include "engine/games/draughts/countdowns.hpp"
 #include "engine/games/draughts/notation.hpp"
+#include "engine/games/draughts/tablebase/balance_file.hpp"
 #include "engine/games/draughts/tablebase/prover.hpp"
 #include "engine/games/draughts/tablebase/store.hpp"
-#include "engine/games/draughts/tablebase/version_1.hpp"
 #include "io/error.hpp"
 
 namespace kingmaker::draughts {
