@@ -11,7 +11,7 @@ namespace kingmaker {
 namespace {
 
 /// Saves the game from its position after `skipped` plies, and says what goes wrong, if anything.
-std::string fault_in_saving(const SharedRules& rules, const Board& played, int skipped) {
+std::string fault_in_saving(const SharedRules& rules, const Board& played, int skipped) try {
   const auto start = played.clone();
   while (start->plies() > skipped) start->undo();
   const std::vector<int> moves(played.history().begin() + skipped, played.history().end());
@@ -26,6 +26,8 @@ std::string fault_in_saving(const SharedRules& rules, const Board& played, int s
   return replay.board->history() == moves && replay.board->fen() == table.board().fen()
              ? ""
              : "it reads back as another game";
+} catch (const Error& error) {
+  return error.what();
 }
 
 }  // namespace

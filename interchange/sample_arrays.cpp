@@ -18,22 +18,12 @@ SampleArrays::SampleArrays(Batch batch, Encoding encoding)
 void SampleArrays::predict(Evaluator& network) {
   constexpr size_t kRowsAtOnce = 256;
   const auto rows = static_cast<size_t>(batch_.rows);
-  const size_t words = encoding_.feature_words();
   const size_t width = batch_.moves_per_row;
-  const size_t factors = encoding_.policy_factors;
   chances_.clear();
   logits_.assign(rows * width, 0);
   for (size_t first = 0; first < rows; first += kRowsAtOnce) {
     std::vector<Query> queries(std::min(kRowsAtOnce, rows - first));
-    for (size_t row = first; Query & query : queries) {
-      std::copy_n(&batch_.features[row * words], words, query.features.words.begin());
-      for (int move = 0; move < batch_.move_counts[row]; ++move) {
-        const int32_t* index = &batch_.moves[(row * width + move) * factors];
-        query.moves.push_back(
-            {static_cast<uint16_t>(index[0]), static_cast<uint16_t>(index[factors - 1])});
-      }
-      ++row;
-    }
+    for (size_t row = first; Query & query : queries) query = batch_.query(encoding_, row++);
     network.evaluate(queries);
     for (size_t row = first; const Query& query : queries) {
       chances_.insert(chances_.end(), query.value.win.begin(),

@@ -22,6 +22,15 @@ void ReplayWindow::trim(const ReplaySettings& settings, int64_t positions) {
   }
 }
 
+ReplayWindow ReplayWindow::before(int64_t round) const {
+  ReplayWindow older = *this;
+  for (; older.end_round() > std::max(round, first_round_); older.rounds_.pop_back()) {
+    older.bytes_ -= older.rounds_.back()->bytes();
+    older.starts_.pop_back();
+  }
+  return older;
+}
+
 void ReplayWindow::draw(const Encoding& encoding, int rows, Random random, Batch& batch) const {
   // Finding every sample before reading any lets their cache misses overlap.
   std::vector<std::pair<const Samples*, int>> places(rows);

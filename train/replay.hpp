@@ -23,6 +23,9 @@ class ReplayWindow {
   /// Fills `batch` with `rows` samples, drawn uniformly with replacement.
   void draw(const Encoding& encoding, int rows, Random random, Batch& batch) const;
 
+  /// Its rounds before that one.
+  ReplayWindow before(int64_t round) const;
+
   int64_t size() const { return starts_.back() - starts_.front(); }
   int64_t first_round() const { return first_round_; }
   int64_t end_round() const { return first_round_ + static_cast<int64_t>(rounds_.size()); }

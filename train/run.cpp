@@ -200,7 +200,11 @@ void Run::begin_saving() {
 
 void Run::store(const RunState& state, const ReplayWindow& window) {
   if (state.learner.weights != sound_weights_) {
-    const SoundnessTest test = soundness_test(window);
+    // Ruined weights agree with their own games, so they are judged by earlier ones if those still
+    // make up much of what they learn from.
+    const ReplayWindow earlier = window.before(sound_round_);
+    const SoundnessTest test =
+        soundness_test(3 * earlier.size() >= window.size() ? earlier : window);
     const EvaluatorSource now = network_of(state.learner.weights);
     if (test.is_wreck(now) || test.has_forgotten(now, network_of(sound_weights_))) {
       throw Error(
@@ -210,6 +214,7 @@ void Run::store(const RunState& state, const ReplayWindow& window) {
     }
     sound_weights_ = state.learner.weights;
   }
+  sound_round_ = window.end_round();
   store_.save(state, window);
   publisher_.publish(model_of(state.learner.weights, state.totals));
 }

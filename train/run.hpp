@@ -89,8 +89,9 @@ class Run {
   // Once the run is open, these are the writer's.
   ResumeStore store_;
   Publisher publisher_;
-  Tensors sound_weights_;  // as last saved
-  Background writer_;      // last, so that it is waited for first
+  Tensors sound_weights_;    // as last saved
+  int64_t sound_round_ = 0;  // the end of the window then
+  Background writer_;        // last, so that it is waited for first
 };
 
 }  // namespace kingmaker

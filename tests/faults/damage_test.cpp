@@ -56,7 +56,7 @@ TEST(Faults, ALossThatIsNotFiniteStopsTheRunAndKeepsItsModel) {
 }
 
 TEST(Faults, WeightsThatARateHasRuinedAreNotSaved) {
-  for (const double rate : {1.0, 10.0}) {
+  for (const double rate : {1.0, 3.0, 10.0}) {
     const Scratch folder;
     const Model good = train(brief(1000), folder / "run");
     Settings wild = brief(1000);

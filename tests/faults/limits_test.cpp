@@ -98,7 +98,9 @@ TEST_F(CommandLine, ARunIsRatedWhileItTrainsAndSigtermSavesIt) {
     kingmaker eval runs/kalah --margin 1000 >&2
     kill -TERM $! && wait $!)");
   ASSERT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.err, testing::AllOf(HasSubstr("Best checkpoint"), Not(HasSubstr("warning"))));
+  EXPECT_THAT(result.err,
+              testing::AllOf(testing::ContainsRegex("(Best checkpoint|Rated highest): runs/kalah"),
+                             Not(HasSubstr("warning"))));
   EXPECT_EQ(json_of("train --game kalah --games 1")["games"],
             json::parse(result.out)["games"].get<int>() + 1);
 }

@@ -402,20 +402,22 @@ TEST_F(LearnerTest, SoapLearnsTheShippedModelsValuesInFewerStepsThanAdamW) {
                  .samples);
   // No network's loss can be below the entropy of the targets, so only the rest is compared.
   double entropy = 0;
-  for (int step = 250; step < 300; ++step) {
+  constexpr int kSteps = 300;
+  constexpr int kRows = 4096;
+  for (int step = kSteps - 50; step < kSteps; ++step) {
     Batch batch;
-    window.draw(model.encoding, 1024, Random(step), batch);
+    window.draw(model.encoding, kRows, Random(step), batch);
     for (const float target : batch.value_targets)
-      entropy -= target * std::log(target + 1e-9) / 1024;
+      entropy -= target * std::log(target + 1e-9) / kRows;
   }
   const auto last_loss = [&](int basis_steps) {
-    Learner learner(model, {model.tensors}, {.batch = 1024, .basis_steps = basis_steps}, 1);
-    for (int step = 0; step < 300; ++step) {
+    Learner learner(model, {model.tensors}, {.batch = kRows, .basis_steps = basis_steps}, 1);
+    for (int step = 0; step < kSteps; ++step) {
       const auto fresh = [&](int, int rows, Batch& batch) {
         window.draw(model.encoding, rows, Random(step), batch);
       };
       learner.step(fresh, step, 0.0075);
-      if (step == 249) learner.take_losses();
+      if (step == kSteps - 51) learner.take_losses();
     }
     EXPECT_EQ(learner.state().bases.empty(), basis_steps == 0);
     return (learner.take_losses().value - entropy) / 50;
