@@ -33,9 +33,11 @@ Json games_json(const Collection& collection) {
 
 }  // namespace
 
-Json list_pdn(const Request& request) {
+Json list_pdn(const Request& request) try {
   return {{"games", games_json({request.body, request.parameter_or("encoding"),
                                 make_rules(default_game())})}};
+} catch (const Collection::TooMany& error) {
+  throw Refusal(kTooLarge, "{}", error.what());
 }
 
 std::string Collections::hold(Shared collection) {
