@@ -70,14 +70,15 @@ std::unique_ptr<Board> typed_position(std::string_view text, const SharedRules& 
     return nullptr;
   const std::vector<SharedRules> games = chosen ? std::vector{chosen} : offered_variants();
   for (const SharedRules& rules : games) {
-    if (is_position(*rules, fen))
-      return (is_one_slip_from(fen, *games[0]) ? games[0] : rules)->board(fen);
+    if (!is_position(*rules, fen)) continue;
+    return (rules == games[0] || is_one_slip_from(fen, *games[0]) ? games[0] : rules)->board(fen);
   }
-  const SharedRules nearest = std::ranges::min(
-      games, {}, [&](const SharedRules& rules) { return foreign_pairs(fen, *rules); });
-  const bool resembles =
-      is_letter(fen[0]) && 3 * foreign_pairs(fen, *nearest) < shape_of(fen).size();
-  return resembles ? nearest->board(fen) : nullptr;
+  std::vector<size_t> foreign(games.size());
+  std::ranges::transform(games, foreign.begin(),
+                         [&](const SharedRules& rules) { return foreign_pairs(fen, *rules); });
+  const auto least = std::ranges::min_element(foreign);
+  const bool resembles = is_letter(fen[0]) && 3 * *least < shape_of(fen).size();
+  return resembles ? games[least - foreign.begin()]->board(fen) : nullptr;
 }
 
 void play_typed_game(std::string_view text, Board& board) {

@@ -239,9 +239,8 @@ RunSetup set_up_run(const RunRequest& request, int cores, const Notices& notices
   } else if (!request.init.empty()) {
     initial = load_model_or_run(request.init, notices);
   }
-  const RunFolder run(request.out.empty()
-                          ? Path("runs") / game_of(request, layers, initial)->info().label()
-                          : request.out);
+  SharedRules rules = request.out.empty() ? game_of(request, layers, initial) : nullptr;
+  const RunFolder run(rules ? Path("runs") / rules->info().label() : request.out);
   if (run.holds_run() && !initial) return resumed(run, layers);
   if (run.holds_run()) {
     throw UsageError(
@@ -249,7 +248,7 @@ RunSetup set_up_run(const RunRequest& request, int cores, const Notices& notices
         "without --init",
         run.root().string());
   }
-  const SharedRules rules = game_of(request, layers, initial);
+  if (!rules) rules = game_of(request, layers, initial);
   if (initial) require_fit(*initial, rules->info());
   return {rules, new_settings(rules->info(), layers, initial, cores, notices), run.root(),
           std::nullopt, initial};

@@ -95,7 +95,7 @@ Tuning::Tuning(const TuningRequest& request, const Notices& notices)
                                spec_.search_in(rules_->info()).value_or(SearchKind::kPolicy))),
       start_(search_parameters(spec_, rules_->info())),
       ready_(for_fast_games(spec_, rules_->info())) {
-  ready_.model = model_of(spec_, rules_->info());
+  ready_.model = std::make_shared<const Model>(model_);
   entrant_with(start_);  // a player that is unfit is refused before any file is touched
   ready_.network = network_of(ready_, rules_->info());
   if (request.seconds <= 0) throw UsageError("a tuning needs some time");
