@@ -62,7 +62,7 @@ Collections::Shared Collections::find(const std::string& id) {
   return held_[0].second;
 }
 
-Json Collections::open(const Request& request) {
+Json Collections::open(const Request& request) try {
   const SharedRules untagged = make_rules(request.parameter_or("game", default_game()),
                                           parse_options(request.parameter_or("rules")));
   const std::string encoding = request.parameter_or("encoding");
@@ -79,6 +79,8 @@ Json Collections::open(const Request& request) {
           {"checksum", checksum(request.body)},
           {"encoding", collection->encoding().empty() ? "UTF-8" : collection->encoding()},
           {"games", games_json(*collection)}};
+} catch (const Collection::TooMany& error) {
+  throw Refusal(kTooLarge, "{}", error.what());
 }
 
 Json Collections::entry(const Request& request) {

@@ -49,6 +49,7 @@ for (const [what, status, cause, ...asked] of [
   ['too much JSON', 413, /1048576 bytes/, 'game', { fen: 'x'.repeat(1 << 20) }],
   ['too much PDN', 413, /33554432 bytes/, 'pdn/list', Buffer.alloc((32 << 20) + 1)],
   ['too many games', 413, /100000 games/, 'pdn/list', '[Event "x"] *\n'.repeat(100_001)],
+  ['too many games to hold', 413, /100000 games/, 'collection', '[Event "x"] *\n'.repeat(100_001)],
   ['too many actions', 413, /5000 actions/, 'game', { actions: Array(5001).fill('11-15') }],
   ['too long an address', 414, /limits/, `run?id=${'x'.repeat(9000)}`],
   ['a compressed body', 415, /compressed/, 'game', gzipSync('{}'), { headers: { 'Content-Encoding': 'gzip' } }],
