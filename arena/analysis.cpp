@@ -4,6 +4,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
 
+#include "arena/best_play.hpp"
 #include "arena/live_game.hpp"
 #include "engine/search/fast_math.hpp"
 #include "io/host.hpp"
@@ -27,6 +28,21 @@ void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const
   MoveTree::Id at = tree.node(id).parent;
   for (const std::string& move : moves) at = tree.play(at, move);
   tree.comment(at, chances_text(value, before.info()));
+}
+
+/// By the expected score that a move gives away, in a quick game or with best play. A change of
+/// the result is worth a half.
+std::string mark_for(const Thought& before, const Thought& after, int seat, const GameInfo& game) {
+  const auto loss = [&](const Value& was, const Value& is) {
+    return was.share(seat, game.seats()) - is.share(seat, game.seats());
+  };
+  const auto at_best = [&](const Thought& thought) {
+    return best_play(thought, game).value_or(BestPlay()).chances;
+  };
+  const float quick = loss(before.value.value_or(Value()), after.value.value_or(Value()));
+  const float best = loss(at_best(before), at_best(after));
+  if (quick >= 0.25F || best >= 0.4F) return "??";
+  return quick >= 0.1F || best >= 0.2F ? "?" : "";
 }
 
 SharedRules rules_of_first(const GamesToAnalyse& games, const SharedRules& untagged) {
@@ -111,7 +127,7 @@ class Analyst {
     if (!board->outcome().finished()) {
       const PositionAnalysis& found =
           game.position.emplace(examine(std::move(board), steady(kSecondsForEntry)));
-      const std::string verdict = verdict_text(found.lines[0], rules_->info());
+      const std::string verdict = opinion_text(found.lines[0], rules_->info());
       text = fmt::format("{}{}Best: {}", verdict, verdict.empty() ? "" : ". ",
                          line_text(found.lines[0], *found.board));
     }
@@ -158,12 +174,11 @@ std::string chances_text(const Value& value, const GameInfo& game) {
 
 Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Limits limits,
                 const std::function<void(const Remark&)>& on_move) {
-  const int seats = rules->info().seats();
   limits.analyse = true;
   player.new_game(record.number);
   const auto judge = [&](const Board& board) {
     return board.move_count() > 0 ? player.think(board, limits)
-                                  : Thought{.value = Value::of(board.outcome())};
+                                  : Thought{.value = Value::of(board.outcome()), .proven = true};
   };
   Review review;
   MoveTree tree(rules, record);
@@ -186,10 +201,9 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
     review.choices += earlier->move_count() > 1 ? 1 : 0;
     review.agreed += earlier->move_count() > 1 && move == before.move ? 1 : 0;
     if (!before.value || !current->value) continue;
-    const float loss =
-        before.value->share(item.seat, seats) - current->value->share(item.seat, seats);
-    const bool mistake = move != before.move && loss >= kMistakeLoss;
-    const std::string mark = !mistake ? "" : loss >= kBlunderLoss ? "??" : "?";
+    const std::string mark =
+        move == before.move ? "" : mark_for(before, *current, item.seat, rules->info());
+    const bool mistake = !mark.empty();
     if (item.mark.empty()) tree.mark(id, mark);
     if (on_move)
       on_move({turn, *before.value, *current->value, mark, earlier->move_text(before.move)});
@@ -212,13 +226,11 @@ std::string tables_text(int pieces) {
   return pieces > 0 ? fmt::format(", with the {}-piece endgame tables", pieces) : "";
 }
 
-std::string verdict_text(const Thought& thought, const GameInfo& game) {
-  if (!thought.value) return "";
-  if (!thought.proven) return chances_text(*thought.value, game);
-  for (int seat = 0; seat < game.seats(); ++seat) {
-    if (thought.value->win[seat] > 0) return fmt::format("Proven: {} wins", game.seat_names[seat]);
-  }
-  return "Proven: a draw";
+std::string opinion_text(const Thought& thought, const GameInfo& game) {
+  const std::optional<BestPlay> verdict = best_play(thought, game);
+  if (!verdict || !thought.value) return "";
+  return verdict_text(*verdict, game) +
+         (verdict->proven ? "" : ". " + chances_text(*thought.value, game));
 }
 
 PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_view fen,

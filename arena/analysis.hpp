@@ -12,10 +12,6 @@
 
 namespace kingmaker {
 
-/// The expected score that a move must give away to be marked "?" and "??".
-constexpr float kMistakeLoss = 0.1F;
-constexpr float kBlunderLoss = 0.25F;
-
 struct Review {
   int64_t choices = 0;  ///< Recorded moves that were not forced.
   int64_t agreed = 0;   ///< Those that the player would have made too.
@@ -83,8 +79,8 @@ AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
 std::string line_text(const Thought& thought, const Board& board);
 /// ", with the 5-piece endgame tables", or nothing for 0.
 std::string tables_text(int pieces);
-/// "Proven: White wins", or the chances. Empty for a player without an opinion.
-std::string verdict_text(const Thought& thought, const GameInfo& game);
+/// The verdict, and the chances unless it is proven. Empty for a player without an opinion.
+std::string opinion_text(const Thought& thought, const GameInfo& game);
 
 /// Each line is the best without the first moves of those before it.
 std::vector<Thought> best_lines(Player& player, const Board& board, int count, Limits limits);

@@ -1,5 +1,6 @@
 #include "arena/reports.hpp"
 
+#include "arena/best_play.hpp"
 #include "arena/rating/ladder.hpp"
 #include "records/pdn/record.hpp"
 
@@ -37,6 +38,13 @@ Json drawing_json(const Drawing& drawing) {
     json["pieces"].push_back(
         {{"cell", piece.cell}, {"seat", piece.seat}, {"kind", piece.kind}, {"count", piece.count}});
   return json;
+}
+
+Json verdict_json(const Thought& thought, const Board& board) {
+  const std::optional<BestPlay> verdict = best_play(thought, board.info());
+  return {{"verdict", verdict ? Json(word_for(verdict->outcome(), board.mover())) : Json()},
+          {"certainty", verdict ? Json(verdict->certainty()) : Json()},
+          {"proven", thought.proven}};
 }
 
 Json sprt_json(const Sprt& sprt) {
@@ -143,8 +151,8 @@ Json line_json(const Thought& thought, const Board& board) {
   json.update({{"nodes", thought.nodes},
                {"line", board.line_texts(thought.line)},
                {"depth", thought.depth},
-               {"score", thought.score},
-               {"proven", thought.proven}});
+               {"score", thought.score}});
+  json.update(verdict_json(thought, board));
   return json;
 }
 

@@ -16,6 +16,9 @@ void put_estimate(Json& object, const std::string& key, const Estimate& estimate
 Json drawing_json(const Drawing& drawing);
 Json position_json(const PositionAnalysis& analysis);
 Json analysed_game_json(const AnalysedGame& game);
+/// `verdict`, for the mover, with its `certainty` and whether it is `proven`.
+Json verdict_json(const Thought& thought, const Board& board);
+
 Json sprt_json(const Sprt& sprt);
 Json match_json(const MatchReport& report, bool interrupted);
 Json solving_json(const SolveReport& report, bool interrupted);

@@ -4,23 +4,13 @@
 #include <map>
 #include <mutex>
 
+#include "arena/best_play.hpp"
 #include "engine/random.hpp"
 #include "io/threads.hpp"
 #include "players/relay.hpp"
 
 namespace kingmaker {
 namespace {
-
-Outcome likeliest(const Value& value) {
-  const auto* best = std::ranges::max_element(value.win);
-  return *best > value.draw ? Outcome::win_for(static_cast<int>(best - value.win.begin()))
-                            : Outcome::draw();
-}
-
-std::string word_for(Outcome outcome, int mover) {
-  if (outcome.drawn()) return "draw";
-  return outcome.won_by(mover) ? "win" : "loss";
-}
 
 /// The player's answer beside the right ones, whether or not it is among them.
 Miss attempt(const Board& board, const Problem& problem, Player& player, Limits limits) {
@@ -30,11 +20,12 @@ Miss attempt(const Board& board, const Problem& problem, Player& player, Limits 
   attempt.saved_fen = board.saved_fen();
   for (const int move : problem.best) attempt.right.push_back(board.move_text(move));
   if (!problem.best.empty()) return attempt;
-  if (!thought.value) {
+  const std::optional<BestPlay> verdict = best_play(thought, board.info());
+  if (!verdict) {
     throw UsageError("the problem on line {} asks for a result, and this player gives only moves",
                      problem.line);
   }
-  attempt.answer = word_for(likeliest(*thought.value), board.mover());
+  attempt.answer = word_for(verdict->outcome(), board.mover());
   attempt.proven = thought.proven;
   attempt.right = {word_for(problem.result.value_or(Outcome::draw()), board.mover())};
   return attempt;

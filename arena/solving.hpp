@@ -37,7 +37,7 @@ struct SolveReport {
 };
 
 /// On the threads of the current TBB arena. Each problem is a new game, so the order does not
-/// matter. Where the answer is a result, the player's is the one that it finds likeliest. If it is
+/// matter. Where the answer is a result, the player's is its best_play(). If it is
 /// stopped, the problems that are done count.
 SolveReport solve_problems(const Rules& rules, const Entrant& entrant,
                            std::span<const Problem> problems, uint64_t seed = 1,

@@ -61,7 +61,8 @@ class Board {
   virtual int quiet_plies() const = 0;
   virtual bool must_capture() const = 0;
   virtual Verdict verdict() const = 0;
-  virtual Value standing() const = 0;
+  /// Empty for a game without one of its own.
+  virtual std::optional<Value> standing() const = 0;
 
   /// Whether a finished game was ended by a cap on its length and not on the board.
   virtual bool capped() const = 0;

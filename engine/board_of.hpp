@@ -186,7 +186,10 @@ class BoardOf final : public TypedBoard<typename G::Position, typename G::Move> 
   int score(int seat) const override { return game_.score(position(), seat); }
   int quiet_plies() const override { return kingmaker::quiet_plies(game_, position()); }
   bool must_capture() const override { return kingmaker::must_capture(game_, position()); }
-  Value standing() const override { return kingmaker::standing(game_, position()); }
+  std::optional<Value> standing() const override {
+    if constexpr (requires { game_.standing(position()); }) return game_.standing(position());
+    return std::nullopt;
+  }
   Verdict verdict() const override { return kingmaker::verdict(game_, position()); }
 
   bool capped() const override {

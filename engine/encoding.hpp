@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <bit>
 #include "engine/bits.hpp"
 #include "engine/fixed_list.hpp"
 
@@ -22,6 +23,12 @@ struct FeatureSet {
     words[feature / 64] |= bit(feature % 64);
   }
   bool test(int feature) const { return (words[feature / 64] & bit(feature % 64)) != 0; }
+  /// The active features in the first words, which are those that a game writes.
+  int count(int used_words) const {
+    int active = 0;
+    for (int word = 0; word < used_words; ++word) active += std::popcount(words[word]);
+    return active;
+  }
   bool operator==(const FeatureSet&) const = default;
 };
 

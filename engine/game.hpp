@@ -142,7 +142,7 @@ int longest_proof(const G& game, const typename G::Position& position) {
   return kAnyProof;
 }
 
-/// How to score a game that self-play or a playout cuts short.
+/// How to score a game that a playout cuts short.
 template <Game G>
 Value standing(const G& game, const typename G::Position& position) {
   if constexpr (requires { game.standing(position); }) return game.standing(position);

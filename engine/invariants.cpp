@@ -169,7 +169,7 @@ class Checker {
     // Each share of the others may be rounded.
     if (std::abs(total) >= seats)
       fail("scores", board, "the seats' scores add up to {}, not 0", total);
-    const Value value = board.standing();
+    const Value value = board.standing().value_or(Value::of(Outcome::draw()));
     if (!(std::abs(value.win[0] + value.loss(0) + value.draw - 1) < 1e-3))
       fail("scores", board, "the chances of its standing do not add up to 1");
   }

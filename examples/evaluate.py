@@ -74,16 +74,28 @@ def resnet(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floa
     return linear("value", relu(linear("hidden", summary))), conv("policy", trunk)[:, plane, row, column]
 
 
+def network(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floats, Floats]:
+    value, policy = mlp(w, x) if about["architecture"] == "mlp" else resnet(w, about, x)
+    return (value + patterns(w["pattern.weight"], about, x) if "pattern_rows" in about else value), policy
+
+
+def mixture(w: dict[str, Floats], about: dict[str, str], x: Floats) -> tuple[Floats, Floats]:
+    """Each position goes to the expert for its number of active features."""
+    experts = [
+        network({name.removeprefix(f"expert{expert}."): tensor for name, tensor in w.items()}, about, x)
+        for expert in range(len(w["phase_bounds"]) + 1)
+    ]
+    own = np.searchsorted(w["phase_bounds"], x.sum(axis=1), side="right"), np.arange(len(x))
+    return np.stack([value for value, _ in experts])[own], np.stack([policy for _, policy in experts])[own]
+
+
 def evaluate(path: str, features: Floats) -> tuple[Floats, Floats]:
     """Returns the chances (each seat from the mover on, then the draw) and the policy outputs."""
     with safe_open(path, framework="numpy") as file:
         about = file.metadata()
         names = file.keys()
         weights = {name: file.get_tensor(name) for name in names}
-    is_mlp = about["architecture"] == "mlp"
-    value, policy = mlp(weights, features) if is_mlp else resnet(weights, about, features)
-    if "pattern_rows" in about:
-        value = value + patterns(weights["pattern.weight"], about, features)
+    value, policy = (mixture if "phase_bounds" in weights else network)(weights, about, features)
     odds = np.exp(value - value.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True), policy
 

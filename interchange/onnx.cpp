@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "io/text.hpp"
+#include "nn/experts.hpp"
 #include "nn/layers.hpp"
 #include "nn/patterns.hpp"
 #include "nn/planes.hpp"
@@ -84,14 +85,16 @@ class Graph {
 /// The operations of nn/layers.hpp, as nodes.
 class Operations {
  public:
-  Operations(const Model& model, Graph& graph) : graph_(&graph), width_(model.architecture.width) {
+  /// The names of the weights begin with `prefix`.
+  Operations(const Model& model, std::string prefix, Graph& graph)
+      : graph_(&graph), prefix_(std::move(prefix)), width_(model.architecture.width) {
     if (model.architecture.residual()) planes_.emplace(model.encoding);
     if (model.architecture.patterned())
       patterns_.emplace(model.encoding, model.architecture.pattern_rows);
   }
 
   std::string linear(const std::string& name, const std::string& input, Layout layout) {
-    return graph_->node("Gemm", {input, name + ".weight", name + ".bias"},
+    return graph_->node("Gemm", {input, prefix_ + name + ".weight", prefix_ + name + ".bias"},
                         {{"transB", layout == Layout::kOutputsFirst ? 1 : 0}});
   }
   std::string relu(const std::string& input) { return graph_->node("Relu", {input}); }
@@ -112,7 +115,7 @@ class Operations {
   std::string pattern_sums(const std::string& features) {
     const auto table = [&](const std::string& name, const std::vector<int32_t>& numbers) {
       const int64_t windows = patterns_->windows();
-      return graph_->constant({name,
+      return graph_->constant({prefix_ + name,
                                {std::ssize(numbers) / windows, windows},
                                Integers(numbers.begin(), numbers.end())});
     };
@@ -124,7 +127,8 @@ class Operations {
         graph_->node("Min", {graph_->node("Max", {found, graph_->integers({0})}),
                              graph_->integers({patterns_->entries - 1})});
     const std::string sums = graph_->node(
-        "ReduceSum", {graph_->node("Gather", {Patterns::kTensor, entries}), graph_->integers({1})},
+        "ReduceSum",
+        {graph_->node("Gather", {prefix_ + Patterns::kTensor, entries}), graph_->integers({1})},
         {{"keepdims", 0}});
     return graph_->node("Pad", {sums, graph_->integers({0, 0, 0, 1})});
   }
@@ -137,7 +141,7 @@ class Operations {
                     {0, planes_->inputs, planes_->rows, planes_->columns});
   }
   std::string convolved(const std::string& name, const std::string& input, int padding = 1) {
-    return graph_->node("Conv", {input, name + ".weight", name + ".bias"},
+    return graph_->node("Conv", {input, prefix_ + name + ".weight", prefix_ + name + ".bias"},
                         {{"pads", Integers(4, padding)}});
   }
   std::string pointwise(const std::string& name, const std::string& maps) {
@@ -164,20 +168,38 @@ class Operations {
   std::string flat(const std::string& input) { return graph_->node("Flatten", {input}); }
 
   Graph* graph_;
+  std::string prefix_;
   int64_t width_;
   std::optional<Planes> planes_;
   std::optional<Patterns> patterns_;
 };
 
+/// The logits of the outcomes, and the policy's outputs.
+std::pair<std::string, std::string> add_expert(const Model& model, const std::string& prefix,
+                                               const std::string& features, Graph& graph) {
+  for (const Parameter& parameter : parameters_of(model.architecture, model.encoding)) {
+    const std::string name = prefix + parameter.name;
+    graph.constant({name, parameter.shape, model.values(name)});
+  }
+  Operations operations(model, prefix, graph);
+  return model.architecture.residual()
+             ? resnet_layers(operations, features, model.architecture.blocks)
+             : mlp_layers(operations, features, model.architecture.patterned());
+}
+
+/// Every expert judges every position, and the answer is that of the last whose bound is reached.
 void add_layers(const Model& model, Graph graph) {
   const std::string features = graph.input("features", model.encoding.features);
-  for (const Parameter& parameter : parameters_of(model.architecture, model.encoding))
-    graph.constant({parameter.name, parameter.shape, model.values(parameter.name)});
-  Operations operations(model, graph);
-  const auto [value, policy] =
-      model.architecture.residual()
-          ? resnet_layers(operations, features, model.architecture.blocks)
-          : mlp_layers(operations, features, model.architecture.patterned());
+  const Phases phases(model.tensors);
+  auto [value, policy] = add_expert(model, phases.prefix(0), features, graph);
+  for (int expert = 1; expert < phases.experts(); ++expert) {
+    const auto own = add_expert(model, phases.prefix(expert), features, graph);
+    const std::string reached =
+        graph.node("GreaterOrEqual", {graph.node("ReduceSum", {features, graph.integers({1})}),
+                                      graph.scalar(static_cast<float>(phases.of(expert).fewest))});
+    value = graph.node("Where", {reached, own.first, value});
+    policy = graph.node("Where", {reached, own.second, policy});
+  }
   graph.output("chances", model.encoding.outcomes(), graph.node("Softmax", {value}));
   graph.output("policy", model.encoding.policy_outputs, policy);
 }

@@ -125,11 +125,8 @@ HWY_INLINE void first_layer(const PackedWeights& net, Accumulator& accumulator,
 }
 
 HWY_INLINE bool could_wrap(const PackedWeights& net, const FeatureSet& features) {
-  if (net.safe_features >= net.encoding.features) return false;
-  int active = 0;
-  for (int word = 0; word < net.encoding.feature_words(); ++word)
-    active += std::popcount(features.words[word]);
-  return active > net.safe_features;
+  return net.safe_features < net.encoding.features &&
+         features.count(net.encoding.feature_words()) > net.safe_features;
 }
 
 HWY_NOINLINE void exact_first_layer(const PackedWeights& net, const FeatureSet& features,

@@ -7,13 +7,14 @@
 #include "engine/random.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "nn/experts.hpp"
 #include "nn/planes.hpp"
 
 namespace kingmaker {
 namespace {
 
-/// Version 2 adds patterns. A model without them is still written as version 1.
-constexpr FileFormat kModelFormat{"kingmaker-model", 2};
+/// Version 2 adds patterns, and version 3 experts. A model is written in the first that holds it.
+constexpr FileFormat kModelFormat{"kingmaker-model", 3};
 
 bool needs_grid(const Architecture& sizes) { return sizes.residual() || sizes.patterned(); }
 
@@ -21,16 +22,26 @@ std::string variant_text(const std::string& game, const RuleOptions& rules) {
   return excerpt(rules.empty() ? game : fmt::format("{} ({})", game, options_text(rules)));
 }
 
+void require_tensor(const Model& model, const std::string& name,
+                    const std::vector<int64_t>& shape) {
+  const auto found = model.tensors.find(name);
+  if (found == model.tensors.end() || found->second.shape != shape)
+    throw Error("tensor '{}' is missing or has the wrong shape", name);
+  if (!std::ranges::all_of(found->second.values, [](float x) { return std::isfinite(x); }))
+    throw Error("tensor '{}' holds a number that is not finite", name);
+}
+
 void require_whole(const Model& model) {
+  const Phases phases(model.tensors);
   for (const Parameter& parameter : parameters_of(model.architecture, model.encoding)) {
-    const auto found = model.tensors.find(parameter.name);
-    if (found == model.tensors.end() || found->second.shape != parameter.shape) {
-      throw Error("tensor '{}' is missing or has the wrong shape", parameter.name);
-    }
-    if (!std::ranges::all_of(found->second.values, [](float x) { return std::isfinite(x); })) {
-      throw Error("tensor '{}' holds a number that is not finite", parameter.name);
-    }
+    for (int expert = 0; expert < phases.experts(); ++expert)
+      require_tensor(model, phases.prefix(expert) + parameter.name, parameter.shape);
   }
+}
+
+int version_for(const Model& model) {
+  if (model.tensors.contains(Phases::kTensor)) return 3;
+  return model.architecture.patterned() ? 2 : 1;
 }
 
 }  // namespace
@@ -119,8 +130,7 @@ std::string encode_model(const Model& model) {
     metadata["width"] = std::to_string(sizes.width);
   }
   if (sizes.patterned()) metadata["pattern_rows"] = std::to_string(sizes.pattern_rows);
-  return encode_safetensors({metadata, model.tensors},
-                            {kModelFormat.name, sizes.patterned() ? 2 : 1});
+  return encode_safetensors({metadata, model.tensors}, {kModelFormat.name, version_for(model)});
 }
 
 Model decode_model(std::string_view bytes) {

@@ -8,6 +8,7 @@
 
 #include "engine/search/fast_math.hpp"
 #include "io/error.hpp"
+#include "nn/experts.hpp"
 #include "nn/kernels.hpp"
 #include "nn/patterns.hpp"
 
@@ -232,16 +233,7 @@ ForwardKernel kernel_named(std::string_view name) {
   throw Error("this machine has no vector target '{}'", name);
 }
 
-}  // namespace
-
-std::vector<std::string> vector_targets() {
-  std::vector<std::string> names;
-  for (const int64_t target : kernel_targets()) names.emplace_back(kernel_target_name(target));
-  return names;
-}
-
-Model rounded_as_played(Model model) {
-  if (model.architecture.residual()) return model;
+Tensors rounded_weights(Model model) {
   const size_t width = model.architecture.width;
   const size_t hidden = model.architecture.hidden;
   // Not clamped to 16 bits, since a weight beyond those is summed as a float.
@@ -260,16 +252,34 @@ Model rounded_as_played(Model model) {
     for (size_t input = 0; input < width; ++input)
       weights[input * hidden] = largest * (static_cast<float>(bytes[input]) / 127);
   }
+  return std::move(model.tensors);
+}
+
+EvaluatorSource plain_network(ForwardKernel kernel, const Model& model) {
+  return [weights = std::make_shared<const PackedWeights>(pack(model)),
+          patterns = model.architecture.patterned() ? std::make_shared<const PackedPatterns>(model)
+                                                    : nullptr,
+          kernel] { return std::make_unique<NativeEvaluator>(weights, patterns, kernel); };
+}
+
+}  // namespace
+
+std::vector<std::string> vector_targets() {
+  std::vector<std::string> names;
+  for (const int64_t target : kernel_targets()) names.emplace_back(kernel_target_name(target));
+  return names;
+}
+
+Model rounded_as_played(Model model) {
+  if (model.architecture.residual()) return model;
+  const Phases phases(model.tensors);
+  for (int expert = 0; expert < phases.experts(); ++expert)
+    phases.add_part(model.tensors, expert, rounded_weights(expert_of(model, expert)));
   return model;
 }
 
 EvaluatorSource native_network(const Model& model, std::string_view target) {
-  return [weights = std::make_shared<const PackedWeights>(pack(model)),
-          patterns = model.architecture.patterned() ? std::make_shared<const PackedPatterns>(model)
-                                                    : nullptr,
-          kernel = kernel_named(target)] {
-    return std::make_unique<NativeEvaluator>(weights, patterns, kernel);
-  };
+  return mixture_of(model, std::bind_front(plain_network, kernel_named(target)));
 }
 
 }  // namespace kingmaker

@@ -1,5 +1,6 @@
 #include "nn/networks.hpp"
 
+#include "nn/experts.hpp"
 #include "nn/native.hpp"
 
 namespace kingmaker {
@@ -23,7 +24,7 @@ Placement choose_placement(const std::string& device, const std::string& precisi
 }
 
 EvaluatorSource torch_network(const Model& model, const Placement& placement) {
-  return backend().network(model, placement);
+  return mixture_of(model, [&](const Model& plain) { return backend().network(plain, placement); });
 }
 
 EvaluatorSource network_for(const Model& model, const std::string& device,
@@ -35,7 +36,7 @@ EvaluatorSource network_for(const Model& model, const std::string& device,
 }
 
 std::function<void()> bare_forward(const Model& model, const Placement& placement, int rows) {
-  return backend().bare(model, placement, rows);
+  return backend().bare(expert_of(model, 0), placement, rows);
 }
 
 }  // namespace kingmaker

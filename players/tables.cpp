@@ -45,9 +45,7 @@ SharedOracle TableCache::open(const Rules& rules, int pieces, const Notices& not
 int pieces_on(const Board& board) {
   Query query;
   board.describe(query);
-  int pieces = 0;
-  for (const uint64_t word : query.features.words) pieces += std::popcount(word);
-  return pieces;
+  return query.features.count(board.info().encoding.feature_words());
 }
 
 std::optional<TableAnswer> look_up(const Oracle& oracle, Board& board) {

@@ -1,4 +1,5 @@
 #include "arena/analysis.hpp"
+#include "arena/best_play.hpp"
 #include "python/binding.hpp"
 #include "python/callbacks.hpp"
 
@@ -62,10 +63,15 @@ class Thinker {
       numbers.push_back(seen.draw);
       chances = py::tuple(py::cast(numbers));
     }
+    const std::optional<BestPlay> best = best_play(thought, board.info());
+    const py::object verdict =
+        best ? py::cast(word_for(best->outcome(), board.mover())) : py::none();
+    const py::object certainty = best ? py::cast(best->certainty()) : py::none();
     const std::vector<int> moves = thought.line.empty() ? std::vector{thought.move} : thought.line;
     return py::dict("move"_a = board.move_text(thought.move), "line"_a = board.line_texts(moves),
                     "chances"_a = chances, "score"_a = thought.score, "depth"_a = thought.depth,
-                    "nodes"_a = thought.nodes, "proven"_a = thought.proven);
+                    "nodes"_a = thought.nodes, "proven"_a = thought.proven, "verdict"_a = verdict,
+                    "certainty"_a = certainty);
   }
 
   std::shared_ptr<CallbackQueue> queue_;

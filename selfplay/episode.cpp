@@ -70,13 +70,20 @@ void Episode::play_searched_move(Query& scratch) {
   board_->play(move);
 }
 
+/// A game that is cut short is no draw: a won ending may just not have been finished.
+Value Episode::final_value() const {
+  const Outcome outcome = board_->known_outcome();
+  if (outcome.finished()) return Value::of(outcome);
+  const Value searched = decisions_.empty() ? Value() : decisions_.back().value;
+  return settled_ ? searched : board_->standing().value_or(searched);
+}
+
 /// The value targets are TD(lambda): each is a blend of the search values from there on, with
 /// weights that fall by lambda at each decision, and the result taking what remains.
 FinishedGame Episode::finish() {
   const Encoding& encoding = board_->info().encoding;
   const Outcome outcome = board_->known_outcome();
-  Value future = outcome.finished() ? Value::of(outcome) : board_->standing();
-  if (settled_ && !outcome.finished()) future = decisions_.back().value;
+  Value future = final_value();
   const bool decisive = outcome.finished() ? outcome.decisive() : settled_ && future.draw < 0.5F;
   for (int sample = samples_.size() - 1; sample >= 0; --sample) {
     const Decision& decision = decisions_[sample];

@@ -53,6 +53,7 @@ class Episode {
   };
 
   bool over() const;
+  Value final_value() const;
   void play_searched_move(Query& scratch);
 
   const Rules* rules_;

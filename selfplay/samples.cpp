@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <numeric>
 #include "io/error.hpp"
 
 namespace kingmaker {
@@ -44,7 +45,8 @@ bool in_range(const Encoding& encoding, const uint16_t* sample) {
 
 }  // namespace
 
-Samples::Samples(std::vector<uint16_t> words, const Encoding& encoding) : words_(std::move(words)) {
+Samples::Samples(std::vector<uint16_t> words, const Encoding& encoding)
+    : feature_words_(encoding.feature_words()), words_(std::move(words)) {
   for (size_t start = 0; start < words_.size(); start += sample_words(encoding, words_[start])) {
     const int moves = words_[start];
     if (moves < 1 || moves > kMaxMoves || start + sample_words(encoding, moves) > words_.size() ||
@@ -56,6 +58,7 @@ Samples::Samples(std::vector<uint16_t> words, const Encoding& encoding) : words_
 }
 
 void Samples::add(const Encoding& encoding, const Query& query, std::span<const float> policy) {
+  feature_words_ = encoding.feature_words();
   const size_t start = words_.size();
   starts_.push_back(static_cast<uint32_t>(start));
   words_.resize(start + sample_words(encoding, query.moves.size()));
@@ -76,6 +79,7 @@ void Samples::set_value(const Encoding& encoding, int sample, const Value& value
 }
 
 void Samples::append(const Samples& more) {
+  feature_words_ = std::max(feature_words_, more.feature_words_);
   const auto shift = static_cast<uint32_t>(words_.size());
   for (const uint32_t start : more.starts_) starts_.push_back(start + shift);
   words_.insert(words_.end(), more.words_.begin(), more.words_.end());
@@ -84,6 +88,24 @@ void Samples::append(const Samples& more) {
 void Samples::shrink_to_fit() {
   words_.shrink_to_fit();
   starts_.shrink_to_fit();
+}
+
+std::vector<int> Samples::sort_by_pieces() {
+  std::vector<uint16_t> pieces(starts_.size());
+  std::vector<int> fewer{0};
+  FeatureSet features;
+  for (int sample = 0; sample < size(); ++sample) {
+    std::memcpy(features.words.data(), at(sample) + 1, feature_words_ * sizeof(uint64_t));
+    pieces[sample] = static_cast<uint16_t>(features.count(feature_words_));
+    fewer.resize(std::max<size_t>(fewer.size(), pieces[sample] + 2));
+    ++fewer[pieces[sample] + 1];
+  }
+  std::partial_sum(fewer.begin(), fewer.end(), fewer.begin());
+  std::vector<int> next = fewer;
+  const std::vector<uint32_t> unsorted = starts_;
+  for (int sample = 0; sample < size(); ++sample)
+    starts_[next[pieces[sample]]++] = unsorted[sample];
+  return fewer;
 }
 
 void apply_symmetries(const Encoding& encoding, std::span<const Symmetry> symmetries, Random random,

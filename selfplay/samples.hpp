@@ -24,6 +24,9 @@ class Samples {
   void set_value(const Encoding& encoding, int sample, const Value& value);
   void append(const Samples& more);
   void shrink_to_fit();
+  /// Renumbers the samples by their active features. Returns, for each count of those from 0 to one
+  /// beyond the largest, how many samples have fewer.
+  std::vector<int> sort_by_pieces();
 
   int size() const { return static_cast<int>(starts_.size()); }
   size_t bytes() const {
@@ -33,6 +36,7 @@ class Samples {
   const uint16_t* at(int sample) const { return &words_[starts_[sample]]; }
 
  private:
+  int feature_words_ = 0;
   std::vector<uint16_t> words_;
   std::vector<uint32_t> starts_;
 };

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "nn/batch.hpp"
+#include "nn/experts.hpp"
 #include "nn/model.hpp"
 #include "nn/networks.hpp"
 #include "train/settings.hpp"
@@ -25,7 +26,7 @@ struct LearnerState {
   Tensors bases{};  ///< Those of SOAP, in which the moments are, and their covariances.
 };
 
-/// Trains the LibTorch network with SOAP or AdamW.
+/// Trains the LibTorch network with SOAP or AdamW. Each of its experts learns on its own.
 class Learner {
  public:
   /// Fills a batch with `rows` samples for one slice of a step. Called concurrently.
@@ -39,14 +40,23 @@ class Learner {
   Learner(const Model& model, const LearnerState& state, const LearnerSettings& settings,
           int slices, const Placement& placement = {});
 
-  /// Takes the step after `steps_taken`. On a GPU it returns once the work is queued.
-  void step(const Feed& feed, int64_t steps_taken, double rate, const Share& share = in_turn) {
-    optimiser_->step(feed, steps_taken, rate, share);
+  const Phases& phases() const { return phases_; }
+
+  /// Gives the positions with at least so many pieces, of the expert that has them, to a copy of
+  /// it.
+  void divide_at(int pieces);
+
+  /// Takes the step after `steps_taken`, for one expert. On a GPU it returns once the work is
+  /// queued.
+  void step(const Feed& feed, int64_t steps_taken, double rate, const Share& share = in_turn,
+            int expert = 0) {
+    optimisers_[expert]->step(feed, steps_taken, rate, share);
   }
+
   /// The sums over the steps since it was last asked. Throws if they or the weights are not finite,
   /// and the state is then worthless.
-  Losses take_losses() { return optimiser_->take_losses(); }
-  LearnerState state() const { return optimiser_->state(); }
+  Losses take_losses();
+  LearnerState state() const;
 
   /// The part that needs LibTorch, in train/torch/.
   class Optimiser {
@@ -62,7 +72,9 @@ class Learner {
     for (int index = 0; index < count; ++index) job(index);
   }
 
-  std::unique_ptr<Optimiser> optimiser_;
+  std::function<Optimiser*(const LearnerState&)> new_optimiser_;
+  Phases phases_;
+  std::vector<std::unique_ptr<Optimiser>> optimisers_;
 };
 
 /// Loads LibTorch now, off any clock. Throws if it is not installed.

@@ -38,7 +38,7 @@ void require_room(const Settings& settings, const GameInfo& game) {
   const int copies = (network.residual() ? 18 : 22) + slices_for(settings);
   const std::vector<std::pair<double, std::string_view>> needs{
       {settings.replay.megabytes * 0x1p20, "lower replay.megabytes"},
-      {weights * copies, "choose a smaller network"},
+      {weights * copies * settings.most_experts(), "choose a smaller network"},
       {24.0 * settings.learner.batch * (units + game.encoding.features), "lower learner.batch"},
       {1000.0 * static_cast<double>(settings.episode.search.simulations) * threads *
            (settings.batched() ? 2 * settings.games_in_flight : 1),

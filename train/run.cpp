@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "nn/experts.hpp"
 #include "nn/native.hpp"
 #include "train/config.hpp"
 #include "train/metrics.hpp"
@@ -21,7 +22,15 @@ Model first_model(const GameInfo& game, const Settings& settings, const Model* i
     throw UsageError("{} is {}, and that of the initial model is {}", conflict.key, conflict.wanted,
                      conflict.saved);
   }
-  for (auto& [name, tensor] : model.tensors) tensor = initial->tensors.at(name);
+  const Tensors names = std::exchange(model.tensors, {});
+  const Phases phases(initial->tensors);
+  for (int expert = 0; expert < phases.experts(); ++expert) {
+    for (const auto& entry : names) {
+      const std::string name = phases.prefix(expert) + entry.first;
+      model.tensors[name] = initial->tensors.at(name);
+    }
+  }
+  phases.add_bounds(model.tensors);
   return model;
 }
 
@@ -84,9 +93,10 @@ Run::Run(const GameInfo& game, Settings settings, Placement placement, const Pat
 
 void Run::open(const GameInfo& game, std::optional<Budget> budget) {
   if (auto saved = store_.load(window_, warn_)) {
-    for (const auto& [name, tensor] : state_.learner.weights) {
-      const auto found = saved->learner.weights.find(name);
-      if (found != saved->learner.weights.end() && found->second.shape == tensor.shape) continue;
+    const Tensors shape = Phases(saved->learner.weights).part(saved->learner.weights, 0);
+    for (const auto& [name, tensor] : expert_of(model(), 0).tensors) {
+      const auto found = shape.find(name);
+      if (found != shape.end() && found->second.shape == tensor.shape) continue;
       throw Error("the saved state in {} is of another network than [network] describes: see {}",
                   folder_.root().string(), name);
     }

@@ -6,6 +6,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "nn/experts.hpp"
 #include "nn/patterns.hpp"
 #include "train/config.hpp"
 
@@ -62,6 +63,11 @@ std::vector<Declaration> declarations(Settings& s) {
        "They have four columns and this many rows.",
        kFixed},
 
+      {"network.experts", &s.experts, 1, Phases::kMostExperts,
+       "The most copies that the network divides into as the run goes on. Each learns the "
+       "positions with some numbers of pieces. A network that plays in batches is not divided."},
+      {"network.expert_positions", &s.expert_positions, 1, 1e15,
+       "It gains one such expert for each time that the run has made this many positions."},
       {"selfplay.evaluator", Choice{&s.evaluator, {"native", "torch"}}, 0, 0,
        "What runs an mlp in self-play: our vector kernels, or batched LibTorch."},
       {"selfplay.games_in_flight", &s.games_in_flight, 1, 16'384,
@@ -79,9 +85,11 @@ std::vector<Declaration> declarations(Settings& s) {
        "Nine games in ten stop once the search gives one result more than this chance; 2 plays all "
        "out."},
       {"selfplay.quiet_plies", &s.episode.quiet_plies, 1, 1000,
-       "A game is cut short after this many plies without an irreversible move."},
+       "A game is cut short after this many plies without an irreversible move, and valued by the "
+       "search."},
       {"selfplay.max_moves", &s.episode.max_moves, 1, 10'000,
-       "A game is cut short after this many moves a seat, and scored by how it stands."},
+       "A game is cut short after this many moves a seat, and valued by the game's `standing` or "
+       "else by the search."},
 
       {"selfplay.guided_games", &s.guided_games, 0, 1e12,
        "For a game that random play never finishes: the search values positions by how they stand "

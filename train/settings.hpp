@@ -56,6 +56,8 @@ struct Settings {
   int checkpoints_kept = 24;
 
   Architecture network;
+  int experts = 1;
+  int64_t expert_positions = 5'000'000;
   std::string evaluator = "native";
   int games_in_flight = 256;
   int round_games = 128;
@@ -74,6 +76,8 @@ struct Settings {
 
   /// Whether self-play evaluates in batches, on LibTorch.
   bool batched() const { return evaluator == "torch" || network.residual(); }
+  /// Experts would break those batches up.
+  int most_experts() const { return batched() ? 1 : experts; }
 };
 
 /// Whether a model's sizes or kind differ from those of the settings.

@@ -38,6 +38,20 @@ Settings checked(Settings settings, const GameInfo& game, const std::optional<Bu
       seconds);
 }
 
+/// The number of pieces at which to divide a phase, so that its smaller part is as large as can be.
+/// Empty if none has samples with different numbers.
+std::optional<int> best_division(const Phases& phases, const ReplayWindow& samples, int features) {
+  std::optional<int> best;
+  int64_t largest = 0;
+  for (int pieces = 1; pieces <= features; ++pieces) {
+    const Phase whole = phases.of(phases.expert_for(pieces));
+    const int64_t smaller =
+        std::min(samples.size_of({whole.fewest, pieces}), samples.size_of({pieces, whole.end}));
+    if (smaller > largest) std::tie(best, largest) = std::pair(pieces, smaller);
+  }
+  return best;
+}
+
 }  // namespace
 
 Trainer::Trainer(SharedRules rules, Settings settings, const Path& folder,
@@ -97,6 +111,7 @@ void Trainer::run_rounds(Supply& supply, Scorer& scorer, Reporter& reporter,
     deadline = now() + seconds_for_round();
     if (!over || over->flag()) over.emplace(INFINITY, is_over);
     order(supply, run_.model(), pool);
+    grow(learner);
     LearnerRound round = learn(learner, pool, over->flag());
     const Stopwatch waiting;
     pool.play_until([&] { return supply.ready() || over->flag(); });
@@ -116,13 +131,24 @@ void Trainer::order(Supply& supply, const Model& player, ThreadPool& pool) {
   Totals ordered = totals();
   ordered.games = games_ordered_;
   const auto guided = static_cast<double>(settings_.guided_games);
+  // Each expert learns as much between two rounds as a single one would.
   const Order order{
-      plan().round_of(settings_.round_games, ordered),
+      plan().round_of(settings_.round_games * Phases(player.tensors).experts(), ordered),
       substream(substream(settings_.seed, kGameSeeds), ordered.games),
       guided > 0 ? std::max(1 - static_cast<double>(ordered.games) / guided, 0.0) : 0};
   supply.order(player, order);
   games_ordered_ += order.games;
   pool.wake();
+}
+
+void Trainer::grow(Learner& learner) const {
+  const int experts = learner.phases().experts();
+  if (experts >= settings_.most_experts() ||
+      totals().positions < experts * settings_.expert_positions)
+    return;
+  const int features = rules_->info().encoding.features;
+  if (const auto pieces = best_division(learner.phases(), run_.samples(), features))
+    learner.divide_at(*pieces);
 }
 
 LearnerRound Trainer::learn(Learner& learner, ThreadPool& pool,
@@ -135,12 +161,15 @@ LearnerRound Trainer::learn(Learner& learner, ThreadPool& pool,
   for (const int64_t end = at.steps + steps_due(); at.steps < end; ++at.steps) {
     if (over && at.steps > plan().warm_from) break;
     const uint64_t seed = substream(substream(settings_.seed, kBatchSeeds), at.steps);
+    const int expert = learner.phases().expert_for(run_.samples().draw_pieces(Random(seed)));
+    const Phase phase = learner.phases().of(expert);
     const auto feed = [&](int slice, int rows, Batch& batch) {
-      run_.samples().draw(game.encoding, rows, Random(substream(seed, slice)), batch);
+      run_.samples().draw(game.encoding, rows, Random(substream(seed, slice)), batch, phase);
       if (settings_.learner.symmetry)
         apply_symmetries(game.encoding, game.symmetries, Random(substream(~seed, slice)), batch);
     };
-    learner.step(feed, at.steps, rate(schedule, at), std::bind_front(&ThreadPool::share, &pool));
+    learner.step(feed, at.steps, rate(schedule, at), std::bind_front(&ThreadPool::share, &pool),
+                 expert);
   }
   return {static_cast<int>(at.steps - totals().steps), learner.take_losses()};
 }

@@ -41,6 +41,8 @@ class Trainer {
   void run_rounds(Supply& supply, Scorer& scorer, Reporter& reporter,
                   const std::atomic<bool>& stop);
   void order(Supply& supply, const Model& player, ThreadPool& pool);
+  /// Adds an expert, once the run has the positions for it.
+  void grow(Learner& learner) const;
   LearnerRound learn(Learner& learner, ThreadPool& pool, const std::atomic<bool>& over) const;
   int steps_due() const;
   double rate(const Plan& schedule, const Totals& at) const;

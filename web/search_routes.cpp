@@ -1,6 +1,8 @@
 #include <random>
 
 #include "arena/analysis.hpp"
+#include "arena/best_play.hpp"
+#include "arena/reports.hpp"
 #include "io/stopwatch.hpp"
 #include "players/entrant.hpp"
 #include "players/levels.hpp"
@@ -51,12 +53,14 @@ struct Question {
 };
 
 Json thought_json(const Board& board, const Thought& thought) {
+  const std::optional<BestPlay> verdict = best_play(thought, board.info());
   Json json = move_json(board, thought.move);
   json.update({{"line", board.line_texts(thought.line)},
                {"value", thought.value ? value_json(*thought.value, board.info()) : Json()},
                {"depth", thought.depth},
                {"nodes", thought.nodes},
-               {"proven", thought.proven}});
+               {"best_play", verdict ? value_json(verdict->chances, board.info()) : Json()}});
+  json.update(verdict_json(thought, board));
   return json;
 }
 

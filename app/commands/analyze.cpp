@@ -3,6 +3,7 @@
 
 #include "app/command.hpp"
 #include "app/console.hpp"
+#include "arena/best_play.hpp"
 #include "arena/reports.hpp"
 #include "io/text.hpp"
 #include "records/pdn/writer.hpp"
@@ -16,12 +17,13 @@ void print_position(const PositionAnalysis& analysis) {
   const Thought& best = analysis.lines[0];
   fmt::print("{}Best move for {}: {}\n", board.diagram(board.mover()),
              game.seat_names[board.mover()], board.move_text(best.move));
-  if (best.value) fmt::print("{}{}\n", best.proven ? "" : "Chances: ", verdict_text(best, game));
+  if (const auto verdict = best_play(best, game)) fmt::print("{}\n", verdict_text(*verdict, game));
+  if (best.value && !best.proven) fmt::print("Chances: {}\n", chances_text(*best.value, game));
   fmt::print("Line: {}\nDepth {}, {} nodes{}\n", join(board.line_texts(best.line), " "), best.depth,
              best.nodes, tables_text(analysis.table_pieces));
   for (size_t rank = 1; rank < analysis.lines.size(); ++rank) {
     const Thought& other = analysis.lines[rank];
-    fmt::print("{}{}. {}\n   {}\n", rank == 1 ? "\n" : "", rank + 1, verdict_text(other, game),
+    fmt::print("{}{}. {}\n   {}\n", rank == 1 ? "\n" : "", rank + 1, opinion_text(other, game),
                line_text(other, board));
   }
   std::multimap<float, int, std::greater<>> likeliest;

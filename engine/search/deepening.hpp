@@ -118,7 +118,8 @@ class Deepening final : public Searcher {
                     .score = search.line_score(),
                     .depth = depth,
                     .nodes = search.nodes(),
-                    .line = search.line()};
+                    .line = search.line(),
+                    .learned = Judge::kHasPolicy};
     BoardOf<G> leaf = board;
     for (const int move : thought.line) leaf.play(move);
     const int seats = board.info().seats();

@@ -171,7 +171,8 @@ class MctsPlayer final : public Searcher {
             .depth = static_cast<int>(line.size()),
             .nodes = report.simulations,
             .line = line,
-            .proven = report.proven};
+            .proven = report.proven,
+            .learned = networks_[0] != nullptr};
   }
 
   std::unique_ptr<TreeSearch> tree_;

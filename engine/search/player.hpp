@@ -49,6 +49,7 @@ struct Thought {
   std::vector<int> line{};      ///< The expected moves, beginning with `move`.
   bool score_reported = false;  ///< By an outside engine, which gives no value.
   bool proven = false;          ///< `value` is certain if all play their best from `move` on.
+  bool learned = false;         ///< `value` comes from a network, and so from its self-play.
 
   bool scored() const { return value || score_reported; }
 };

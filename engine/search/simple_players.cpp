@@ -59,7 +59,12 @@ class PolicyPlayer final : public Player {
     const int move =
         best_move(board, limits.excluded, [&](int index) { return query_.logits[index]; });
     const Value value = query_.value.rotated(board.mover(), board.info().seats());
-    return {move, value, score_for_mover(value, board), 0, 1, {move}};
+    return {.move = move,
+            .value = value,
+            .score = score_for_mover(value, board),
+            .nodes = 1,
+            .line = {move},
+            .learned = true};
   }
 
  private:

@@ -85,6 +85,10 @@ class Line:
     nodes: int
     proven: bool
     """Whether `chances` is the certain result of best play."""
+    verdict: str | None
+    """The mover's likeliest result with best play: "win", "draw" or "loss". None where `chances` is."""
+    certainty: float | None
+    """The chance that the verdict is right."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ namespace {
 TEST_F(CommandLine, APositionGetsSeveralLinesPriorsAndAProof) {
   const json open = json_of("analyze --lines 4 --player shipped,depth=4");
   EXPECT_EQ(open["proven"], false);
+  EXPECT_EQ(open["verdict"], "draw");
+  EXPECT_THAT(open["certainty"].get<double>(), testing::AllOf(testing::Gt(0.5), testing::Lt(1)));
   std::set<std::string> moves;
   for (const json& line : open["lines"]) moves.insert(line["move"]);
   EXPECT_EQ(moves.size(), 4);

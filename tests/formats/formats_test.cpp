@@ -88,6 +88,20 @@ TEST(Version2, AModelWithPatternsGivesTheSameAnswers) {
               HasSubstr(R"("version":"1")"));
 }
 
+TEST(Version3, AModelWithExpertsGivesTheSameAnswers) {
+  const Model model = load_model(SOURCE_DIR "/tests/formats/v3/experts.safetensors");
+  for (const auto& [network, within] :
+       {std::pair{torch_network(model), 2e-5}, {native_network(model), 5e-3}}) {
+    std::array<Query, 2> queries;
+    for (Query& query : queries) make_rules("connect-four")->start()->describe(query);
+    for (int feature = 0; feature < 30; ++feature) queries[1].features.set(feature);
+    network()->evaluate(queries);
+    EXPECT_NEAR(queries[0].value.draw, 0.27603, within);
+    EXPECT_NEAR(queries[1].value.draw, 0.29102, within);
+  }
+  EXPECT_THAT(encode_model(model), HasSubstr(R"("version":"3")"));
+}
+
 TEST_F(Version1, ARunResumesWithItsWeightsWindowAndHistory) {
   const std::string weights = load_model(run.model()).fingerprint();
   const std::string history = contents(run.metrics());

@@ -32,6 +32,7 @@ def test_a_position_keeps_its_counts_and_a_thought_names_its_tables():
     assert Board(fen=board.saved_fen()).saved_fen() == "W:WK6,K31:BK7:H79"
     thought = Player("shipped,depth=2").think(board)
     assert (thought.proven, thought.chances[2], thought.table_pieces) == (True, 1, 4)
+    assert (thought.verdict, thought.certainty) == ("draw", 1)
 
 
 def test_chances_are_counted_from_the_mover():

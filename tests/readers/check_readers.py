@@ -63,6 +63,14 @@ class Readers(unittest.TestCase):
             self.expect_agreement(f"shipped --game {game}", f"s{number}")
         subprocess.run([sys.executable, EXAMPLE, "m.safetensors", "s.npz"], cwd=self.folder, check=True)
 
+    def test_experts_with_patterns(self):
+        self.kingmaker(
+            f"train {BRIEF} --games 600 --set network.expert_positions=3000 --set network.experts=3"
+            " --set network.pattern_rows=2 --out run"
+        )
+        self.assertEqual(len(load_file(self.folder / "run/model.safetensors")["phase_bounds"]), 2)
+        self.expect_agreement("run", "run")
+
     def test_pattern_entries_are_exact_and_within_their_table(self):
         self.kingmaker("export shipped --game international --out m.onnx")
         nodes = onnx.load(self.folder / "m.onnx").graph.node

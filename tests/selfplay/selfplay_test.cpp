@@ -77,6 +77,23 @@ TEST(SelfPlay, WithLambdaOneEachTargetIsTheResultForItsOwnMover) {
   }
 }
 
+TEST(SelfPlay, AGameThatIsCutShortIsNotLearnedAsADraw) {
+  const SharedRules rules = make_rules("checkers");
+  Episode episode(*rules, {.opening_plies = 0,
+                           .random_move_rate = 0,
+                           .td_lambda = 1,
+                           .settled_chance = 2,
+                           .max_moves = 3});
+  Query query;
+  for (episode.start(1); episode.advance(query);) {
+    BlankEvaluator().evaluate({&query, 1});
+    query.value = Value::of(Outcome::win_for(query.mover));  // Black, as the mover counts the seats
+  }
+  const Batch batch = batch_of(rules->info().encoding, episode.finish().samples);
+  EXPECT_FLOAT_EQ(batch.value_targets.at(0), 1);
+  EXPECT_FLOAT_EQ(batch.value_targets.at(2), 0);
+}
+
 TEST(SelfPlay, MostGamesStopOnceTheirResultSeemsSettled) {
   // The blank network is sure of a draw from the first move.
   const auto positions = [](double chance) {

@@ -3,6 +3,7 @@
 #include "nn/networks.hpp"
 #include "selfplay/selfplay.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/random_patterns.hpp"
 #include "train/replay.hpp"
 
 namespace kingmaker {

@@ -1,6 +1,7 @@
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/random_patterns.hpp"
 
 namespace kingmaker {
 namespace {
@@ -122,12 +123,6 @@ TEST(Network, NativeAndLibTorchAgreeOnSizesThatNeedPadding) {
   for (float& weight : model.tensors["value.weight"].values)
     weight *= 8;  // so that positions differ
   expect_agreement(model);
-}
-
-Model with_random_patterns(Model model) {
-  Random random(1);
-  for (float& weight : model.tensors.at("pattern.weight").values) weight = random.uniform() - 0.5F;
-  return rounded_as_played(std::move(model));
 }
 
 TEST(Network, NativeAndLibTorchAgreeOnPatterns) {

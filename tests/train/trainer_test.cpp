@@ -50,6 +50,13 @@ TEST(Trainer, AStoppedAndResumedRunEndsWithTheSameWeights) {
   expect_that_stops_do_not_show(brief(400), nullptr);
 }
 
+TEST(Trainer, SoDoesOneThatGainsExperts) {
+  Settings settings = brief(600);
+  settings.experts = 3;
+  settings.expert_positions = 4000;
+  expect_that_stops_do_not_show(settings, nullptr);
+}
+
 TEST(Trainer, SoDoesOneOnManyThreadsWithATeacherAndGuidance) {
   Settings settings = brief(800);
   settings.threads = 16;

@@ -6,6 +6,7 @@ const view = 'analyse';
 pageTest('a position gets chances, lines and both kinds of arrow', async (tab) => {
   await tab.view.locator('.lines li').nth(2).waitFor();
   assert.match(await tab.view.locator('.legend').textContent(), /Black \d+%Draw \d+%White \d+%/);
+  assert.match(await tab.view.locator('.verdict').textContent(), /^Best play: a draw, \d+% sure\.$/);
   assert.equal(await tab.board.locator('.arrow.search').count(), 1);
   assert.ok(await tab.board.locator('.arrow.prior').count() > 0);
   await tab.load('B:WK1:BK14,K23');

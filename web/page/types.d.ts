@@ -134,6 +134,9 @@ interface Thought extends Move {
   value: Chances | null;
   depth: number;
   nodes: number;
+  best_play: Chances | null;
+  verdict: 'win' | 'draw' | 'loss' | null;
+  certainty: number | null;
   proven: boolean;
   seconds: number;
 }

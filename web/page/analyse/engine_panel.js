@@ -27,9 +27,19 @@ function chancesBar(chances, seats) {
  * @param {NonNullable<Analysis['tablebase']>} verdict
  * @param {string[]} seats
  */
-function verdictText({ winner, plies }, seats) {
+function tablebaseText({ winner, plies }, seats) {
   if (winner === null) return 'Tablebase: a draw.';
   return `Tablebase: ${seats[winner]} wins. The next capture or move of a man is ${counted(plies, 'ply', 'plies')} away.`;
+}
+
+/**
+ * @param {Thought} thought
+ * @param {string[]} seats
+ */
+function verdictText({ best_play: chances, verdict, certainty, proven }, seats) {
+  if (!chances) return '';
+  const result = verdict === 'draw' ? 'a draw' : `a win for ${seats[chances.win.indexOf(Math.max(...chances.win))]}`;
+  return proven ? `Best play: ${result}, proven.` : `Best play: ${result}, ${percent(certainty ?? 0)} sure.`;
 }
 
 /**
@@ -123,7 +133,7 @@ export class EnginePanel {
     const likeliest = priors.toSorted((a, b) => b.prior - a.prior).slice(0, PRIORS_DRAWN)
       .filter(({ prior }, rank) => rank === 0 || prior >= 0.05);
     this.#detail.replaceChildren(
-      tablebase ? element('strong', {}, verdictText(tablebase, seats)) : '',
+      element('strong', { class: 'verdict' }, tablebase ? tablebaseText(tablebase, seats) : verdictText(best, seats)),
       element('span', { class: 'key search' }, `Search: ${best.move}, depth ${best.depth}, ${compact(best.nodes)} nodes`),
       pieces > 0 ? element('span', {}, `Endgame tables: ${pieces} pieces`) : '',
       likeliest.length === 0 ? '' : element('span', { class: 'key prior' },

@@ -207,7 +207,7 @@ export class Trial {
     const { result, winner } = await stateOf(game);
     if (result !== '*') return { share: winner === null ? 0.5 : Number(winner === this.#seat), proven: true };
     /** @type {Analysis} */
-    const { lines: [{ move, route, value, proven }] } =
+    const { lines: [{ move, route, best_play: value, proven }] } =
       await conclusion('analyse', { ...game, player: this.#player, lines: 1, seconds: SECONDS }, signal);
     return { share: value ? shareOf(value, this.#seat) : 0.5, proven, move, route };
   }

@@ -1,0 +1,30 @@
+// What a position comes to with best play. A network's chances are those of quick games between
+// equals, which let many a win slip.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/search/player.hpp"
+
+namespace kingmaker {
+
+struct BestPlay {
+  Value chances;  ///< That each result is the true one.
+  bool proven = false;
+
+  /// The likeliest.
+  Outcome outcome() const;
+  float certainty() const;
+};
+
+/// Empty for a player without an opinion.
+std::optional<BestPlay> best_play(const Thought& thought, const GameInfo& game);
+
+/// "win", "draw" or "loss".
+std::string word_for(Outcome outcome, int seat);
+
+/// "Proven: White wins" or "Probably a draw (93% sure)".
+std::string verdict_text(const BestPlay& verdict, const GameInfo& game);
+
+}  // namespace kingmaker
