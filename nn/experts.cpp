@@ -86,7 +86,7 @@ Tensors Phases::part(const Tensors& all, int expert) const {
   return found;
 }
 
-void Phases::add_part(Tensors& all, int expert, Tensors part) const {
+void Phases::add_part(Tensors& all, int expert, Tensors&& part) const {
   for (auto& [name, tensor] : part) all[prefix(expert) + name] = std::move(tensor);
 }
 

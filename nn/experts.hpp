@@ -39,7 +39,7 @@ class Phases {
   /// An expert's share of some tensors, under the names of a plain network.
   Tensors part(const Tensors& all, int expert) const;
   /// The reverse of that, for one expert at a time.
-  void add_part(Tensors& all, int expert, Tensors part) const;
+  void add_part(Tensors& all, int expert, Tensors&& part) const;
   void add_bounds(Tensors& weights) const;
 
  private:
