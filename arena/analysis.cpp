@@ -32,15 +32,9 @@ void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const
 
 /// By the expected score that a move gives away, in a quick game or with best play. A change of
 /// the result is worth a half.
-std::string mark_for(const Thought& before, const Thought& after, int seat, const GameInfo& game) {
-  const auto loss = [&](const Value& was, const Value& is) {
-    return was.share(seat, game.seats()) - is.share(seat, game.seats());
-  };
-  const auto at_best = [&](const Thought& thought) {
-    return best_play(thought, game).value_or(BestPlay()).chances;
-  };
-  const float quick = loss(before.value.value_or(Value()), after.value.value_or(Value()));
-  const float best = loss(at_best(before), at_best(after));
+std::string mark_for(const BestPlay& before, const BestPlay& after, int seat, int seats) {
+  const float quick = before.quick.share(seat, seats) - after.quick.share(seat, seats);
+  const float best = before.chances.share(seat, seats) - after.chances.share(seat, seats);
   if (quick >= 0.25F || best >= 0.4F) return "??";
   return quick >= 0.1F || best >= 0.2F ? "?" : "";
 }
@@ -200,15 +194,16 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
     current = judge(*board);
     review.choices += earlier->move_count() > 1 ? 1 : 0;
     review.agreed += earlier->move_count() > 1 && move == before.move ? 1 : 0;
-    if (!before.value || !current->value) continue;
+    const std::optional<BestPlay> was = best_play(before, rules->info());
+    const std::optional<BestPlay> is = best_play(*current, rules->info());
+    if (!was || !is) continue;
     const std::string mark =
-        move == before.move ? "" : mark_for(before, *current, item.seat, rules->info());
+        move == before.move ? "" : mark_for(*was, *is, item.seat, rules->info().seats());
     const bool mistake = !mark.empty();
     if (item.mark.empty()) tree.mark(id, mark);
-    if (on_move)
-      on_move({turn, *before.value, *current->value, mark, earlier->move_text(before.move)});
-    tree.comment(id, chances_text(*current->value, rules->info()));
-    if (mistake) add_better_line(tree, id, *earlier, before, *before.value);
+    if (on_move) on_move({turn, was->quick, is->quick, mark, earlier->move_text(before.move)});
+    tree.comment(id, chances_text(is->quick, rules->info()));
+    if (mistake) add_better_line(tree, id, *earlier, before, was->quick);
     review.mistakes += mistake ? 1 : 0;
   }
   record = tree.record();
@@ -228,9 +223,9 @@ std::string tables_text(int pieces) {
 
 std::string opinion_text(const Thought& thought, const GameInfo& game) {
   const std::optional<BestPlay> verdict = best_play(thought, game);
-  if (!verdict || !thought.value) return "";
+  if (!verdict) return "";
   return verdict_text(*verdict, game) +
-         (verdict->proven ? "" : ". " + chances_text(*thought.value, game));
+         (verdict->proven ? "" : ". " + chances_text(verdict->quick, game));
 }
 
 PositionAnalysis analyse_position(const AnalysisRequest& request, std::string_view fen,

@@ -42,12 +42,8 @@ float BestPlay::certainty() const {
 std::optional<BestPlay> best_play(const Thought& thought, const GameInfo& game) {
   if (!thought.value) return std::nullopt;
   const bool fitted = thought.learned && !thought.proven && game.seats() == 2;
-  return BestPlay{fitted ? calibrated(*thought.value) : *thought.value, thought.proven};
-}
-
-std::string word_for(Outcome outcome, int seat) {
-  if (outcome.drawn()) return "draw";
-  return outcome.won_by(seat) ? "win" : "loss";
+  return BestPlay{fitted ? calibrated(*thought.value) : *thought.value, thought.proven,
+                  *thought.value};
 }
 
 std::string verdict_text(const BestPlay& verdict, const GameInfo& game) {

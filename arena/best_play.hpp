@@ -12,6 +12,7 @@ namespace kingmaker {
 struct BestPlay {
   Value chances;  ///< That each result is the true one.
   bool proven = false;
+  Value quick{};  ///< The chances in a quick game, on which it rests.
 
   /// The likeliest.
   Outcome outcome() const;
@@ -20,9 +21,6 @@ struct BestPlay {
 
 /// Empty for a player without an opinion.
 std::optional<BestPlay> best_play(const Thought& thought, const GameInfo& game);
-
-/// "win", "draw" or "loss".
-std::string word_for(Outcome outcome, int seat);
 
 /// "Proven: White wins" or "Probably a draw (93% sure)".
 std::string verdict_text(const BestPlay& verdict, const GameInfo& game);

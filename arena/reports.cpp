@@ -1,6 +1,5 @@
 #include "arena/reports.hpp"
 
-#include "arena/best_play.hpp"
 #include "arena/rating/ladder.hpp"
 #include "records/pdn/record.hpp"
 
@@ -40,11 +39,10 @@ Json drawing_json(const Drawing& drawing) {
   return json;
 }
 
-Json verdict_json(const Thought& thought, const Board& board) {
-  const std::optional<BestPlay> verdict = best_play(thought, board.info());
-  return {{"verdict", verdict ? Json(word_for(verdict->outcome(), board.mover())) : Json()},
+Json verdict_json(const std::optional<BestPlay>& verdict, int mover) {
+  return {{"verdict", verdict ? Json(word_for(verdict->outcome(), mover)) : Json()},
           {"certainty", verdict ? Json(verdict->certainty()) : Json()},
-          {"proven", thought.proven}};
+          {"proven", verdict && verdict->proven}};
 }
 
 Json sprt_json(const Sprt& sprt) {
@@ -152,7 +150,7 @@ Json line_json(const Thought& thought, const Board& board) {
                {"line", board.line_texts(thought.line)},
                {"depth", thought.depth},
                {"score", thought.score}});
-  json.update(verdict_json(thought, board));
+  json.update(verdict_json(best_play(thought, board.info()), board.mover()));
   return json;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arena/analysis.hpp"
+#include "arena/best_play.hpp"
 #include "arena/contest.hpp"
 #include "arena/rating/evaluation.hpp"
 #include "arena/solving.hpp"
@@ -17,7 +18,7 @@ Json drawing_json(const Drawing& drawing);
 Json position_json(const PositionAnalysis& analysis);
 Json analysed_game_json(const AnalysedGame& game);
 /// `verdict`, for the mover, with its `certainty` and whether it is `proven`.
-Json verdict_json(const Thought& thought, const Board& board);
+Json verdict_json(const std::optional<BestPlay>& verdict, int mover);
 
 Json sprt_json(const Sprt& sprt);
 Json match_json(const MatchReport& report, bool interrupted);

@@ -31,6 +31,12 @@ class Outcome {
   uint8_t code_ = kOngoing;
 };
 
+/// "win", "draw" or "loss".
+constexpr const char* word_for(Outcome outcome, int seat) {
+  if (outcome.drawn()) return "draw";
+  return outcome.won_by(seat) ? "win" : "loss";
+}
+
 /// The result of perfect play from a position that a game can judge without search.
 struct Verdict {
   Outcome outcome;  ///< Not finished when nothing is known.

@@ -95,6 +95,9 @@ def evaluate(path: str, features: Floats) -> tuple[Floats, Floats]:
         about = file.metadata()
         names = file.keys()
         weights = {name: file.get_tensor(name) for name in names}
+    for name in weights:
+        if name.endswith(".scale"):
+            weights[name.removesuffix(".scale")] = weights[name.removesuffix(".scale")] * weights[name]
     value, policy = (mixture if "phase_bounds" in weights else network)(weights, about, features)
     odds = np.exp(value - value.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True), policy

@@ -192,11 +192,12 @@ void add_layers(const Model& model, Graph graph) {
   const std::string features = graph.input("features", model.encoding.features);
   const Phases phases(model.tensors);
   auto [value, policy] = add_expert(model, phases.prefix(0), features, graph);
+  const std::string pieces =
+      phases.experts() > 1 ? graph.node("ReduceSum", {features, graph.integers({1})}) : "";
   for (int expert = 1; expert < phases.experts(); ++expert) {
     const auto own = add_expert(model, phases.prefix(expert), features, graph);
-    const std::string reached =
-        graph.node("GreaterOrEqual", {graph.node("ReduceSum", {features, graph.integers({1})}),
-                                      graph.scalar(static_cast<float>(phases.of(expert).fewest))});
+    const std::string reached = graph.node(
+        "GreaterOrEqual", {pieces, graph.scalar(static_cast<float>(phases.of(expert).fewest))});
     value = graph.node("Where", {reached, own.first, value});
     policy = graph.node("Where", {reached, own.second, policy});
   }

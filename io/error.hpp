@@ -23,6 +23,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// Input that is past a stated limit.
+class TooLarge : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A file from a later release. Unlike a damaged one, it must never be skipped or rebuilt.
 class NewerFormat : public Error {
  public:

@@ -23,6 +23,7 @@ struct PackedWeights {
   /// What 1.0 is in the first layer's sums. The product of two, over 2048, then just fits 7 bits,
   /// which the byte multiplications of AVX2 need if they are not to saturate.
   static constexpr int kSumUnit = 510;
+  static constexpr float kPatternUnit = 128;
   static constexpr float kActivationUnit = kSumUnit * kSumUnit / 2048.0F;
 
   Encoding encoding;

@@ -13,7 +13,8 @@
 namespace kingmaker {
 namespace {
 
-/// Version 2 adds patterns, and version 3 experts. A model is written in the first that holds it.
+/// Version 2 adds patterns, and version 3 experts and bytes. A model is written in the first that
+/// holds it.
 constexpr FileFormat kModelFormat{"kingmaker-model", 3};
 
 bool needs_grid(const Architecture& sizes) { return sizes.residual() || sizes.patterned(); }
@@ -40,7 +41,9 @@ void require_whole(const Model& model) {
 }
 
 int version_for(const Model& model) {
-  if (model.tensors.contains(Phases::kTensor)) return 3;
+  const auto is_scale = [](const auto& entry) { return entry.first.ends_with(kScaleSuffix); };
+  if (model.tensors.contains(Phases::kTensor) || std::ranges::any_of(model.tensors, is_scale))
+    return 3;
   return model.architecture.patterned() ? 2 : 1;
 }
 

@@ -140,7 +140,7 @@ PackedWeights pack(const Model& model) {
 
 /// A model's patterns, with their table in 16 bits so that more of it stays in the cache.
 struct PackedPatterns : Patterns {
-  static constexpr float kUnit = 128;
+  static constexpr float kUnit = PackedWeights::kPatternUnit;
 
   explicit PackedPatterns(const Model& model)
       : Patterns(model.encoding, model.architecture.pattern_rows),

@@ -5,6 +5,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <list>
 #include "io/error.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"
@@ -27,39 +29,69 @@ size_t header_length(std::string_view start) {
   return length;
 }
 
-std::string_view bytes_of(const FloatTensor& tensor) {
-  return {reinterpret_cast<const char*>(tensor.values.data()),
-          tensor.values.size() * sizeof(float)};
-}
-
 /// Covers the other metadata and the tensors in the order of their names, so that it holds however
 /// another program lays the same contents out.
-std::string checksum_of(const Metadata& metadata, const Tensors& tensors) {
+std::string checksum_of(const Metadata& metadata, const std::vector<std::string_view>& tensors) {
   uint32_t sum = 0;
   for (const auto& [key, value] : metadata) {
     if (key != "checksum") sum = checksum(fmt::format("{}={}\n", key, value), sum);
   }
-  for (const auto& entry : tensors) sum = checksum(bytes_of(entry.second), sum);
+  for (const std::string_view bytes : tensors) sum = checksum(bytes, sum);
   return fmt::format("crc32:{:08x}", sum);
 }
 
-FloatTensor read_tensor(const std::string& name, const nlohmann::json& entry,
-                        std::string_view data) {
-  if (entry.at("dtype") != "F32") throw Error("tensor '{}' is not of 32-bit floats", excerpt(name));
-  FloatTensor tensor{entry.at("shape").get<std::vector<int64_t>>(), {}};
+struct StoredTensor {
+  std::vector<int64_t> shape;
+  std::string_view bytes;
+  bool whole;  ///< In bytes, and not in floats.
+
+  size_t count() const { return bytes.size() / (whole ? 1 : sizeof(float)); }
+  FloatTensor read() const {
+    FloatTensor tensor{shape, std::vector<float>(count())};
+    if (whole) {
+      std::copy_n(reinterpret_cast<const int8_t*>(bytes.data()), count(), tensor.values.begin());
+    } else {
+      std::memcpy(tensor.values.data(), bytes.data(), bytes.size());
+    }
+    return tensor;
+  }
+};
+
+StoredTensor find_tensor(const std::string& name, const nlohmann::json& entry,
+                         std::string_view data) {
+  const bool whole = entry.at("dtype") == "I8";
+  if (!whole && entry.at("dtype") != "F32")
+    throw Error("tensor '{}' is not of 32-bit floats or of bytes", excerpt(name));
+  const auto shape = entry.at("shape").get<std::vector<int64_t>>();
   const auto begin = entry.at("data_offsets").at(0).get<uint64_t>();
   const auto end = entry.at("data_offsets").at(1).get<uint64_t>();
   if (end > data.size()) throw Error("it is cut short");
-  uint64_t size = sizeof(float);
+  uint64_t size = whole ? 1 : sizeof(float);
   bool fits = begin <= end;
-  for (const int64_t extent : tensor.shape) {
+  for (const int64_t extent : shape) {
     fits = fits && extent > 0 && !__builtin_mul_overflow(size, extent, &size);
   }
   if (!fits || size != end - begin)
     throw Error("tensor '{}' does not fit its shape", excerpt(name));
-  tensor.values.resize(size / sizeof(float));
-  std::memcpy(tensor.values.data(), data.data() + begin, size);
-  return tensor;
+  return {shape, data.substr(begin, size), whole};
+}
+
+void apply_scale(Tensors& tensors, const std::string& name) {
+  const auto node = tensors.extract(name + kScaleSuffix);
+  const auto found = tensors.find(name);
+  const auto is_shaped = [&](int64_t rows, int64_t columns) {
+    return node.mapped().shape == std::vector{rows, columns};
+  };
+  if (!node || found == tensors.end() || found->second.shape.size() != 2 ||
+      !(is_shaped(found->second.shape[0], 1) || is_shaped(1, found->second.shape[1])))
+    throw Error("tensor '{}' is of bytes, and has no scale that fits", excerpt(name));
+  const FloatTensor& scale = node.mapped();
+  const auto columns = static_cast<size_t>(found->second.shape[1]);
+  for (size_t row = 0; row * columns < found->second.values.size(); ++row) {
+    float* numbers = &found->second.values[row * columns];
+    for (size_t column = 0; column < columns; ++column)
+      numbers[column] *= scale.values[scale.shape[0] == 1 ? column : row];
+  }
 }
 
 TensorFile read_contents(std::string_view text, std::string_view data, FileFormat format) {
@@ -71,11 +103,22 @@ TensorFile read_contents(std::string_view text, std::string_view data, FileForma
   }
   require_format_version("it", to_integer(file.entry("version")).value_or(0), format.version);
   size_t claimed = 0;
+  size_t numbers = 0;
+  std::vector<std::string_view> contents;
+  std::vector<std::string> scaled;
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") continue;
-    claimed += bytes_of(file.tensors[name] = read_tensor(name, entry, data)).size();
-    if (claimed > data.size()) throw Error("its tensors overlap");
+    const StoredTensor stored = find_tensor(name, entry, data);
+    if ((claimed += stored.bytes.size()) > data.size()) throw Error("its tensors overlap");
+    if ((numbers += stored.count()) > kMaxFileBytes / sizeof(float))
+      throw Error("as floats it is over the limit of {} bytes", kMaxFileBytes);
+    file.tensors[name] = stored.read();
+    contents.push_back(stored.bytes);
+    if (stored.whole) scaled.push_back(name);
   }
+  if (file.entry("checksum") != checksum_of(file.metadata, contents))
+    throw Error("it is damaged: its checksum does not match");
+  for (const std::string& name : scaled) apply_scale(file.tensors, name);
   return file;
 }
 
@@ -91,10 +134,19 @@ std::string encode_safetensors(const TensorFile& file, FileFormat format) {
   Metadata metadata = file.metadata;
   metadata["format"] = format.name;
   metadata["version"] = std::to_string(format.version);
-  metadata["checksum"] = checksum_of(metadata, file.tensors);
+  std::list<std::vector<int8_t>> wholes;
   std::vector<ArrayView> arrays;
-  for (const auto& [name, tensor] : file.tensors)
-    arrays.emplace_back(name, tensor.shape, tensor.values);
+  std::vector<std::string_view> contents;
+  for (const auto& [name, tensor] : file.tensors) {
+    if (file.tensors.contains(name + kScaleSuffix)) {
+      arrays.emplace_back(name, tensor.shape,
+                          wholes.emplace_back(tensor.values.begin(), tensor.values.end()));
+    } else {
+      arrays.emplace_back(name, tensor.shape, tensor.values);
+    }
+    contents.push_back(arrays.back().bytes);
+  }
+  metadata["checksum"] = checksum_of(metadata, contents);
   return encode_safetensors(metadata, arrays);
 }
 
@@ -146,11 +198,7 @@ TensorFile decode_safetensors(std::string_view bytes, FileFormat format) {
   bytes.remove_prefix(sizeof(uint64_t));
   if (length > bytes.size()) throw Error("it is cut short");
   try {
-    TensorFile file = read_contents(bytes.substr(0, length), bytes.substr(length), format);
-    if (file.entry("checksum") != checksum_of(file.metadata, file.tensors)) {
-      throw Error("it is damaged: its checksum does not match");
-    }
-    return file;
+    return read_contents(bytes.substr(0, length), bytes.substr(length), format);
   } catch (const nlohmann::json::exception&) {
     throw Error("its header is damaged");
   }

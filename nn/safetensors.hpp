@@ -41,6 +41,10 @@ struct ArrayView {
 using Tensors = std::map<std::string, FloatTensor>;
 using Metadata = std::map<std::string, std::string>;
 
+/// A matrix NAME that has a tensor NAME.scale, of one row or one column, must hold whole numbers,
+/// and is stored in bytes. It is read back as the product of the two.
+constexpr const char* kScaleSuffix = ".scale";
+
 struct TensorFile {
   Metadata metadata;
   Tensors tensors;

@@ -52,10 +52,7 @@ std::optional<TableAnswer> look_up(const Oracle& oracle, Board& board) {
   const bool over = board.outcome().finished();
   const Verdict known = over ? Verdict{board.outcome()} : oracle.verdict(board);
   if (!known.outcome.finished()) return std::nullopt;
-  TableAnswer answer{known.outcome.drawn()                 ? "draw"
-                     : known.outcome.won_by(board.mover()) ? "win"
-                                                           : "loss",
-                     known.plies};
+  TableAnswer answer{word_for(known.outcome, board.mover()), known.plies};
   if (!over) answer.move = board.move_text(best_known_move(oracle, board));
   return answer;
 }

@@ -48,7 +48,7 @@ Collection::Collection(std::string_view bytes, const std::string& encoding, Shar
     for (; next && batch.records.size() < kBatchRecords; next = reader.next()) {
       batch.records.push_back(*std::exchange(next, std::nullopt));
       if (batch.records.back().number > int64_t{kMaxEntries})
-        throw TooMany("a file may have {} games", kMaxEntries);
+        throw TooLarge("a file may have {} games", kMaxEntries);
     }
     return &batch;
   };

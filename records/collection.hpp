@@ -15,11 +15,6 @@ class Collection {
  public:
   static constexpr size_t kMaxEntries = 100'000;
 
-  class TooMany : public Error {
-   public:
-    using Error::Error;
-  };
-
   struct Entry {
     std::string players;
     std::string event;

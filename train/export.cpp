@@ -4,6 +4,7 @@
 #include "interchange/onnx.hpp"
 #include "interchange/sample_arrays.hpp"
 #include "io/text.hpp"
+#include "nn/compact.hpp"
 #include "nn/networks.hpp"
 #include "train/sample_folder.hpp"
 
@@ -52,6 +53,8 @@ Exported export_file(const ExportRequest& request, const Notices& notices) {
   if (same_file(out, request.source) ||
       same_file(out, Path(request.source) / "model.safetensors") || same_file(out, request.predict))
     throw UsageError("--out must not be a file that is read");
+  if (request.compact && (request.samples || format != ".safetensors"))
+    throw UsageError("--compact is for a model in .safetensors");
   Exported exported;
   std::string bytes;
   if (request.samples || format == ".npz") {
@@ -60,7 +63,9 @@ Exported export_file(const ExportRequest& request, const Notices& notices) {
     throw UsageError("--positions and --predict need --samples");
   } else {
     const Model model = model_named(request.source, choose_rules(request.game)->info(), notices);
-    bytes = format == ".onnx" ? encode_onnx(model) : encode_model(model);
+    bytes = format == ".onnx" ? encode_onnx(model)
+            : request.compact ? encode_compact_model(model)
+                              : encode_model(model);
   }
   PendingFile file(out);
   file.write(bytes);

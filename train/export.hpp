@@ -15,6 +15,7 @@ struct ExportRequest {
   std::optional<int64_t> positions{};  ///< Only so many of the newest; by default a million.
   std::string predict{};               ///< A model whose outputs are added to the samples.
   bool overwrite = false;
+  bool compact = false;  ///< A model in bytes.
 };
 
 struct Exported {

@@ -40,8 +40,7 @@ std::pair<const ReplayWindow::Round*, int> ReplayWindow::draw_place(Random& rand
 
 int ReplayWindow::draw_pieces(Random random) const {
   const auto [round, sample] = draw_place(random);
-  return static_cast<int>(std::ranges::upper_bound(round->fewer, sample) - round->fewer.begin()) -
-         1;
+  return round->pieces_of(sample);
 }
 
 int64_t ReplayWindow::size_of(Phase phase) const {
@@ -49,6 +48,16 @@ int64_t ReplayWindow::size_of(Phase phase) const {
   for (const auto& round : rounds_)
     count += round->first_with(phase.end) - round->first_with(phase.fewest);
   return count;
+}
+
+Phase ReplayWindow::phase() const {
+  Phase all{kMaxFeatures, 0};
+  for (const auto& round : rounds_) {
+    if (round->samples.size() == 0) continue;
+    all = {std::min(all.fewest, round->pieces_of(0)),
+           std::max(all.end, round->pieces_of(round->samples.size() - 1) + 1)};
+  }
+  return all;
 }
 
 void ReplayWindow::draw(const Encoding& encoding, int rows, Random random, Batch& batch,

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include <algorithm>
 #include "engine/random.hpp"
 #include "nn/experts.hpp"
 #include "selfplay/samples.hpp"
@@ -28,6 +29,8 @@ class ReplayWindow {
   /// The pieces of one such sample.
   int draw_pieces(Random random) const;
   int64_t size_of(Phase phase) const;
+  /// The narrowest that holds all its samples.
+  Phase phase() const;
 
   /// Its rounds before that one.
   ReplayWindow before(int64_t round) const;
@@ -41,6 +44,9 @@ class ReplayWindow {
   struct Round {
     explicit Round(Samples unsorted)
         : samples(std::move(unsorted)), fewer(samples.sort_by_pieces()) {}
+    int pieces_of(int sample) const {
+      return static_cast<int>(std::ranges::upper_bound(fewer, sample) - fewer.begin()) - 1;
+    }
     /// The first sample that has at least so many pieces.
     int first_with(int pieces) const { return fewer[std::min<size_t>(pieces, fewer.size() - 1)]; }
 

@@ -25,13 +25,25 @@ Model first_model(const GameInfo& game, const Settings& settings, const Model* i
   const Tensors names = std::exchange(model.tensors, {});
   const Phases phases(initial->tensors);
   for (int expert = 0; expert < phases.experts(); ++expert) {
-    for (const auto& entry : names) {
-      const std::string name = phases.prefix(expert) + entry.first;
-      model.tensors[name] = initial->tensors.at(name);
-    }
+    Tensors own = phases.part(initial->tensors, expert);
+    std::erase_if(own, [&](const auto& entry) { return !names.contains(entry.first); });
+    phases.add_part(model.tensors, expert, std::move(own));
   }
   phases.add_bounds(model.tensors);
   return model;
+}
+
+/// Every expert must have the shapes of `plain`.
+void require_shapes(const Tensors& saved, const Tensors& plain, const RunFolder& folder) {
+  const Phases phases(saved);
+  for (int expert = 0; expert < phases.experts(); ++expert) {
+    for (const auto& [name, tensor] : plain) {
+      const auto found = saved.find(phases.prefix(expert) + name);
+      if (found != saved.end() && found->second.shape == tensor.shape) continue;
+      throw Error("the saved state in {} is of another network than [network] describes: see {}{}",
+                  folder.root().string(), phases.prefix(expert), name);
+    }
+  }
 }
 
 /// Refuses a run of other settings before even its lock is made.
@@ -93,13 +105,7 @@ Run::Run(const GameInfo& game, Settings settings, Placement placement, const Pat
 
 void Run::open(const GameInfo& game, std::optional<Budget> budget) {
   if (auto saved = store_.load(window_, warn_)) {
-    const Tensors shape = Phases(saved->learner.weights).part(saved->learner.weights, 0);
-    for (const auto& [name, tensor] : expert_of(model(), 0).tensors) {
-      const auto found = shape.find(name);
-      if (found != shape.end() && found->second.shape == tensor.shape) continue;
-      throw Error("the saved state in {} is of another network than [network] describes: see {}",
-                  folder_.root().string(), name);
-    }
+    require_shapes(saved->learner.weights, expert_of(model(), 0).tensors, folder_);
     sound_weights_ = std::move(state_.learner.weights);
     state_ = std::move(*saved);
     if (budget) state_.plan = state_.plan.revised(*budget, state_.totals);

@@ -119,7 +119,9 @@ Settings new_settings(const GameInfo& game, const Layers& layers,
   if (!initial && settings.games == 0 && settings.learner.data.empty() &&
       !settings.network.residual())
     settings = scaled_to_length(std::move(settings), work);
-  settings = with_room_for(std::move(settings), work / kRecipeCoreSeconds, usable_bytes());
+  // Saved samples are all kept, however short the run.
+  const double room = settings.learner.data.empty() ? work / kRecipeCoreSeconds : INFINITY;
+  settings = with_room_for(std::move(settings), room, usable_bytes());
 
   lay_over(settings, layers.config, Tier::kRecipe);
   settings = scaled_to_cores(std::move(settings), cores);

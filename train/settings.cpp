@@ -162,13 +162,13 @@ bool is_another_network(const Model& model, const Settings& settings) {
   return with_sizes_of(settings.network, model.architecture) != settings.network;
 }
 
-/// A better network needs better targets, and more steps can each be smaller. A long run can
-/// fill a wider network, and a batch grows with the width.
+/// A better network needs better targets, up to a point, and more steps can each be smaller. A long
+/// run can fill a wider network, and a batch grows with the width.
 Settings scaled_to_length(Settings settings, double core_seconds) {
   const double k = std::clamp(core_seconds / kRecipeCoreSeconds, 1.0 / 16, 256.0);
   uint64_t& simulations = settings.episode.search.simulations;
-  simulations =
-      static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * std::pow(k, 0.25)));
+  const double depth = std::pow(std::min(k, 4.0), 0.25);
+  simulations = static_cast<uint64_t>(std::lround(static_cast<double>(simulations) * depth));
   const auto lower = [&](double& value, double power) {
     value = std::round(1e4 * value / std::pow(k, power)) / 1e4;
   };

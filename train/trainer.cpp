@@ -40,10 +40,11 @@ Settings checked(Settings settings, const GameInfo& game, const std::optional<Bu
 
 /// The number of pieces at which to divide a phase, so that its smaller part is as large as can be.
 /// Empty if none has samples with different numbers.
-std::optional<int> best_division(const Phases& phases, const ReplayWindow& samples, int features) {
+std::optional<int> best_division(const Phases& phases, const ReplayWindow& samples) {
   std::optional<int> best;
   int64_t largest = 0;
-  for (int pieces = 1; pieces <= features; ++pieces) {
+  const auto [fewest, end] = samples.phase();
+  for (int pieces = fewest + 1; pieces < end; ++pieces) {
     const Phase whole = phases.of(phases.expert_for(pieces));
     const int64_t smaller =
         std::min(samples.size_of({whole.fewest, pieces}), samples.size_of({pieces, whole.end}));
@@ -146,8 +147,7 @@ void Trainer::grow(Learner& learner) const {
   if (experts >= settings_.most_experts() ||
       totals().positions < experts * settings_.expert_positions)
     return;
-  const int features = rules_->info().encoding.features;
-  if (const auto pieces = best_division(learner.phases(), run_.samples(), features))
+  if (const auto pieces = best_division(learner.phases(), run_.samples()))
     learner.divide_at(*pieces);
 }
 

@@ -33,11 +33,9 @@ Json games_json(const Collection& collection) {
 
 }  // namespace
 
-Json list_pdn(const Request& request) try {
+Json list_pdn(const Request& request) {
   return {{"games", games_json({request.body, request.parameter_or("encoding"),
                                 make_rules(default_game())})}};
-} catch (const Collection::TooMany& error) {
-  throw Refusal(kTooLarge, "{}", error.what());
 }
 
 std::string Collections::hold(Shared collection) {
@@ -62,12 +60,12 @@ Collections::Shared Collections::find(const std::string& id) {
   return held_[0].second;
 }
 
-Json Collections::open(const Request& request) try {
+Json Collections::open(const Request& request) {
   const SharedRules untagged = make_rules(request.parameter_or("game", default_game()),
                                           parse_options(request.parameter_or("rules")));
   const std::string encoding = request.parameter_or("encoding");
   if (request.query.contains("typed") && request.body.size() > kMaxTypedBytes)
-    throw Refusal(kTooLarge, "a typed list of moves may have {} bytes", kMaxTypedBytes);
+    throw TooLarge("a typed list of moves may have {} bytes", kMaxTypedBytes);
   const auto collection =
       request.query.contains("typed")
           ? std::make_shared<const Collection>(
@@ -79,8 +77,6 @@ Json Collections::open(const Request& request) try {
           {"checksum", checksum(request.body)},
           {"encoding", collection->encoding().empty() ? "UTF-8" : collection->encoding()},
           {"games", games_json(*collection)}};
-} catch (const Collection::TooMany& error) {
-  throw Refusal(kTooLarge, "{}", error.what());
 }
 
 Json Collections::entry(const Request& request) {

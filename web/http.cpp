@@ -60,6 +60,7 @@ std::map<std::string, std::string> parse_query(std::string_view text) {
 
 Status status_of(const std::exception& error) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status();
+  if (dynamic_cast<const TooLarge*>(&error) != nullptr) return kTooLarge;
   if (dynamic_cast<const UsageError*>(&error) != nullptr) return kMalformed;
   return dynamic_cast<const Error*>(&error) != nullptr ? kAgainstRules : kBroken;
 }
@@ -144,7 +145,7 @@ class Connection {
     if (!field(http::field::content_encoding).empty())
       throw Refusal(kEncoded, "a body may not be compressed");
     if (parser_.content_length().value_or(0) > route.max_bytes)
-      throw Refusal(kTooLarge, "the body of {} may have {} bytes", head.path, route.max_bytes);
+      throw TooLarge("the body of {} may have {} bytes", head.path, route.max_bytes);
 
     if (lowercase(field(http::field::expect)) == "100-continue")
       write("HTTP/1.1 100 Continue\r\n\r\n");

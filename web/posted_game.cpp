@@ -67,7 +67,7 @@ PostedGame::PostedGame(const Fields& request, const SharedRules& rules)
       play_on_(request.flag("play_on")) {
   const Json& actions = request.list("actions");
   if (actions.size() > kMaxActions)
-    throw Refusal(kTooLarge, "a game may have {} actions, not {}", kMaxActions, actions.size());
+    throw TooLarge("a game may have {} actions, not {}", kMaxActions, actions.size());
   for (const Json& entry : actions) {
     try {
       apply(entry.is_string() ? Json{{"move", entry}} : entry);

@@ -60,7 +60,7 @@ Json thought_json(const Board& board, const Thought& thought) {
                {"depth", thought.depth},
                {"nodes", thought.nodes},
                {"best_play", verdict ? value_json(verdict->chances, board.info()) : Json()}});
-  json.update(verdict_json(thought, board));
+  json.update(verdict_json(verdict, board.mover()));
   return json;
 }
 

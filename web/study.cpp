@@ -119,8 +119,7 @@ Json edit_study(const Request& request) {
   MoveTree tree(game.replay.rules, game.record);
   MoveTree::Id at = MoveTree::kRoot;
   const Json& edits = fields.list("edits");
-  if (edits.size() > kMaxActions)
-    throw Refusal(kTooLarge, "a request may have {} edits", kMaxActions);
+  if (edits.size() > kMaxActions) throw TooLarge("a request may have {} edits", kMaxActions);
   for (const Json& edit : edits) at = apply_edit(edit, tree, at);
   game.record = tree.record();
   if (fields.flag("finish")) add_result(game.record, tree);

@@ -7,9 +7,14 @@ namespace {
 
 int run_export(const Arguments& arguments) {
   const std::string out = arguments.text("--out");
-  ExportRequest request{arguments.text("SOURCE"),    out, arguments.game(),
-                        arguments.has("--samples"),  {},  arguments.text("--predict"),
-                        arguments.has("--overwrite")};
+  ExportRequest request{arguments.text("SOURCE"),
+                        out,
+                        arguments.game(),
+                        arguments.has("--samples"),
+                        {},
+                        arguments.text("--predict"),
+                        arguments.has("--overwrite"),
+                        arguments.has("--compact")};
   if (arguments.has("--positions"))
     request.positions = arguments.integer("--positions", 0, 1, INT32_MAX);
   const auto [bytes, positions] = export_file(request, console());
@@ -33,6 +38,7 @@ Command export_command() {
           {{{"SOURCE", "PATH", "A run folder, a model file, shipped, or a folder of samples",
              Option::kRequired},
             {"--out", "FILE", "Its ending picks the format", Option::kRequired},
+            {"--compact", "", "Round the model to bytes, for about a quarter of the size"},
             {"--samples", "", "Write the samples and not the model, as .npz implies"},
             {"--positions", "N", "Only the newest N (default: 1000000)"},
             {"--predict", "MODEL", "Add this model's outputs for each position"},

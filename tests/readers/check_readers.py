@@ -33,9 +33,9 @@ class Readers(unittest.TestCase):
         done = subprocess.run([KINGMAKER, *words.split()], cwd=self.folder, capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stderr)
 
-    def expect_agreement(self, model, source):
-        self.kingmaker(f"export {model} --out m.onnx")
-        self.kingmaker(f"export {model} --out m.safetensors --overwrite")
+    def expect_agreement(self, model, source, form=""):
+        self.kingmaker(f"export {model} {form} --out m.safetensors --overwrite")
+        self.kingmaker("export m.safetensors --out m.onnx")
         for name in ["s.npz", "s.safetensors"]:
             self.kingmaker(f"export {source} --samples --positions 1000 --predict m.safetensors --out {name}")
         with np.load(self.folder / "s.npz") as archive:
@@ -70,6 +70,7 @@ class Readers(unittest.TestCase):
         )
         self.assertEqual(len(load_file(self.folder / "run/model.safetensors")["phase_bounds"]), 2)
         self.expect_agreement("run", "run")
+        self.expect_agreement("run", "run", "--compact")
 
     def test_pattern_entries_are_exact_and_within_their_table(self):
         self.kingmaker("export shipped --game international --out m.onnx")

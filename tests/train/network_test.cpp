@@ -1,3 +1,4 @@
+#include "nn/experts.hpp"
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
 #include "tests/support/fixtures.hpp"
@@ -51,9 +52,16 @@ void expect_agreement(const Model& model) {
   const SharedRules rules = make_rules(model.game, model.rules);
   std::vector<Query> expected = random_queries(*rules, 500);
   torch_network(model)()->evaluate(expected);
+  const Phases phases(model.tensors);
+  std::vector<Model> experts(phases.experts());
+  for (int expert = 0; expert < phases.experts(); ++expert)
+    experts[expert] = expert_of(model, expert);
   std::vector<std::vector<double>> variances;
   variances.reserve(expected.size());
-  for (const Query& query : expected) variances.push_back(logit_variances(model, query));
+  for (const Query& query : expected) {
+    const int pieces = query.features.count(model.encoding.feature_words());
+    variances.push_back(logit_variances(experts[phases.expert_for(pieces)], query));
+  }
   for (const std::string& target : vector_targets()) {
     std::vector<Query> actual = random_queries(*rules, 500);
     native_network(model, target)()->evaluate(actual);
@@ -146,7 +154,7 @@ TEST(Network, PatternsOfEightSquaresCoverTheLargeBoardAndOtherGridsMayRefuseThem
 
 TEST(Network, NativeAndLibTorchAgreeWhereSumsPassSixteenBits) {
   for (const float shift : {4.0F, -4.0F, 100.0F}) {
-    Model model = load_model(SOURCE_DIR "/models/checkers.safetensors");
+    Model model = load_model(SOURCE_DIR "/models/reference/checkers.safetensors");
     // With 24 men on the board these units sum to about 96, and with a few to under 64.
     std::vector<float>& weights = model.tensors["input.weight"].values;
     for (size_t at = 0; at < weights.size(); at += 8) weights[at] += shift;

@@ -20,7 +20,9 @@ TEST(RunSetup, TheLengthOfARunChoosesItsRecipe) {
   };
   const Settings usual = default_settings(make_rules("checkers")->info());
   EXPECT_EQ(config_text(recipe("5m"), false), config_text(usual, false));
-  EXPECT_EQ(recipe("80m").episode.search.simulations, 2 * usual.episode.search.simulations);
+  EXPECT_EQ(recipe("19s").episode.search.simulations, 10);
+  EXPECT_EQ(recipe("20m").episode.search.simulations, 28);
+  EXPECT_EQ(recipe("8h").episode.search.simulations, 28);
   EXPECT_GT(recipe("30s").learner.weight_decay, usual.learner.weight_decay);
   EXPECT_EQ(recipe("1h").network.width, 512);
   EXPECT_EQ(recipe("8h").network.width, 1024);
@@ -70,6 +72,15 @@ TEST(RunSetup, CoresBeyondSixteenGoIntoDeeperSearchesAndFresherSamplesToo) {
   const Settings most = scaled_to_cores(recipe, 2048);
   EXPECT_EQ(most.learner.rate, 0.0255);
   EXPECT_EQ(most.learner.reuse, 1);
+}
+
+TEST(RunSetup, SavedSamplesHaveAllTheRoomThatALongRunWould) {
+  const Scratch folder;
+  write_file(folder / "mine.toml", "learner.data = 'samples'");
+  const auto cap = [&](const std::string& time, const std::string& config) {
+    return set_up(folder / "run", {"run.time=" + time}, "", config).settings.replay.megabytes;
+  };
+  EXPECT_EQ(cap("10s", (folder / "mine.toml").string()), cap("2000h", ""));
 }
 
 TEST(RunSetup, TheReplayCapGrowsWithTheWorkUpToAQuarterOfTheMemory) {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "nn/model.hpp"
+
+namespace kingmaker {
+
+/// A model file of about a quarter of the size, with one byte for each weight of the wide layers.
+/// Of what the native kernels hold, only the first layer and the patterns are rounded further.
+/// Throws UsageError for a residual network.
+std::string encode_compact_model(Model model);
+
+}  // namespace kingmaker
