@@ -88,8 +88,7 @@ TEST(Version2, AModelWithPatternsGivesTheSameAnswers) {
               HasSubstr(R"("version":"1")"));
 }
 
-TEST(Version3, AModelWithExpertsGivesTheSameAnswers) {
-  const Model model = load_model(SOURCE_DIR "/tests/formats/v3/experts.safetensors");
+void expect_answers_of_experts(const Model& model) {
   for (const auto& [network, within] :
        {std::pair{torch_network(model), 2e-5}, {native_network(model), 5e-3}}) {
     std::array<Query, 2> queries;
@@ -100,6 +99,14 @@ TEST(Version3, AModelWithExpertsGivesTheSameAnswers) {
     EXPECT_NEAR(queries[1].value.draw, 0.29102, within);
   }
   EXPECT_THAT(encode_model(model), HasSubstr(R"("version":"3")"));
+}
+
+TEST(Version3, AModelWithExpertsGivesTheSameAnswers) {
+  expect_answers_of_experts(load_model(SOURCE_DIR "/tests/formats/v3/experts.safetensors"));
+}
+
+TEST(Version3, ACompactModelGivesTheSameAnswers) {
+  expect_answers_of_experts(load_model(SOURCE_DIR "/tests/formats/v3/compact.safetensors"));
 }
 
 TEST_F(Version1, ARunResumesWithItsWeightsWindowAndHistory) {
