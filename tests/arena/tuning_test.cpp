@@ -46,7 +46,8 @@ std::string searches_of(const PlayerSpec& spec) {
 
 TEST(Parameters, EachChangesItsSearchAndIsRefusedByTheOther) {
   const auto player = [](std::string_view search) {
-    return std::string("shipped,tablebase=off,") +
+    // Not the shipped model, which changes, and must be sure of some draws for calm_margin to act.
+    return std::string(SOURCE_DIR "/models/reference/checkers.safetensors,tablebase=off,") +
            (search == "mcts" ? "sims=300" : "hash=1,nodes=20000");
   };
   for (const ParameterDeclaration& declared : parameter_declarations()) {
