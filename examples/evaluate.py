@@ -95,9 +95,7 @@ def evaluate(path: str, features: Floats) -> tuple[Floats, Floats]:
         about = file.metadata()
         names = file.keys()
         weights = {name: file.get_tensor(name) for name in names}
-    for name in weights:
-        if name.endswith(".scale"):
-            weights[name.removesuffix(".scale")] = weights[name.removesuffix(".scale")] * weights[name]
+    weights = {name: tensor * weights.get(f"{name}.scale", 1) for name, tensor in weights.items()}
     value, policy = (mixture if "phase_bounds" in weights else network)(weights, about, features)
     odds = np.exp(value - value.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True), policy
