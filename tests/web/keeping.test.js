@@ -210,7 +210,7 @@ pageTest('the time of a turn stays spent when its game is taken up', async (tab,
   await first.pick('11', '15');
   await first.reaches(1);
   const clock = (at) => at.view.locator('.seats [aria-current] .clock').textContent();
-  await eventually(async () => await clock(first) < '59:58' && await clock(first) > '59');
+  await eventually(async () => /^59:([0-4]\d|5[0-7])/.test(await clock(first)));
   await first.page.close();
   await tab.press('Unfinished games');
   await tab.dialog.locator('li button').first().click();
