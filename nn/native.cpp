@@ -140,13 +140,12 @@ PackedWeights pack(const Model& model) {
 
 /// A model's patterns, with their table in 16 bits so that more of it stays in the cache.
 struct PackedPatterns : Patterns {
-  static constexpr float kUnit = PackedWeights::kPatternUnit;
-
   explicit PackedPatterns(const Model& model)
       : Patterns(model.encoding, model.architecture.pattern_rows),
         table(model.values(kTensor).size()) {
-    std::ranges::transform(model.values(kTensor), table.begin(),
-                           [](float weight) { return rounded<int16_t>(weight * kUnit); });
+    std::ranges::transform(model.values(kTensor), table.begin(), [](float weight) {
+      return rounded<int16_t>(weight * PackedWeights::kPatternUnit);
+    });
   }
 
   /// Brings the entries of the windows from one position to the next, and sums them.
@@ -163,7 +162,8 @@ struct PackedPatterns : Patterns {
       for (int seat = 0; seat < kSeats; ++seat)
         total[seat] += table[kSeats * within_table(entry) + seat];
     }
-    return {static_cast<float>(total[0]) / kUnit, static_cast<float>(total[1]) / kUnit};
+    return {static_cast<float>(total[0]) / PackedWeights::kPatternUnit,
+            static_cast<float>(total[1]) / PackedWeights::kPatternUnit};
   }
 
   std::vector<int16_t> table;
@@ -241,8 +241,8 @@ Tensors rounded_weights(Model model) {
     weight = std::nearbyint(weight * PackedWeights::kSumUnit) / PackedWeights::kSumUnit;
   if (model.architecture.patterned()) {
     for (float& weight : model.tensors.at(Patterns::kTensor).values)
-      weight = static_cast<float>(rounded<int16_t>(weight * PackedPatterns::kUnit)) /
-               PackedPatterns::kUnit;
+      weight = static_cast<float>(rounded<int16_t>(weight * PackedWeights::kPatternUnit)) /
+               PackedWeights::kPatternUnit;
   }
   std::vector<int8_t> bytes(width);
   for (size_t unit = 0; unit < hidden; ++unit) {

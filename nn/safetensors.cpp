@@ -1,12 +1,12 @@
 #include "nn/safetensors.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <fstream>
+#include <list>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-#include <list>
 #include "io/error.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <memory>
 #include <vector>
 
-#include <algorithm>
 #include "engine/random.hpp"
 #include "nn/experts.hpp"
 #include "selfplay/samples.hpp"
