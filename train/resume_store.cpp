@@ -36,11 +36,11 @@ constexpr std::string_view kStatePrefix = "state-";
 constexpr std::string_view kStateSuffix = ".safetensors";
 constexpr std::string_view kShardPrefix = "replay-";
 
-std::string encode_state(const RunState& state) {
+std::string encode_state(RunState state) {
   TensorFile file{{{"progress", nlohmann::json(state).dump()}}, {}};
   file.metadata["earlier_positions"] = std::to_string(state.earlier_positions);
   for (const auto& [prefix, group] : groups_of(state)) {
-    for (const auto& [name, tensor] : *group) file.tensors[prefix + name] = tensor;
+    for (auto& [name, tensor] : *group) file.tensors[prefix + name] = std::move(tensor);
   }
   return encode_safetensors(file, kStateFormat);
 }
@@ -160,7 +160,7 @@ void ResumeStore::save(RunState state, const ReplayWindow& window) {
   state.first_round = window.first_round();
   state.shards = shards_;
   write_file(folder_ / fmt::format("{}{:08}{}", kStatePrefix, next_serial_, kStateSuffix),
-             encode_state(state));
+             encode_state(std::move(state)));
   delete_unneeded();
   serial_ = next_serial_++;
   saved_shards_ = shards_;

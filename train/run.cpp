@@ -209,12 +209,13 @@ void Run::save() {
 }
 
 void Run::begin_saving() {
-  writer_.post([this, state = state_, window = window_] { store(state, window); });
+  writer_.post(
+      [this, state = state_, window = window_]() mutable { store(std::move(state), window); });
   saved_at_ = totals().seconds;
   unwritten_bytes_ = 0;
 }
 
-void Run::store(const RunState& state, const ReplayWindow& window) {
+void Run::store(RunState state, const ReplayWindow& window) {
   if (state.learner.weights != sound_weights_) {
     // Ruined weights agree with their own games, so they are judged by earlier ones if those still
     // make up much of what they learn from.
@@ -231,8 +232,10 @@ void Run::store(const RunState& state, const ReplayWindow& window) {
     sound_weights_ = state.learner.weights;
   }
   sound_round_ = window.end_round();
-  store_.save(state, window);
-  publisher_.publish(model_of(state.learner.weights, state.totals));
+  // The state is moved all the way to the disk, since each copy of it would add to the run's peak.
+  const Totals trained = state.totals;
+  store_.save(std::move(state), window);
+  publisher_.publish(model_of(sound_weights_, trained));
 }
 
 Model Run::model_of(const Tensors& weights, const Totals& trained) const {

@@ -68,7 +68,7 @@ class Run {
   void keep_teacher(const GameInfo& game);
   void go_back_to_sound_weights();
   void begin_saving();
-  void store(const RunState& state, const ReplayWindow& window);
+  void store(RunState state, const ReplayWindow& window);
   Model model_of(const Tensors& weights, const Totals& trained = {}) const;
   EvaluatorSource network_of(const Tensors& weights) const;
   SoundnessTest soundness_test(const ReplayWindow& window) const;
