@@ -113,12 +113,12 @@ TEST(Network, NativeAndLibTorchAgreeOnTrainedModelsForEveryVectorTarget) {
 }
 
 TEST(Network, RoundingAModelAsItIsPlayedChangesNoNativeAnswer) {
-  const Model model = load_model(SOURCE_DIR "/models/reference/kalah.safetensors");
+  const Model model = load_model(SOURCE_DIR "/tests/formats/v1/run/model.safetensors");
   const Model rounded = rounded_as_played(model);
   for (const char* layer : {"input.weight", "hidden.weight"})
     EXPECT_FALSE(rounded.values(layer) == model.values(layer)) << layer;
   EXPECT_TRUE(rounded_as_played(rounded).tensors == rounded.tensors);
-  std::vector<Query> before = random_queries(*make_rules("kalah"), 200);
+  std::vector<Query> before = random_queries(*rules_of(model), 200);
   std::vector<Query> after = before;
   native_network(model)()->evaluate(before);
   native_network(rounded)()->evaluate(after);
