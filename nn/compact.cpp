@@ -25,8 +25,8 @@ constexpr std::array kWideLayers{WideLayer{"input.weight", false, PackedWeights:
                                  WideLayer{"hidden.weight", false},
                                  WideLayer{"policy.weight", true}};
 
-/// Makes whole numbers of the weights, and returns each output's scale.
-FloatTensor take_scales(FloatTensor& matrix, const WideLayer& layer) {
+/// Makes the weights whole numbers from -most to most, and returns each output's scale.
+FloatTensor take_scales(FloatTensor& matrix, const WideLayer& layer, float most) {
   const auto columns = static_cast<size_t>(matrix.shape[1]);
   const auto output = [&](size_t at) {
     return layer.outputs_are_rows ? at / columns : at % columns;
@@ -36,7 +36,7 @@ FloatTensor take_scales(FloatTensor& matrix, const WideLayer& layer) {
   scales.values.assign(scales.shape[0] * scales.shape[1], 1e-12F);
   for (size_t at = 0; at < matrix.values.size(); ++at) {
     float& scale = scales.values[output(at)];
-    scale = std::max(scale, std::abs(matrix.values[at]) / INT8_MAX);
+    scale = std::max(scale, std::abs(matrix.values[at]) / most);
   }
   if (layer.unit > 0) {
     for (float& scale : scales.values) scale = std::ceil(scale * layer.unit) / layer.unit;
@@ -48,14 +48,15 @@ FloatTensor take_scales(FloatTensor& matrix, const WideLayer& layer) {
 
 }  // namespace
 
-std::string encode_compact_model(Model model) {
+std::string encode_compact_model(Model model, int bits) {
   if (model.architecture.residual()) throw UsageError("a residual network has no compact form");
   const Phases phases(model.tensors);
+  const auto most = static_cast<float>((1 << (bits - 1)) - 1);
   for (int expert = 0; expert < phases.experts(); ++expert) {
     for (const WideLayer& layer : kWideLayers) {
       const std::string name = phases.prefix(expert) + layer.name;
       if (const auto found = model.tensors.find(name); found != model.tensors.end())
-        model.tensors[name + kScaleSuffix] = take_scales(found->second, layer);
+        model.tensors[name + kScaleSuffix] = take_scales(found->second, layer, most);
     }
   }
   return encode_model(model);

@@ -55,6 +55,7 @@ Exported export_file(const ExportRequest& request, const Notices& notices) {
     throw UsageError("--out must not be a file that is read");
   if (request.compact && (request.samples || format != ".safetensors"))
     throw UsageError("--compact is for a model in .safetensors");
+  if (request.bits && !request.compact) throw UsageError("--bits needs --compact");
   Exported exported;
   std::string bytes;
   if (request.samples || format == ".npz") {
@@ -64,7 +65,7 @@ Exported export_file(const ExportRequest& request, const Notices& notices) {
   } else {
     const Model model = model_named(request.source, choose_rules(request.game)->info(), notices);
     bytes = format == ".onnx" ? encode_onnx(model)
-            : request.compact ? encode_compact_model(model)
+            : request.compact ? encode_compact_model(model, request.bits.value_or(8))
                               : encode_model(model);
   }
   PendingFile file(out);

@@ -15,7 +15,8 @@ struct ExportRequest {
   std::optional<int64_t> positions{};  ///< Only so many of the newest; by default a million.
   std::string predict{};               ///< A model whose outputs are added to the samples.
   bool overwrite = false;
-  bool compact = false;  ///< A model in bytes.
+  bool compact = false;       ///< A model in bytes.
+  std::optional<int> bits{};  ///< How many of each of those bytes are used, if not all.
 };
 
 struct Exported {

@@ -116,6 +116,8 @@ TEST_F(CommandLine, BadInputGetsOneLineAndTheRightStatus) {
       {"match random shipped,search=alphabeta --game chinese-checkers --players 3", 2,
        "search=mcts"},
       {"hub baseline --game kalah", 2, "does not apply"},
+      {"export shipped --bits 7 --out m.safetensors", 2, "--bits needs --compact"},
+      {"export shipped --compact --bits 9 --out m.safetensors", 2, "--bits"},
       {"export shipped --compact --out m.onnx", 2, "--compact is for a model in .safetensors"},
       {"eval .", 1, "not a run folder"}};
   for (const auto& [arguments, status, cause] : cases) {
