@@ -1,5 +1,7 @@
 #include "nn/compact.hpp"
 
+#include <set>
+
 #include "nn/native.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -9,7 +11,7 @@ namespace {
 Model sample(const std::string& name) { return load_model(SOURCE_DIR "/" + name + ".safetensors"); }
 
 TEST(CompactModel, IsUnderAThirdOfTheSizeAndAnswersAlmostAlike) {
-  for (const char* name : {"models/reference/checkers", "models/international"}) {
+  for (const char* name : {"models/reference/checkers", "models/reference/international"}) {
     const Model model = sample(name);
     const std::string bytes = encode_compact_model(model);
     EXPECT_LT(3 * bytes.size(), encode_model(model).size());
@@ -34,6 +36,20 @@ TEST(CompactModel, IsReadAsAPlainOneWithAllItsExperts) {
         std::abs(std::ranges::max(tensor.values, {}, [](float x) { return x * x; }));
     EXPECT_THAT(read.values(name),
                 testing::Pointwise(testing::FloatNear(largest / 254 + 1.0F / 1020), tensor.values));
+  }
+}
+
+TEST(CompactModel, FewerBitsLeaveFewerValues) {
+  const Model model = sample("models/reference/checkers");
+  const std::vector<float>& exact = model.values("policy.weight");
+  const std::vector<float> read =
+      decode_model(encode_compact_model(model, 4)).values("policy.weight");
+  const auto width = static_cast<size_t>(model.architecture.width);
+  for (size_t row = 0; row < read.size(); row += width) {
+    const std::set<float> values(&read[row], &read[row] + width);
+    EXPECT_LE(values.size(), 15);
+    const float step = std::max(-*values.begin(), *values.rbegin()) / 7;
+    for (size_t at = row; at < row + width; ++at) ASSERT_NEAR(read[at], exact[at], 0.501 * step);
   }
 }
 
