@@ -13,7 +13,8 @@ TEST(Levels, OnlyFullStrengthPlaysTheNewestShippedModel) {
   };
   const std::string path = SOURCE_DIR "/models/kalah.safetensors";
   const std::string newest = load_model(path).fingerprint();
-  const std::string first = "66a93bb9";  // as release 0.1.0 shipped it
+  const std::string first =
+      load_model(SOURCE_DIR "/models/reference/kalah.safetensors").fingerprint();
   ASSERT_NE(newest, first);
   for (const Level& level : levels()) {
     EXPECT_EQ(plays(level, "shipped"), level.id == "full" ? newest : first) << level.id;
