@@ -4,18 +4,12 @@ project(kingmaker VERSION 0.3.0 LANGUAGES CXX
 
 option(KINGMAKER_TRAINER "Build the trainer and the kingmaker program, which need LibTorch"
        ${PROJECT_IS_TOP_LEVEL})
-option(KINGMAKER_PORTABLE "Build only the core, with no processes, shared objects or TBB" OFF)
 option(KINGMAKER_UNITY "Compile many files as one, which shortens the first build" ON)
 option(KINGMAKER_MPI "Train on several machines, if MPI is installed" ON)
 option(KINGMAKER_PYTHON "Build the Python module, which needs pybind11" OFF)
 option(KINGMAKER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KINGMAKER_INSTALL "Have rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(KINGMAKER_FUZZERS "Build the fuzzer, which needs Clang" OFF)
-if(KINGMAKER_PORTABLE)
-  foreach(part IN ITEMS TRAINER TESTS INSTALL)
-    set(KINGMAKER_${part} OFF)
-  endforeach()
-endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -42,13 +36,9 @@ set(KINGMAKER_MODULES ${CMAKE_INSTALL_LIBDIR}/kingmaker/${PROJECT_VERSION})
 configure_file(io/version.hpp.in include/io/version.hpp @ONLY)
 
 # Each folder may use only those before it. cmake/floor-plan checks that their includes do.
-foreach(folder IN ITEMS io stats engine nn storage selfplay records players)
+foreach(folder IN ITEMS io stats engine nn storage selfplay records players arena)
   add_subdirectory(${folder})
 endforeach()
-if(KINGMAKER_PORTABLE)
-  return()
-endif()
-add_subdirectory(arena)
 if(KINGMAKER_TRAINER)
   foreach(folder IN ITEMS interchange train web app)
     add_subdirectory(${folder})

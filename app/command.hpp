@@ -99,6 +99,7 @@ Command perft_command();
 Command play_command();
 Command selfplay_command();
 Command serve_command();
+Command site_command();
 Command solve_command();
 Command tablebase_command();
 Command tournament_command();

@@ -28,7 +28,7 @@ Value calibrated(const Value& quick) {
 }  // namespace
 
 Outcome BestPlay::outcome() const {
-  const auto* best = std::ranges::max_element(chances.win);
+  const auto best = std::ranges::max_element(chances.win);
   return *best > chances.draw ? Outcome::win_for(static_cast<int>(best - chances.win.begin()))
                               : Outcome::draw();
 }

@@ -1,7 +1,5 @@
 #include "arena/openings.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <unordered_set>
@@ -31,22 +29,24 @@ std::vector<Opening> sample_openings(const Rules& rules, int plies, size_t most)
   return found;
 }
 
+std::unique_ptr<Player> new_judge(const Rules& rules) {
+  auto judge = rules.baseline({.hash_megabytes = 1});
+  judge->new_game(0);
+  return judge;
+}
+
 std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& candidates,
                               size_t most) {
   const GameInfo& game = rules.info();
-  tbb::enumerable_thread_specific<std::unique_ptr<Player>> judges(
-      [&] { return rules.baseline({.hash_megabytes = 1}); });
   std::vector<Opening> kept;
   for (std::span rest(candidates); !rest.empty() && kept.size() < most;) {
     const std::span block = rest.first(std::min(most - kept.size(), rest.size()));
     rest = rest.subspan(block.size());
     std::vector<int> scores(block.size());
     parallel_for(block.size(), [&](size_t index) {
-      Player& judge = *judges.local();
-      judge.new_game(0);
-      scores[index] = judge
-                          .think(*block[index].board(rules),
-                                 {.depth = game.ladder.balance_depth, .analyse = true})
+      scores[index] = new_judge(rules)
+                          ->think(*block[index].board(rules),
+                                  {.depth = game.ladder.balance_depth, .analyse = true})
                           .score;
     });
     for (size_t index = 0; index < block.size(); ++index) {
@@ -100,7 +100,6 @@ std::unique_ptr<Board> random_walk(const Rules& rules, uint64_t seed) {
 int tilt_of(const Board& board, Player& judge) {
   const GameInfo& game = board.info();
   int tilt = 0;
-  judge.new_game(0);
   for (const int depth : {(game.ladder.balance_depth + 2) / 3, game.ladder.balance_depth}) {
     tilt = std::abs(judge.think(board, {.depth = depth, .analyse = true}).score);
     if (tilt > game.ladder.balance_margin) return -1;
@@ -113,8 +112,6 @@ int tilt_of(const Board& board, Player& judge) {
 std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::atomic<bool>* stop) {
   constexpr size_t kBlock = 128;
   constexpr int kPatience = 3000;
-  tbb::enumerable_thread_specific<std::unique_ptr<Player>> judges(
-      [&] { return rules.baseline({.hash_megabytes = 1}); });
   std::unordered_set<uint64_t> seen;
   std::vector<Opening> found;
   uint64_t walks = 0;
@@ -127,7 +124,7 @@ std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::at
         block.push_back({{"", board->history()}});
     }
     parallel_for(block.size(), [&](size_t index) {
-      block[index].tilt = tilt_of(*block[index].opening.board(rules), *judges.local());
+      block[index].tilt = tilt_of(*block[index].opening.board(rules), *new_judge(rules));
     });
     // The more unbalanced half of those that are undecided, whatever the scale of the game's
     // scores.

@@ -49,6 +49,8 @@ endif()
 install(TARGETS kingmaker)
 get_property(modules GLOBAL PROPERTY kingmaker_modules)
 install(TARGETS ${modules} LIBRARY DESTINATION ${KINGMAKER_MODULES} COMPONENT train)
+# `./run build site` makes it.
+install(FILES ${PROJECT_BINARY_DIR}/modules/site.engine DESTINATION ${KINGMAKER_MODULES} COMPONENT site OPTIONAL)
 
 function(kingmaker_install_completion shell folder name)
   set(script ${PROJECT_BINARY_DIR}/completion.${shell})
@@ -78,6 +80,10 @@ set(CPACK_DEBIAN_TRAIN_DESCRIPTION "Adds training by self-play and residual netw
 # LibTorch would make do with the reference BLAS, and train many times slower.
 set(CPACK_DEBIAN_TRAIN_PACKAGE_DEPENDS "${same_version}, libopenblas0-openmp")
 set(CPACK_DEBIAN_TRAIN_PACKAGE_SUGGESTS openmpi-bin)
+
+set(CPACK_DEBIAN_PLAY_PACKAGE_RECOMMENDS kingmaker-site)
+set(CPACK_DEBIAN_SITE_DESCRIPTION "Adds the engine for files that play in a browser with no server.")
+set(CPACK_DEBIAN_SITE_PACKAGE_DEPENDS "${same_version}")
 
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers and libraries, for plugins and programs of your own.")
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "${same_version}, libfmt-dev, libhwy-dev, libicu-dev, libtbb-dev, zlib1g-dev")

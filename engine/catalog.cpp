@@ -14,6 +14,7 @@ namespace {
 struct Entry {
   std::string name;
   MakeRules make;
+  Path plugin{};
 };
 
 std::mutex mutex;
@@ -64,14 +65,24 @@ std::string load_plugin(const Path& path) {
     throw Error("{} was built for another version of Kingmaker, {}, and this is {}: build it again",
                 path.string(), excerpt(entry->version), KINGMAKER_VERSION);
   }
-  const GameInfo game = entry->make({})->info();
+  return add_game(entry->make, path);
+}
+
+std::string add_game(MakeRules make, const Path& plugin) {
+  const GameInfo game = make({})->info();
   require_plain_label(game);
   const MakeRules earlier = maker_of(game.name);
-  if (earlier != nullptr && earlier != entry->make)
-    throw Error("{}: there is already a game called {}", path.string(), game.name);
+  if (earlier != nullptr && earlier != make)
+    throw Error("{}: there is already a game called {}", plugin.string(), game.name);
   const std::scoped_lock lock(mutex);
-  if (earlier == nullptr) entries().push_back({game.name, entry->make});
+  if (earlier == nullptr) entries().push_back({game.name, make, plugin});
   return game.name;
+}
+
+Path plugin_of(std::string_view game) {
+  const std::scoped_lock lock(mutex);
+  const auto found = std::ranges::find(entries(), game, &Entry::name);
+  return found == entries().end() ? Path() : found->plugin;
 }
 
 SharedRules make_rules(std::string_view game, const RuleOptions& options) {

@@ -23,6 +23,11 @@ SharedRules make_rules(std::string_view game, const RuleOptions& options = {});
 
 using MakeRules = SharedRules (*)(const RuleOptions&);
 
+/// Like load_plugin(), for one that is in memory already.
+std::string add_game(MakeRules make, const Path& plugin);
+/// Empty for a game that is built in.
+Path plugin_of(std::string_view game);
+
 /// Tells builds of one version apart, if what they pass to a plugin differs in size.
 constexpr size_t kPluginLayout =
     (((sizeof(GameInfo) * 31 + sizeof(Limits)) * 31 + sizeof(Thought)) * 31 + sizeof(Query)) * 31 +

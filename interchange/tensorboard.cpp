@@ -10,6 +10,7 @@
 #include <boost/crc.hpp>
 
 #include "interchange/little_endian.hpp"
+#include "io/compression.hpp"
 #include "io/error.hpp"
 
 namespace kingmaker {

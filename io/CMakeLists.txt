@@ -1,10 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-set(host_libraries TBB::tbb ${CMAKE_DL_LIBS})
-if(KINGMAKER_PORTABLE)
-  list(REMOVE_ITEM sources host.cpp process.cpp)
-  list(APPEND sources portable/host.cpp)
-  unset(host_libraries)
-endif()
-kingmaker_library(io ${sources})
+kingmaker_library(io *.cpp)
 target_link_libraries(kingmaker_io PUBLIC fmt::fmt Threads::Threads
-                      PRIVATE ZLIB::ZLIB ICU::uc ICU::i18n ${host_libraries})
+                      PRIVATE ZLIB::ZLIB ICU::uc ICU::i18n TBB::tbb ${CMAKE_DL_LIBS})

@@ -4,7 +4,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -66,7 +65,7 @@ PendingFile::PendingFile(Path path) : path_(std::move(path)) {
   // Only root may give a file away, and not every file system has modes.
   std::ignore = ::fchown(file_.number(), -1, old.st_gid);
   std::ignore = ::fchown(file_.number(), old.st_uid, -1);
-  ::fchmod(file_.number(), old.st_mode & ALLPERMS);
+  ::fchmod(file_.number(), old.st_mode & 07777);
 }
 
 PendingFile::~PendingFile() {
@@ -226,12 +225,6 @@ void make_folder(const Path& path) {
 bool same_file(const Path& one, const Path& other) {
   std::error_code missing;
   return std::filesystem::equivalent(one, other, missing);
-}
-
-uint32_t checksum(std::string_view bytes, uint32_t so_far) {
-  if (bytes.empty()) return so_far;
-  return static_cast<uint32_t>(
-      ::crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 void require_format_version(std::string_view what, int64_t found, int64_t newest) {

@@ -94,9 +94,6 @@ void make_folder(const Path& path);
 /// False if either is missing.
 bool same_file(const Path& one, const Path& other);
 
-/// CRC-32 as zlib computes it, continuing from `so_far`.
-uint32_t checksum(std::string_view bytes, uint32_t so_far = 0);
-
 /// Throws unless this release can read version `found` of a stored format.
 void require_format_version(std::string_view what, int64_t found, int64_t newest);
 

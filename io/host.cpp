@@ -83,17 +83,21 @@ void* load_symbol(const Path& path, const char* symbol, bool global) {
   return ::dlsym(library, symbol);
 }
 
-void* Module::load() const {
+Path module_file(const std::string& name) {
   const char* chosen = std::getenv("KINGMAKER_MODULES");
   const Path program = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   for (const Path& folder : {Path(chosen != nullptr ? chosen : program / "modules"),
                              program / ".." / KINGMAKER_MODULES}) {
-    const Path path = folder / fmt::format("{}.so", name);
-    if (!std::filesystem::exists(path)) continue;
-    if (void* found = load_symbol(path, symbol, global)) return found;
-    throw Error("{} is no part of this Kingmaker", path.string());
+    if (std::filesystem::exists(folder / name)) return folder / name;
   }
-  throw Error("{}", if_missing);
+  return {};
+}
+
+void* Module::load() const {
+  const Path path = module_file(fmt::format("{}.so", name));
+  if (path.empty()) throw Error("{}", if_missing);
+  if (void* found = load_symbol(path, symbol, global)) return found;
+  throw Error("{} is no part of this Kingmaker", path.string());
 }
 
 }  // namespace kingmaker

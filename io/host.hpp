@@ -1,5 +1,5 @@
 // All that the core needs of the machine, beyond files and the standard library's threads. host.cpp
-// and process.cpp give it on Linux, and portable/host.cpp where there are no processes, shared
+// and process.cpp give it on Linux, and browser/host.cpp where there are no processes, shared
 // objects or TBB.
 #pragma once
 
@@ -46,6 +46,10 @@ inline void require_memory(double bytes, std::string_view advice) {
 /// Throws if it cannot be loaded. With `global`, objects that it loads in turn can see its symbols.
 void* load_symbol(const Path& path, const char* symbol, bool global = false);
 
+/// A file that comes with the program. It lies in $KINGMAKER_MODULES, beside the program in a
+/// build, or under its prefix. Empty if it is in none of them.
+Path module_file(const std::string& name);
+
 /// A part of Kingmaker that needs a large library, and is loaded only for work that needs it.
 struct Module {
   const char* name;
@@ -53,7 +57,6 @@ struct Module {
   const char* if_missing;  ///< The error.
   bool global = false;
 
-  /// It lies in $KINGMAKER_MODULES, beside the program in a build, or under its prefix.
   void* load() const;
 
   /// `linked` is the same symbol as a weak reference, which is set in a program that links the

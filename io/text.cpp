@@ -7,22 +7,13 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 #include "io/error.hpp"
 
 namespace kingmaker {
 namespace {
-
-template <class Number>
-std::optional<Number> to_number(std::string_view text) {
-  text = trim(text);
-  Number number{};
-  const char* last = text.data() + text.size();
-  const auto [end, problem] = std::from_chars(text.data(), last, number);
-  if (problem != std::errc() || end != last) return std::nullopt;
-  return number;
-}
 
 std::optional<double> unit_seconds(std::string_view unit) {
   if (unit == "ms") return 0.001;
@@ -129,11 +120,23 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   return best == candidates.end() ? "" : *best;
 }
 
-std::optional<int64_t> to_integer(std::string_view text) { return to_number<int64_t>(text); }
+std::optional<int64_t> to_integer(std::string_view text) {
+  text = trim(text);
+  int64_t number = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, problem] = std::from_chars(text.data(), last, number);
+  if (problem != std::errc() || end != last) return std::nullopt;
+  return number;
+}
 
+/// Not by from_chars, which Emscripten has only for integers.
 std::optional<double> to_real(std::string_view text) {
-  const auto number = to_number<double>(text);
-  return number && std::isfinite(*number) ? number : std::nullopt;
+  std::istringstream stream{std::string(trim(text))};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  if (stream.peek() == '+' || !(stream >> number) || !stream.eof() || !std::isfinite(number))
+    return std::nullopt;
+  return number;
 }
 
 int64_t integer_between(std::string_view what, std::string_view text, int64_t low, int64_t high) {

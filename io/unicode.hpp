@@ -1,4 +1,4 @@
-// Text as people save and type it, by ICU.
+// Text as people save and type it.
 #pragma once
 
 #include <memory>
@@ -8,14 +8,16 @@
 
 namespace kingmaker {
 
-// Bytes to text and back, by ICU.
+class Converter;
+
+// Bytes to text and back.
 
 /// Turns a stream into UTF-8 a block at a time, and changes nothing else: line ends and a byte
 /// order mark stay, so that encoded() gives the same bytes back.
 class Decoder {
  public:
-  /// With no `encoding`, ICU detects one, and decode() throws if it cannot. Throws UsageError for a
-  /// name that ICU does not know.
+  /// With no `encoding`, one is detected, and decode() throws if none can be. Throws UsageError
+  /// for an unknown name.
   explicit Decoder(const std::string& encoding = "");
 
   /// Appends to `text` all that is complete; with `last`, everything.
@@ -29,8 +31,6 @@ class Decoder {
   void require_whole(std::string_view text) const;
 
  private:
-  struct Converter;
-
   std::string encoding_;
   std::shared_ptr<Converter> converter_;
   std::string undecided_;

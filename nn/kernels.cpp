@@ -1,7 +1,9 @@
 // Highway compiles this file once for each instruction set.
 #include "nn/kernels.hpp"
 
+#ifdef __aarch64__
 #include <sys/auxv.h>
+#endif
 
 #include <algorithm>
 #include <cstring>
@@ -48,6 +50,13 @@ HWY_INLINE hn::Vec<Ints> add_dot4(hn::Vec<Ints> sum, hn::Vec<Ints> activations,
 #elif HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
   const __m256i pairs = _mm256_maddubs_epi16(activations.raw, weights.raw);
   return {_mm256_add_epi32(sum.raw, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))};
+#elif HWY_ARCH_WASM
+  // It multiplies only pairs of 16 bits, so the even bytes and the odd ones go in turn.
+  const v128_t even = wasm_i32x4_dot_i16x8(wasm_v128_and(activations.raw, wasm_i16x8_splat(0xff)),
+                                           wasm_i16x8_shr(wasm_i16x8_shl(weights.raw, 8), 8));
+  const v128_t odd =
+      wasm_i32x4_dot_i16x8(wasm_u16x8_shr(activations.raw, 8), wasm_i16x8_shr(weights.raw, 8));
+  return {wasm_i32x4_add(sum.raw, wasm_i32x4_add(even, odd))};
 #else
 #if HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
   if constexpr (kArmDot) {
@@ -286,8 +295,9 @@ HWY_EXPORT(this_kernel);
 std::vector<int64_t> kernel_targets() {
   static const std::vector<int64_t> supported = hwy::SupportedAndGeneratedTargets();
   std::vector<int64_t> targets = supported;
-  if (HWY_ARCH_ARM_A64 && has_arm_dot_product(::getauxval(AT_HWCAP)))
-    targets.insert(targets.begin(), -targets[0]);
+#ifdef __aarch64__
+  if (has_arm_dot_product(::getauxval(AT_HWCAP))) targets.insert(targets.begin(), -targets[0]);
+#endif
   return targets;
 }
 

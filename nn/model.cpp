@@ -5,6 +5,7 @@
 
 #include "engine/catalog.hpp"
 #include "engine/random.hpp"
+#include "io/compression.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "nn/experts.hpp"

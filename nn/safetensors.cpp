@@ -7,6 +7,7 @@
 #include <list>
 #include <nlohmann/json.hpp>
 
+#include "io/compression.hpp"
 #include "io/error.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"

@@ -12,17 +12,8 @@ add_library(standalone OBJECT fuzz/fuzzer.cpp ../examples/pick_move/pick_move.cp
 kingmaker_configure(standalone)
 target_link_libraries(standalone PRIVATE kingmaker::nn)
 
-# Every object of the core, on the portable host. It names the archives so as not to inherit TBB.
-add_executable(portable_core portable/core_test.cpp ../io/portable/host.cpp)
-kingmaker_configure(portable_core)
-kingmaker_optimise_lightly(portable_core)
-target_include_directories(portable_core PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
 set(core engine nn storage selfplay records players)
 list(TRANSFORM core REPLACE ".+" "$<TARGET_FILE:kingmaker_\\0>")
-target_link_libraries(portable_core PRIVATE -Wl,--whole-archive ${core} -Wl,--no-whole-archive
-                      $<TARGET_FILE:kingmaker_io> fmt::fmt Threads::Threads ZLIB::ZLIB ICU::uc ICU::i18n hwy::hwy
-                      GTest::gtest_main)
-add_test(NAME Portable.TheCoreWorksWithoutTheHostAndIcusData COMMAND portable_core)
 add_test(NAME Portable.TheCoreCallsNoProcessLoaderOrMapping
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/portable/symbols_test.sh ${core} $<TARGET_FILE:kingmaker_io>)
 

@@ -1,4 +1,4 @@
-kingmaker_library(web *.cpp)
+kingmaker_library(web *.cpp api/*.cpp)
 kingmaker_front_end(kingmaker_web)
 target_link_libraries(kingmaker_web PUBLIC kingmaker::training nlohmann_json::nlohmann_json
                       PRIVATE BoostHeaders Uriparser::Uriparser)

@@ -58,13 +58,6 @@ std::map<std::string, std::string> parse_query(std::string_view text) {
   return query;
 }
 
-Status status_of(const std::exception& error) {
-  if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status();
-  if (dynamic_cast<const TooLarge*>(&error) != nullptr) return kTooLarge;
-  if (dynamic_cast<const UsageError*>(&error) != nullptr) return kMalformed;
-  return dynamic_cast<const Error*>(&error) != nullptr ? kAgainstRules : kBroken;
-}
-
 /// It has a thread of its own, so that slow work holds up nobody else. Its stream belongs to the
 /// listener's thread, where Beast can time it.
 class Connection {

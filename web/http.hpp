@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "web/request.hpp"
+#include "web/api/request.hpp"
 
 namespace kingmaker::web {
 

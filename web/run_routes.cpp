@@ -1,16 +1,15 @@
 #include <chrono>
+#include <set>
 
 #include "arena/rating/kept.hpp"
 #include "arena/reports.hpp"
 #include "engine/catalog.hpp"
 #include "io/json.hpp"
-#include "io/version.hpp"
-#include "players/levels.hpp"
 #include "train/config.hpp"
 #include "train/experiment/experiment.hpp"
 #include "train/metrics.hpp"
 #include "train/resume_store.hpp"
-#include "web/posted_game.hpp"
+#include "web/api/posted_game.hpp"
 #include "web/routes.hpp"
 
 namespace kingmaker::web {
@@ -27,12 +26,6 @@ Settings settings_of(const RunFolder& run) {
 }
 
 SharedRules rules_in(const Settings& settings) { return make_rules(settings.game, settings.rules); }
-
-Json game_json(const GameInfo& game) {
-  Json json = variant_json(game);
-  json["seat_count"] = game.seats();
-  return json;
-}
 
 /// A run that was killed has rows beyond its saved state, which it will not go on from.
 Json metrics_of(const RunFolder& run, const RunStatus& status) {
@@ -67,13 +60,9 @@ Json seconds_since_written(const Path& path) {
   return std::chrono::duration<double>(fs::file_time_type::clock::now() - written).count();
 }
 
-Json source_json(const Source& source) {
+Json run_json(const Source& source) {
   Json entry{{"id", source.id}, {"name", source.name}};
   try {
-    if (!source.is_run()) {
-      entry.update(game_json(rules_of(load_model(source.path))->info()));
-      return entry;
-    }
     const RunFolder run(source.path);
     const Settings settings = settings_of(run);
     entry.update(game_json(rules_in(settings)->info()));
@@ -122,6 +111,29 @@ Json ratings_stamp(const RunFolder& run) {
   return stamp;
 }
 
+/// Each id is "experiment:NAME".
+std::vector<Source> experiments_in(const Library& library) {
+  std::vector<Source> found;
+  std::error_code unreadable;
+  for (const Path& path : library.paths()) {
+    std::set<Path> folders{path};
+    folders.insert(fs::directory_iterator(path, unreadable), {});
+    for (const Path& folder : folders) {
+      if (fs::exists(ExperimentFolder(folder).design(), unreadable) &&
+          fs::is_directory(folder / "trials", unreadable))
+        add_source("experiment:", folder, found);
+    }
+  }
+  return found;
+}
+
+ExperimentFolder experiment_in(const Library& library, const std::string& id) {
+  for (const Source& source : experiments_in(library)) {
+    if (source.id == id) return ExperimentFolder(source.path);
+  }
+  throw Refusal(kUnknown, "there is no experiment '{}'", excerpt(id));
+}
+
 Json recent_game(const RunFolder& run) {
   try {
     return record_json(read_file(run.recent_game(), kMaxJsonBytes), 1);
@@ -132,23 +144,12 @@ Json recent_game(const RunFolder& run) {
 
 }  // namespace
 
-Json catalog(const Library& library) {
-  Json list{{"version", KINGMAKER_VERSION}, {"game", library.first_game()}};
-  for (const std::string& name : game_names()) {
-    const GameInfo game = make_rules(name)->info();
-    list["games"]
-        .emplace_back(game_json(game))
-        .update({{"title", game.menu.title}, {"choices", game.menu.choices}});
+Json catalog_with_runs(const Library& library) {
+  Json list = catalog(library);
+  for (const Source& source : library.sources()) {
+    if (source.is_run()) list["runs"].push_back(run_json(source));
   }
-  for (const Level& level : levels())
-    list["levels"].push_back({{"id", level.id}, {"name", level.name}});
-  list["built_in"] = built_in_players();
-  list["shipped"] = shipped_labels();
-  list["runs"] = list["models"] = Json::array();
-  for (const Source& source : library.sources())
-    list[source.is_run() ? "runs" : "models"].push_back(source_json(source));
-  list["experiments"] = Json::array();
-  for (const Source& source : library.experiments())
+  for (const Source& source : experiments_in(library))
     list["experiments"].push_back({{"id", source.id}, {"name", source.name}});
   return list;
 }
@@ -192,7 +193,7 @@ Json run_ratings(const Library& library, const Request& request) {
 }
 
 Json experiment_progress(const Library& library, const Request& request) {
-  const ExperimentFolder folder = library.experiment(request.parameter("id"));
+  const ExperimentFolder folder = experiment_in(library, request.parameter("id"));
   const bool running = folder.is_worked_on();
   Json json = results_json(report_so_far(folder));
   json.erase("folder");

@@ -3,12 +3,11 @@
 
 #include "io/text.hpp"
 #include "web/routes.hpp"
+#include "web/site_file.hpp"
 #include "web/workload.hpp"
 
 namespace kingmaker::web {
 namespace {
-
-Response json_response(const Json& json) { return {"application/json", json_line(json)}; }
 
 /// While there is nothing to report it sends blank lines, since only a failed write shows that the
 /// client has gone. The job then goes with the response.
@@ -40,8 +39,6 @@ class Server {
   }
 
  private:
-  using Answer = std::function<Response(const Request&)>;
-
   void add_page() {
     constexpr std::string_view kFolder = "web/page";
     const std::map<std::string, std::string> types{{".html", "text/html; charset=utf-8"},
@@ -59,74 +56,45 @@ class Server {
   }
 
   void add_api() {
-    const auto quick = [](const std::function<Json(const Request&)>& route) -> Answer {
-      return [route](auto& request) { return json_response(route(request)); };
-    };
-    const auto heavy = [this](const std::function<Json(const Request&)>& route) -> Answer {
-      return [this, route](auto& request) {
-        const Workload::Slot slot = workload_.admit();
-        return json_response(route(request));
-      };
-    };
-    const auto search = [this](Job (*route)(const Library&, const Request&)) -> Answer {
-      return [this, route](auto& request) {
-        Workload::Slot slot = workload_.admit();
-        return stream_of(
-            std::make_shared<RunningJob>(route(options_.library, request), std::move(slot)));
-      };
-    };
+    using enum Endpoint::Weight;
     const auto of_library = [this](auto route) {
       return std::bind_front(route, std::cref(options_.library));
     };
-    const auto of_files = [this](auto route) { return std::bind_front(route, &collections_); };
-    const auto file = [this](const Request& request) {
-      const Workload::Slot slot = workload_.admit();
-      return Response{"application/octet-stream", collections_.file(request)};
-    };
-    if (!options_.shelves.empty()) {
-      routes_["/api/shelf"] = {"POST", kMaxShelfBytes,
-                               quick(std::bind_front(sync_shelf, options_.shelves))};
+    std::map<std::string, Endpoint> all = endpoints(options_.library);
+    all.insert({{"catalog", {0, kQuick, [this](auto&) { return offer(); }}},
+                {"run", {0, kQuick, of_library(run_progress)}},
+                {"ratings", {0, kHeavy, of_library(run_ratings)}},
+                {"experiment", {0, kQuick, of_library(experiment_progress)}},
+                {"site", {0, kHeavy, of_library(site_of_player)}}});
+    if (!options_.shelves.empty())
+      all["shelf"] = {kMaxShelfBytes, kQuick, std::bind_front(sync_shelf, options_.shelves)};
+    for (const auto& [path, endpoint] : all) {
+      routes_["/api/" + path] = {endpoint.max_bytes == 0 ? "GET" : "POST", endpoint.max_bytes,
+                                 std::bind_front(&Server::respond, this, endpoint)};
     }
-    routes_.insert(
-        {{"/api/catalog", {"GET", 0, quick([this](auto&) { return offer(); })}},
-         {"/api/run", {"GET", 0, quick(of_library(run_progress))}},
-         {"/api/ratings", {"GET", 0, heavy(of_library(run_ratings))}},
-         {"/api/experiment", {"GET", 0, quick(of_library(experiment_progress))}},
-         {"/api/study", {"POST", kMaxPdnBytes, quick(edit_study)}},
-         {"/api/collection", {"POST", kMaxPdnBytes, heavy(of_files(&Collections::open))}},
-         {"/api/collection/entry", {"POST", kMaxJsonBytes, quick(of_files(&Collections::entry))}},
-         {"/api/collection/moves", {"POST", kMaxJsonBytes, quick(of_files(&Collections::survey))}},
-         {"/api/collection/save", {"POST", kMaxPdnBytes, heavy(of_files(&Collections::save))}},
-         {"/api/collection/file", {"POST", kMaxPdnBytes, file}},
-         {"/api/game", {"POST", kMaxJsonBytes, quick(of_library(game_state))}},
-         {"/api/position", {"POST", kMaxJsonBytes, quick(set_up_position)}},
-         {"/api/position/read", {"POST", kMaxJsonBytes, quick(read_position)}},
-         {"/api/opening", {"POST", kMaxJsonBytes, heavy(random_opening)}},
-         {"/api/move", {"POST", kMaxJsonBytes, search(choose_move)}},
-         {"/api/draw", {"POST", kMaxJsonBytes, search(answer_draw_offer)}},
-         {"/api/analyse", {"POST", kMaxJsonBytes, search(analyse_position)}},
-         {"/api/review", {"POST", kMaxJsonBytes, search(review_game)}},
-         {"/api/pdn/list", {"POST", kMaxPdnBytes, heavy(list_pdn)}},
-         {"/api/pdn/read", {"POST", kMaxPdnBytes, heavy(read_pdn)}},
-         {"/api/pdn/write", {"POST", kMaxJsonBytes, quick(write_pdn)}}});
+  }
+
+  Response respond(const Endpoint& endpoint, const Request& request) {
+    Workload::Slot slot = endpoint.weight == Endpoint::kHeavy ? workload_.admit() : nullptr;
+    Answer answer = endpoint.answer(request);
+    if (auto* job = std::get_if<Job>(&answer))
+      return stream_of(std::make_shared<RunningJob>(std::move(*job), std::move(slot)));
+    if (auto* file = std::get_if<Download>(&answer))
+      return {"application/octet-stream", std::move(file->bytes)};
+    return {"application/json", json_line(std::get<Json>(answer))};
   }
 
   Json offer() const {
-    Json json = catalog(options_.library);
+    Json json = catalog_with_runs(options_.library);
     json.update({{"opponent", options_.opponent},
                  {"keeps_shelves", !options_.shelves.empty()},
-                 {"searching", workload_.running()},
-                 {"limits",
-                  {{"json_bytes", kMaxJsonBytes},
-                   {"pdn_bytes", kMaxPdnBytes},
-                   {"seconds", kMaxThinkSeconds},
-                   {"searches", workload_.limit()}}}});
+                 {"searching", workload_.running()}});
+    json["limits"]["searches"] = workload_.limit();
     return json;
   }
 
   const ServerOptions& options_;
   Workload workload_;
-  Collections collections_;
   std::map<std::string, Route> routes_;
 };
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "io/files.hpp"
+#include "web/api/library.hpp"
 #include "web/http.hpp"
-#include "web/library.hpp"
 
 namespace kingmaker::web {
 

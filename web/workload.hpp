@@ -9,7 +9,7 @@
 #include <string>
 #include <thread>
 
-#include "web/request.hpp"
+#include "web/api/request.hpp"
 
 namespace kingmaker::web {
 

@@ -9,6 +9,7 @@
 
 #include "arena/openings.hpp"
 #include "engine/random.hpp"
+#include "io/compression.hpp"
 #include "io/text.hpp"
 #include "io/threads.hpp"
 

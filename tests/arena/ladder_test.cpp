@@ -2,6 +2,7 @@
 // changes, ratings no longer compare with earlier ones: undo the change or raise kLadderVersion.
 #include "arena/rating/ladder.hpp"
 
+#include "io/compression.hpp"
 #include "players/models.hpp"
 #include "tests/support/fixtures.hpp"
 

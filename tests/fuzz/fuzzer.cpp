@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "io/compression.hpp"
 #include "io/files.hpp"
 #include "tests/fuzz/parsers.hpp"
 

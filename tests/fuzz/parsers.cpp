@@ -17,7 +17,7 @@
 #include "train/config.hpp"
 #include "train/experiment/design.hpp"
 #include "train/sample_folder.hpp"
-#include "web/posted_game.hpp"
+#include "web/api/posted_game.hpp"
 
 namespace kingmaker {
 namespace {

@@ -17,6 +17,10 @@ dpkg-deb --extract "$deb" .
 printf '11-15\nquit\n' | usr/bin/kingmaker play shipped,nodes=100 | grep 'White plays'
 { usr/bin/kingmaker train 2>&1 || true; } | grep kingmaker-train
 
+{ usr/bin/kingmaker site --out all.html 2>&1 || true; } | grep kingmaker-site
+dpkg-deb --extract "$debs"/kingmaker-site_*.deb .
+usr/bin/kingmaker site --out all.html
+
 deb=$(ls "$debs"/kingmaker-train_*.deb)
 for library in libtorch libopenblas; do dpkg-deb --field "$deb" Depends | grep -o $library; done
 dpkg-deb --extract "$deb" .

@@ -1,6 +1,7 @@
 // These figures are those of each game's first release. Ratings and published matches rest on them,
 // so a change to a search has to leave them as they are.
 #include "arena/openings.hpp"
+#include "io/compression.hpp"
 #include "players/entrant.hpp"
 #include "tests/support/fixtures.hpp"
 

@@ -3,12 +3,23 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { chromium, firefox } from 'playwright-core';
 import { eventually, startServer } from './server.js';
 
 export const server = await startServer(...['reversi', 'pile', 'morris'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
   '--game', 'checkers');
-const { CHROMIUM, FIREFOX } = process.env;
+const { CHROMIUM, FIREFOX, KINGMAKER_ON_FILE } = process.env;
+
+/** Runs `kingmaker site`, and gives the place of the file. */
+export function siteOf(name, ...words) {
+  const { status, stderr } = server.run('site', '--out', name, ...words);
+  assert.equal(status, 0, stderr);
+  return { url: pathToFileURL(join(server.folder, name)).href };
+}
+
+/** Where the page is, unless a test names a place. */
+const home = KINGMAKER_ON_FILE ? siteOf('all.html') : server;
 const browsers = {};
 const downloadsPath = mkdtempSync(join(server.folder, 'downloads'));
 after(() => Promise.all([...Object.values(browsers).map((browser) => browser.close()), server.stop()]));
@@ -37,7 +48,7 @@ export class Tab {
     this.dialog = page.getByRole('dialog');
   }
 
-  static async open(context, view = '', { url } = server) {
+  static async open(context, view = '', { url } = home) {
     const tab = new Tab(await context.newPage());
     await tab.page.goto(`${url}#${view}`);
     return tab;
@@ -128,7 +139,7 @@ export class Tab {
       await this.press(button);
       return eventually(() => {
         const [name, ...partial] = readdirSync(downloadsPath);
-        return name?.endsWith('.pdn') && partial.length === 0 && readFileSync(join(downloadsPath, name));
+        return /\.(pdn|html)$/.test(name) && partial.length === 0 && readFileSync(join(downloadsPath, name));
       });
     }
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
@@ -136,17 +147,19 @@ export class Tab {
   }
 }
 
+const isAt = (place, url) => (place === server ? url.includes(server.url.slice(0, -1)) : url.split('#')[0] === place.url || /^(blob|data):/.test(url));
+
 /** A test on a fresh tab. It fails if the page logs an error, shows one, or asks another server. */
-export function pageTest(name, act, { view, allowed = /$^/, reducedMotion = 'reduce', ...options } = {}) {
+export function pageTest(name, act, { view, place = home, allowed = /$^/, reducedMotion = 'reduce', ...options } = {}) {
   test(name, async () => {
     const context = await (await browserFor(reducedMotion)).newContext({ reducedMotion, viewport: { width: 1280, height: 800 }, ...options });
     const errors = [];
     context.setDefaultTimeout(60_000);
     context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     context.on('weberror', (error) => errors.push(`${error.error()}`));
-    context.on('request', (request) => request.url().includes(server.url.slice(0, -1)) || errors.push(request.url()));
+    context.on('request', (request) => isAt(place, request.url()) || errors.push(request.url()));
     try {
-      const tab = await Tab.open(context, view);
+      const tab = await Tab.open(context, view, place);
       await act(tab, context);
       errors.push(...await tab.page.locator('.notice span').allTextContents());
     } finally {

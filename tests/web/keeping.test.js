@@ -225,7 +225,7 @@ pageTest('what version 1 of the page kept opens whole', async (tab, context) => 
   await tab.ready();
   await tab.page.evaluate(async ([items, name, held, numbers]) => {
     Object.assign(localStorage, items);
-    await (await import('./analyse/file_store.js')).keepFile(name, { ...held, bytes: new Uint8Array(numbers).buffer });
+    await (await import('./file_store.js')).openedFiles.keep(name, { ...held, bytes: new Uint8Array(numbers).buffer });
   }, [local, key, file.value, [...bytes]]);
   const later = await Tab.open(context, view);
   await later.shows(later.view.locator('.comment'), 'Edinburgh');

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/compression.hpp"
 #include "io/json.hpp"
 #include "players/models.hpp"
 #include "train/sample_folder.hpp"

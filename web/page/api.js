@@ -163,3 +163,11 @@ export function catalog() {
 export function askAbout(route, id) {
   return ask(`${route}?id=${encodeURIComponent(id)}`);
 }
+
+/**
+ * @param {string} player
+ * @returns {Promise<Blob>}
+ */
+export function siteOf(player) {
+  return ask(`site?id=${encodeURIComponent(player)}`, undefined, 'blob');
+}

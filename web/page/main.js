@@ -5,6 +5,7 @@ import { element, field, menu } from './dom.js';
 import { causeOf } from './format.js';
 import { recall, remember } from './memory.js';
 import { mirror } from './mirror.js';
+import { takeDroppedModels } from './model_drop.js';
 import { noticeBar, notify, retryBar } from './notice.js';
 import { PlayView, termsAgainst } from './play/view.js';
 import { TrainingView } from './training/view.js';
@@ -44,7 +45,14 @@ const analyse = new AnalyseView(offered, (state) => play.askToPlayOn(state, () =
 const training = new TrainingView(
   (run, player) => play.start(termsAgainst(run, player, 'full')).then(() => go('play')),
   (record, turns) => analyse.load(record, 0, turns).then(() => go('analyse')));
-const views = { play, analyse, training };
+const views = offered.standalone ? { play, analyse } : { play, analyse, training };
+if (offered.standalone) {
+  document.querySelector('nav [href="#training"]')?.remove();
+  takeDroppedModels((model) => {
+    offered.models.push(model);
+    return play.start(termsAgainst(model, model.id, 'full')).then(() => go('play'));
+  });
+}
 
 function route() {
   const wanted = Object.hasOwn(views, location.hash.slice(1)) ? location.hash.slice(1) : 'play';
@@ -57,7 +65,7 @@ function route() {
   }
 }
 
-document.querySelector('main')?.append(play.node, analyse.node, training.node);
+document.querySelector('main')?.append(...Object.values(views).map(({ node }) => node));
 addEventListener('hashchange', route);
 route();
 await play.restore();

@@ -13,6 +13,7 @@ interface Catalog {
   experiments: Source[];
   opponent: string;
   keeps_shelves: boolean;
+  standalone?: boolean;
   limits: { pdn_bytes: number };
 }
 

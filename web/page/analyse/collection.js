@@ -1,7 +1,7 @@
 import { ask, posted, Refusal } from '../api.js';
 import { recall, remember } from '../memory.js';
 import { notify } from '../notice.js';
-import { keepFile, keptFile } from './file_store.js';
+import { openedFiles } from '../file_store.js';
 import { studies, Study } from './study.js';
 
 const MOST_LIST_LETTERS = 20_000;
@@ -66,7 +66,7 @@ export class Collection {
   /** That of this tab, or else of the tab that was last used. */
   static async last() {
     const key = recall('collection') ?? recall('collection', true);
-    const held = key ? await keptFile(key) : undefined;
+    const held = key ? await openedFiles.find(key) : undefined;
     return held && new Collection(held);
   }
 
@@ -74,7 +74,7 @@ export class Collection {
   static keep(collection) {
     for (const lasting of [false, true]) remember('collection', collection?.held.key ?? '', lasting);
     if (!collection) return;
-    keepFile(collection.held.key, collection.held)
+    openedFiles.keep(collection.held.key, collection.held)
       .catch(() => notify('The browser refuses to store this file, so it has to be loaded again after a reload.'));
   }
 

@@ -1,5 +1,6 @@
-import { askAbout, catalog } from '../api.js';
+import { askAbout, catalog, siteOf } from '../api.js';
 import { button, element, field, menu, refill } from '../dom.js';
+import { download } from '../download.js';
 import { causeOf, clockText, compact, isBound, percent } from '../format.js';
 import { Chart } from './chart.js';
 import { Choices } from './choices.js';
@@ -180,7 +181,9 @@ export class TrainingView {
         ratings?.level_with_best.includes(id) ? element('small', { title: 'The games cannot tell it from the highest' }, 'level') : '',
         rating ? element('small', { title: `${rating.games} games` }, ratingText(rating)) : '',
         element('small', {}, clockText(Math.round(seconds))),
-        button('Play', () => this.#play(source, id), { 'aria-label': `Play step ${steps}` }));
+        button('Play', () => this.#play(source, id), { 'aria-label': `Play step ${steps}` }),
+        button('Download', async () => download(`${source.name}-${steps}.html`, await siteOf(id)),
+          { 'aria-label': `Download step ${steps}`, title: 'One file that plays in any browser' }));
     });
   }
 }

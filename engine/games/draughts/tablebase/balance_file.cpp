@@ -1,40 +1,18 @@
 #include "engine/games/draughts/tablebase/balance_file.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <new>
 #include <string_view>
 
+#include "io/compression.hpp"
 #include "io/error.hpp"
 #include "io/host.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker::draughts {
 namespace {
-
-// zlib streams, which carry a checksum.
-
-std::string deflated(std::string_view bytes) {
-  uLongf size = compressBound(bytes.size());
-  std::string stream(size, '\0');
-  if (compress(reinterpret_cast<Bytef*>(stream.data()), &size,
-               reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK)
-    throw std::bad_alloc();
-  return stream.substr(0, size);
-}
-
-/// Empty if the stream is damaged or holds more than `max_bytes`.
-std::optional<std::string> inflated(std::string_view stream, size_t max_bytes) {
-  uLongf size = max_bytes;
-  std::string bytes(size, '\0');
-  if (uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
-                 reinterpret_cast<const Bytef*>(stream.data()), stream.size()) != Z_OK)
-    return std::nullopt;
-  return bytes.substr(0, size);
-}
 
 constexpr int kTableVersion = 2;
 using Offset = uint32_t;

@@ -8,8 +8,8 @@
 #include "records/move_tree.hpp"
 #include "records/pdn/record.hpp"
 #include "records/pdn/writer.hpp"
-#include "web/posted_game.hpp"
-#include "web/routes.hpp"
+#include "web/api/posted_game.hpp"
+#include "web/api/routes.hpp"
 
 namespace kingmaker::web {
 namespace {

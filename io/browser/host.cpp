@@ -1,4 +1,4 @@
-// Takes the place of io/host.cpp and io/process.cpp. Parallel work is done in turn.
+// Takes the place of io/host.cpp and io/process.cpp in a browser. Parallel work is done in turn.
 #include "io/host.hpp"
 
 #include "io/process.hpp"

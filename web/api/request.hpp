@@ -44,6 +44,8 @@ class Refusal : public Error {
   Status status_;
 };
 
+Status status_of(const std::exception& error);
+
 struct Request {
   std::string_view body;
   std::map<std::string, std::string> query;

@@ -1,4 +1,4 @@
-#include "web/request.hpp"
+#include "web/api/request.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,13 @@
 #include "io/text.hpp"
 
 namespace kingmaker::web {
+
+Status status_of(const std::exception& error) {
+  if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status();
+  if (dynamic_cast<const TooLarge*>(&error) != nullptr) return kTooLarge;
+  if (dynamic_cast<const UsageError*>(&error) != nullptr) return kMalformed;
+  return dynamic_cast<const Error*>(&error) != nullptr ? kAgainstRules : kBroken;
+}
 
 Json Request::json() const {
   require_json_limits(body);

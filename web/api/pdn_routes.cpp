@@ -10,8 +10,8 @@
 #include "records/pdn/record.hpp"
 #include "records/pdn/replay.hpp"
 #include "records/pdn/writer.hpp"
-#include "web/posted_game.hpp"
-#include "web/routes.hpp"
+#include "web/api/posted_game.hpp"
+#include "web/api/routes.hpp"
 
 namespace kingmaker::web {
 namespace {

@@ -7,8 +7,8 @@
 #include "io/text.hpp"
 #include "players/tables.hpp"
 #include "records/typed_game.hpp"
-#include "web/posted_game.hpp"
-#include "web/routes.hpp"
+#include "web/api/posted_game.hpp"
+#include "web/api/routes.hpp"
 
 namespace kingmaker::web {
 namespace {
@@ -64,7 +64,8 @@ Json game_state(const Library& library, const Request& request) {
   std::vector<double> clocks(board.info().seats());
   for (int seat = 0; seat < board.info().seats(); ++seat) clocks[seat] = game.clock(seat);
   const std::optional<double> allowance = game.open() ? game.allowance() : std::nullopt;
-  if (const int pieces = usual_table_pieces(*game.rules()); allowance && pieces > 0)
+  if (const int pieces = usual_table_pieces(*game.rules());
+      pieces > 0 && library.has_tables(*game.rules()) && allowance)
     library.tables().open(*game.rules(), pieces);  // before a clock runs
   Json state = variant_json(board.info());
   state.update({{"seats", board.info().seat_names},

@@ -1,16 +1,13 @@
-#include "web/library.hpp"
+#include "web/api/library.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "io/text.hpp"
-#include "web/request.hpp"
+#include "web/api/request.hpp"
 
 namespace kingmaker::web {
 
 namespace fs = std::filesystem;
-
-namespace {
 
 void add_source(const std::string& prefix, const Path& path, std::vector<Source>& sources) {
   // As JSON will carry it, so that a name that is not UTF-8 comes back the same.
@@ -22,7 +19,13 @@ void add_source(const std::string& prefix, const Path& path, std::vector<Source>
   sources.push_back({prefix + name, name, path});
 }
 
-}  // namespace
+void require_mlp(const Model& model, const std::string& name) {
+  if (!model.architecture.residual()) return;
+  throw Error(
+      "{} is a residual network, which needs LibTorch, and a browser has none; train an mlp as its "
+      "student, with train --init",
+      name);
+}
 
 const std::vector<std::string>& built_in_players() {
   static const std::vector<std::string> kinds{"shipped", "baseline", "rollout", "greedy", "random"};
@@ -44,28 +47,6 @@ std::vector<Source> Library::sources() const {
     }
   }
   return sources;
-}
-
-std::vector<Source> Library::experiments() const {
-  std::vector<Source> found;
-  std::error_code unreadable;
-  for (const Path& path : paths_) {
-    std::set<Path> folders{path};
-    folders.insert(fs::directory_iterator(path, unreadable), {});
-    for (const Path& folder : folders) {
-      if (fs::exists(ExperimentFolder(folder).design(), unreadable) &&
-          fs::is_directory(folder / "trials", unreadable))
-        add_source("experiment:", folder, found);
-    }
-  }
-  return found;
-}
-
-ExperimentFolder Library::experiment(const std::string& id) const {
-  for (const Source& source : experiments()) {
-    if (source.id == id) return ExperimentFolder(source.path);
-  }
-  throw Refusal(kUnknown, "there is no experiment '{}'", excerpt(id));
 }
 
 RunFolder Library::run(const std::string& id) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "arena/live_game.hpp"
-#include "web/request.hpp"
+#include "web/api/request.hpp"
 
 namespace kingmaker::web {
 

@@ -1,20 +1,24 @@
 #include <random>
 
-#include "arena/analysis.hpp"
+#include "arena/annotation.hpp"
 #include "arena/best_play.hpp"
 #include "arena/reports.hpp"
 #include "io/stopwatch.hpp"
 #include "players/entrant.hpp"
 #include "players/levels.hpp"
 #include "players/tables.hpp"
-#include "web/posted_game.hpp"
-#include "web/routes.hpp"
+#include "web/api/posted_game.hpp"
+#include "web/api/routes.hpp"
 
 namespace kingmaker::web {
 namespace {
 
 constexpr int kMaxLines = 5;
 constexpr double kLeastSeconds = 0.001;
+
+[[noreturn]] void refuse_without_tables() {
+  throw Refusal(kBusy, "the endgame tables are being made ready");
+}
 
 /// What every search asks for: a game, a player and a time.
 struct Question {
@@ -23,6 +27,8 @@ struct Question {
   Entrant entrant;
   double seconds;
   uint64_t seed;
+  /// Of the largest tables that can be asked now.
+  int table_pieces = built_table_pieces(*game->rules());
 
   /// Without a level it is for study, where a network has the largest tables that there are.
   Question(const Library& library, const Fields& request, double default_seconds,
@@ -33,6 +39,10 @@ struct Question {
         seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
     spec = level != nullptr ? level->seated(spec, game->rules()->info())
                             : for_analysis(spec, *game->rules());
+    if (table_pieces > 0 && spec.table_pieces != 0 && !library.has_tables(*game->rules())) {
+      if (pieces_on(game->board()) <= table_pieces) refuse_without_tables();
+      spec.table_pieces = table_pieces = 0;
+    }
     entrant = make_entrant(spec, game->rules(), {}, library.notices());
   }
 
@@ -133,7 +143,7 @@ Job analyse_position(const Library& library, const Request& request) {
     constexpr double kFirstRoundSeconds = 0.03;
     const Board& board = question.game->board();
     const auto player = question.player();
-    const int pieces = built_table_pieces(*question.game->rules());
+    const int pieces = question.table_pieces;
     Json json{{"priors", priors_json(question.spec, board)},
               {"tablebase", tablebase_json(*question.game, *question.spec.tables, pieces)},
               {"table_pieces", pieces}};
@@ -153,6 +163,8 @@ Job analyse_position(const Library& library, const Request& request) {
 Job review_game(const Library& library, const Request& request) {
   const Json body = request.json();
   const Question question(library, Fields(body, "the request", Question::keys()), 5);
+  // A game is to get the same marks every time.
+  if (question.table_pieces < usual_table_pieces(*question.game->rules())) refuse_without_tables();
   return [=](const Report& report, const std::atomic<bool>& stop) {
     const PostedGame& game = *question.game;
     const GameInfo& info = game.rules()->info();

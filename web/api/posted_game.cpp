@@ -1,4 +1,4 @@
-#include "web/posted_game.hpp"
+#include "web/api/posted_game.hpp"
 
 #include <algorithm>
 

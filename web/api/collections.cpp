@@ -4,11 +4,12 @@
 #include <random>
 
 #include "engine/catalog.hpp"
+#include "io/compression.hpp"
 #include "io/text.hpp"
 #include "io/unicode.hpp"
 #include "records/typed_game.hpp"
-#include "web/posted_game.hpp"
-#include "web/routes.hpp"
+#include "web/api/posted_game.hpp"
+#include "web/api/routes.hpp"
 
 namespace kingmaker::web {
 namespace {
