@@ -204,7 +204,7 @@ pageTest('a phone plays by touch with the board and its steps in view, and no vi
   await tab.tap(tab.cell('11'));
   await tab.tap(tab.cell('15'));
   await tab.reaches(2);
-  for (const name of ['Play', 'Analyse', 'Training']) {
+  for (const name of await tab.page.locator('nav a').allTextContents()) {
     await tab.tap(tab.page.getByRole('link', { name }));
     await tab.page.getByRole('region', { name }).waitFor();
     assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth) <= PHONE.viewport.width, name);

@@ -1,5 +1,6 @@
 // The file that `site` writes. The tests of play and analysis run on it too, by KINGMAKER_ON_FILE.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -12,7 +13,8 @@ const KALAH = 'models/reference/kalah.safetensors';
 
 /** The status and the last line of an answer, or with `raw` its bytes. */
 const askFile = (tab, route, body, raw) => tab.page.evaluate(async ([route, body, raw]) => {
-  const response = await fetch(`api/${route}`, { body: Array.isArray(body) ? new Blob([new Uint8Array(body)]) : JSON.stringify(body) });
+  const sent = Array.isArray(body) ? new Blob([new Uint8Array(body)]) : JSON.stringify(body);
+  const response = await fetch(`api/${route}`, { body: sent, signal: route === 'analyse' ? new AbortController().signal : undefined });
   if (raw) return [...new Uint8Array(await response.arrayBuffer())];
   return { status: response.status, json: JSON.parse((await response.text()).trim().split('\n').at(-1)) };
 }, [route, body, raw]);
@@ -112,3 +114,21 @@ pageTest('a checkpoint is downloaded from the Training view, and plays', async (
   await friend.pick('11', '15');
   await friend.reaches(2);
 }, { place: server, view: 'training', allowed: /sent\.html|^blob:|^data:/ });
+
+pageTest('the example game goes from its source to a trained file, which is played to the end', async (_, context) => {
+  const run = (...words) => execFileSync('./run', words, { stdio: ['ignore', 'ignore', 'inherit'] });
+  copyFileSync('examples/reversi/reversi.cpp', inFolder('reversi.cpp'));
+  run('plugin', inFolder('reversi.cpp'));
+  run('train', '--plugin', inFolder('reversi.so'), '--games', '200', '--set', 'probe.share=0', '--out', inFolder('pupil'));
+  run('site', '--plugin', inFolder('reversi.cpp'), inFolder('pupil'), '--out', inFolder('reversi.html'));
+  const tab = await Tab.open(context, '', { url: pathToFileURL(inFolder('reversi.html')).href });
+  await tab.shows(tab.view, 'pupil');
+  const ended = tab.status.filter({ hasText: /wins|^Drawn/ });
+  for (await tab.ready(); !await ended.count(); await ended.or(tab.view.locator('.board[data-open="true"]')).first().waitFor()) {
+    const actions = await tab.moves();
+    await tab.view.getByPlaceholder('Type a move').fill((await askFile(tab, 'game', { game: 'reversi', actions })).json.legal[0].move);
+    await tab.page.keyboard.press('Enter');
+    await tab.view.locator('button.move').nth(actions.length).waitFor();
+  }
+  assert.notEqual((await askFile(tab, 'game', { game: 'reversi', actions: await tab.moves() })).json.result, '*');
+}, { place: checkers, allowed: /reversi\.html/ });

@@ -30,11 +30,7 @@ async function firstMove(url) {
     }
   })();
   await page.addInitScript(() => {
-    const pick = (cell) => ['pointerdown', 'pointerup'].forEach((type) => {
-      const square = document.querySelector(`[data-cell="${cell}"]`);
-      const { x, y, width } = square.getBoundingClientRect();
-      square.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, pointerId: 1, clientX: x + width / 2, clientY: y + width / 2 }));
-    });
+    const pick = (cell) => document.querySelector(`[data-cell="${cell}"]`).click();
     const times = {};
     window.timed = new Promise((resolve) => new MutationObserver(() => {
       if (!times.board && document.querySelector('.board[data-open="true"]')) {
@@ -61,7 +57,7 @@ await page.locator('.board[data-open="true"]').waitFor();
 const askServer = async (route, body) => (await server.request(route, body)).lines;
 const askFile = (route, body) => page.evaluate(async ([route, body]) => {
   for (;;) {
-    const response = await fetch(`api/${route}`, { body: JSON.stringify(body) });
+    const response = await fetch(`api/${route}`, { body: JSON.stringify(body), signal: new AbortController().signal });
     if (response.status !== 429) return (await response.text()).trim().split('\n').map((line) => JSON.parse(line));
     await new Promise((resolve) => setTimeout(resolve, 100));
   }

@@ -179,7 +179,7 @@ pageTest('a trial outlives a reload, another view and its tab, until it is stopp
   await tab.shows(played(tab), '20-24 13-9');
   await tab.page.reload();
   await tab.shows(played(tab), '20-24 13-9');
-  await tab.page.getByRole('link', { name: 'Training' }).click();
+  await tab.page.getByRole('link', { name: 'Play', exact: true }).click();
   await tab.page.getByRole('link', { name: 'Analyse' }).click();
   await tab.ready();
   assert.equal(await played(tab).textContent(), '20-24 13-9');

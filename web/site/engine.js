@@ -15,6 +15,9 @@ export class Engine {
   /** @type {Set<string>} */
   #wanted = new Set();
   #tables = new FileStore('kingmaker-tables', MOST_TABLES_KEPT);
+  #noteSearch = () => {};
+  /** @type {Promise<void>} On a phone, building tables before then would hold up the first move. */
+  #firstSearch = new Promise((resolve) => (this.#noteSearch = resolve));
 
   /**
    * @param {WebAssembly.Module} module
@@ -44,6 +47,7 @@ export class Engine {
     return this.#send(thread, order, () => {
       signal.removeEventListener('abort', stop);
       if (!thread.ended) this.#idle.push(thread);
+      this.#noteSearch();
     });
   }
 
@@ -106,6 +110,7 @@ export class Engine {
     this.#wanted.add(address);
     const kept = await this.#tables.find(address).catch(() => undefined);
     if (kept) return this.#take(kept);
+    await this.#firstSearch;
     const thread = new Thread(this.#module);
     await this.#send(thread, this.#order(address), (made) => {
       thread.end('');
