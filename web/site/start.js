@@ -24,5 +24,5 @@ const engine = await unpackedEngine().catch((error) => {
   document.querySelector('main')?.append(`This file is damaged, or this browser is too old for it. ${error}`);
   throw error;
 });
-globalThis.fetch = (address, options) => engine.fetch(`${address}`, options);
+Object.assign(globalThis, { fetch: engine.fetch.bind(engine) });
 await import('../page/main.js');
