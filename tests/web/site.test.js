@@ -1,7 +1,9 @@
 // The file that `site` writes. The tests of play and analysis run on it too, by KINGMAKER_ON_FILE.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -9,6 +11,8 @@ import { pageTest, server, siteOf, Tab } from './browser.js';
 
 const inFolder = (name) => join(server.folder, name);
 const checkers = siteOf('checkers.html', '--game', 'checkers');
+const host = createServer((_, response) => response.setHeader('Content-Type', 'text/html').end(readFileSync(inFolder('checkers.html'))));
+await once(host.listen(0, '127.0.0.1').unref(), 'listening');
 const KALAH = 'models/reference/kalah.safetensors';
 
 /** The status and the last line of an answer, or with `raw` its bytes. */
@@ -55,6 +59,18 @@ pageTest('a dropped model is seated, and a damaged one is named', async (tab) =>
   await tab.pick('S1');
   await tab.view.locator('button.move').nth(1).waitFor();
 }, { place: checkers });
+
+pageTest('from a static host, a long search holds nothing up, and is stopped', async (tab) => {
+  await tab.ready();
+  const [plies, last] = await tab.page.evaluate(async () => {
+    const stop = new AbortController();
+    const search = await fetch('api/analyse', { body: '{"seconds": 30}', signal: stop.signal });
+    const { history } = await (await fetch('api/game', { body: '{"actions": ["11-15"]}' })).json();
+    stop.abort();
+    return [history.length, (await search.text()).trim().split('\n').at(-1)];
+  });
+  assert.deepEqual([plies, JSON.parse(last)], [1, { error: 'the search was stopped' }]);
+}, { place: { url: `http://127.0.0.1:${host.address().port}/checkers.html` } });
 
 pageTest('the endgame tables are built once, and kept', async (tab) => {
   const ending = { fen: 'B:WK1:BK14,K23', seconds: 0.01 };
