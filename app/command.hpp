@@ -86,6 +86,7 @@ std::vector<Command> all_commands();
 
 Command analyze_command();
 Command bench_command();
+Command book_command();
 Command check_game_command();
 Command completion_command();
 Command eval_command();
@@ -97,6 +98,7 @@ Command moves_command();
 Command pdn_command();
 Command perft_command();
 Command play_command();
+Command problems_command();
 Command selfplay_command();
 Command serve_command();
 Command site_command();

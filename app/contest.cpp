@@ -47,8 +47,8 @@ TableRules table_rules(const Arguments& arguments) {
 std::vector<Option> contest_options() {
   return {{"--games", "N",
            "Games for each match, rounded up so that every opening is played from every seat"},
-          {"--openings", "FILE|sharp",
-           "Move lists, positions or PDN; or generated unbalanced ones "
+          {"--openings", "FILE|sharp|ballots",
+           "Move lists, positions or PDN; generated unbalanced ones; or the book's ballots "
            "(default: generated level ones)"},
           {"--random-opening", "", "Pick the openings at random, by --seed if it is given"},
           {"--adjudicate", "", "Call a game a draw once both engines have long scored it as level"},

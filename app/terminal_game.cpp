@@ -31,7 +31,8 @@ bool TerminalGame::play(LiveGame& table, const std::vector<Participant>& seats) 
   for (int seat = 0; seat < std::ssize(seats); ++seat)
     fmt::print("{}: {}\n", seat_name(seat), seats[seat].name);
   if (std::ranges::count(seats, nullptr, &Participant::engine) > 0)
-    fmt::print("Type a move, or one of: {}.\n", kCommands);
+    fmt::print("{}\n", trim(fmt::format("{}\nType a move, or one of: {}.",
+                                        table.board().info().menu.aim, kCommands)));
   bool stayed = true;
   while (!table.outcome().finished() && stayed) {
     if (seats[table.board().mover()].engine) {
@@ -47,6 +48,7 @@ bool TerminalGame::play(LiveGame& table, const std::vector<Participant>& seats) 
     show_board();
     fmt::print("{} ({}): {}\n", outcome.drawn() ? "Drawn" : seat_name(outcome.winner()) + " wins",
                table.ending(), result_text(outcome, table.board().info()));
+    if (!table.grounds().empty()) fmt::print("{}\n", table.grounds());
   }
   // A game that is in no file is printed, so that leaving by mistake loses nothing.
   if (autosave_.empty() && table.board().plies() > 0) save({});

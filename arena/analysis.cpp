@@ -24,6 +24,14 @@ SharedRules rules_of_first(const GamesToAnalyse& games, const SharedRules& untag
 constexpr double kSecondsForMove = 0.01;
 constexpr double kSecondsForEntry = 0.25;
 
+int seat_named(const GameInfo& game, const std::string& name) {
+  for (int seat = 0; seat < game.seats(); ++seat) {
+    if (lowercase(game.seat_names[seat]) == lowercase(name)) return seat;
+  }
+  throw UsageError("a side of {} is {}, not '{}'", game.label(),
+                   lowercase(join(game.seat_names, " or ")), excerpt(name));
+}
+
 /// A player for one game, with one copy for each thread.
 class Analyst {
  public:
@@ -34,6 +42,8 @@ class Analyst {
         rules_(std::move(rules)),
         entrant_(make_entrant(for_analysis(spec, *rules_), rules_, {}, notices)),
         network_(network_of(spec, rules_->info())),
+        book_(book_of(spec, rules_)),
+        seat_(request.side.empty() ? -1 : seat_named(rules_->info(), request.side)),
         players_(entrant_.make) {}
 
   int table_pieces() const { return entrant_.table_pieces; }
@@ -68,6 +78,8 @@ class Analyst {
                         std::back_inserter(found.lines));
     }
     if (network_) found.priors = priors_of(*network_(), *found.board);
+    if (book_) found.book = book_->lines(*found.board);
+    found.opening = opening_name(*rules_, *found.board);
     return found;
   }
 
@@ -85,8 +97,13 @@ class Analyst {
 
   Review review(AnalysedGame& game) {
     game.table_pieces = table_pieces();
-    return annotate(game.record, rules_, *players_.local(), steady(kSecondsForMove),
-                    [&](const Remark& remark) { game.remarks.push_back(remark); });
+    const MoveTree tree(rules_, game.record);
+    if (!tree.line().empty()) game.opening = opening_name(*rules_, *tree.board(tree.line().back()));
+    const Review review = annotate(game.record, rules_, *players_.local(), steady(kSecondsForMove),
+                                   [&](const Remark& remark) { game.remarks.push_back(remark); },
+                                   {book_.get(), request_->all_figures});
+    game.deciding = deciding_moves(game.remarks, seat_);
+    return review;
   }
 
   /// A game without moves gains none, since they would pass for its author's.
@@ -97,7 +114,7 @@ class Analyst {
     if (!board->outcome().finished()) {
       const PositionAnalysis& found =
           game.position.emplace(examine(std::move(board), steady(kSecondsForEntry)));
-      const std::string verdict = opinion_text(found.lines[0], rules_->info());
+      const std::string verdict = opinion_text(found.lines[0], *found.board);
       text = fmt::format("{}{}Best: {}", verdict, verdict.empty() ? "" : ". ",
                          line_text(found.lines[0], *found.board));
     }
@@ -110,6 +127,8 @@ class Analyst {
   SharedRules rules_;
   Entrant entrant_;
   EvaluatorSource network_;
+  SharedBook book_;
+  int seat_;
   tbb::enumerable_thread_specific<std::unique_ptr<Player>> players_;
 };
 
@@ -132,6 +151,24 @@ std::optional<ReplayedGame> numbered_game(PdnFile& file, const GamesToAnalyse& g
 
 }  // namespace
 
+std::vector<std::string> review_text(const AnalysedGame& game) {
+  const std::vector<std::string>& seats = game.rules->info().seat_names;
+  std::vector<std::string> lines;
+  if (!game.opening.empty()) lines.push_back(fmt::format("The opening is the {}.", game.opening));
+  for (const Remark& remark : game.remarks) {
+    if (remark.book.empty()) continue;
+    lines.push_back(fmt::format("{} left the book with {}; it has {}.", seats[remark.seat],
+                                remark.label, join(remark.book, " or ")));
+  }
+  for (const Remark& remark : game.deciding) {
+    lines.push_back(fmt::format("{}'s {}{} should have been {}.", seats[remark.seat], remark.label,
+                                remark.mark, remark.best));
+    lines.push_back("  " + remark.reason);
+  }
+  if (game.deciding.empty() && !game.remarks.empty()) lines.emplace_back("No mistake was found.");
+  return lines;
+}
+
 std::string line_text(const Thought& thought, const Board& board) {
   constexpr size_t kMostPlies = 12;
   std::vector<std::string> moves = board.line_texts(thought.line);
@@ -143,8 +180,9 @@ std::string tables_text(int pieces) {
   return pieces > 0 ? fmt::format(", with the {}-piece endgame tables", pieces) : "";
 }
 
-std::string opinion_text(const Thought& thought, const GameInfo& game) {
-  const std::optional<BestPlay> verdict = best_play(thought, game);
+std::string opinion_text(const Thought& thought, const Board& board) {
+  const GameInfo& game = board.info();
+  const std::optional<BestPlay> verdict = best_play(thought, board);
   if (!verdict) return "";
   return verdict_text(*verdict, game) +
          (verdict->proven ? "" : ". " + chances_text(verdict->quick, game));

@@ -16,6 +16,8 @@ struct AnalysisRequest {
   uint64_t seed = 1;
   const std::atomic<bool>* stop = nullptr;
   int lines = 1;  ///< For a position. The best has half of the time, and the rest share the other.
+  std::string side{};       ///< The name of the seat whose moves a review is of. Empty for all.
+  bool all_figures = true;  ///< Whether every move of a game gets its chances as a comment.
 };
 
 struct PositionAnalysis {
@@ -24,6 +26,8 @@ struct PositionAnalysis {
   /// The best first. A player that gives no scores has only one.
   std::vector<Thought> lines{};
   std::vector<float> priors{};  ///< By move, if the player has a network.
+  std::vector<Thought> book{};  ///< What the book has, best first.
+  std::string opening{};
 };
 
 /// A player without a limit of its own thinks for a second.
@@ -37,6 +41,8 @@ struct AnalysedGame {
   int table_pieces = 0;
   std::vector<Remark> remarks{};
   std::optional<PositionAnalysis> position{};  ///< The last, if it has been looked at by itself.
+  std::string opening{};
+  std::vector<Remark> deciding{};
 };
 
 /// Annotates moves, as people type them, and analyses the position that they reach unless the game
@@ -44,12 +50,15 @@ struct AnalysedGame {
 AnalysedGame analyse_moves(const AnalysisRequest& request, std::string_view fen,
                            std::string_view moves, const Notices& notices = {});
 
+/// What a person wants to know of a game, as lines of text.
+std::vector<std::string> review_text(const AnalysedGame& game);
+
 /// The first moves of its line.
 std::string line_text(const Thought& thought, const Board& board);
 /// ", with the 5-piece endgame tables", or nothing for 0.
 std::string tables_text(int pieces);
 /// The verdict, and the chances unless it is proven. Empty for a player without an opinion.
-std::string opinion_text(const Thought& thought, const GameInfo& game);
+std::string opinion_text(const Thought& thought, const Board& board);
 
 struct GamesToAnalyse {
   Path file;

@@ -1,6 +1,7 @@
 #include "arena/annotation.hpp"
 
 #include "arena/best_play.hpp"
+#include "arena/reasons.hpp"
 #include "engine/search/fast_math.hpp"
 #include "io/text.hpp"
 #include "records/move_tree.hpp"
@@ -23,11 +24,13 @@ void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const
 
 /// By the expected score that a move gives away, in a quick game or with best play. A change of
 /// the result is worth a half.
-std::string mark_for(const BestPlay& before, const BestPlay& after, int seat, int seats) {
+void judge_move(Remark& remark, const BestPlay& before, const BestPlay& after, int seats) {
+  const int seat = remark.seat;
   const float quick = before.quick.share(seat, seats) - after.quick.share(seat, seats);
   const float best = before.chances.share(seat, seats) - after.chances.share(seat, seats);
-  if (quick >= 0.25F || best >= 0.4F) return "??";
-  return quick >= 0.1F || best >= 0.2F ? "?" : "";
+  if (quick < 0.1F && best < 0.2F) return;
+  remark.mark = quick >= 0.25F || best >= 0.4F ? "??" : "?";
+  remark.cost = (best + quick) / 2;
 }
 
 }  // namespace
@@ -43,7 +46,7 @@ std::string chances_text(const Value& value, const GameInfo& game) {
 }
 
 Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Limits limits,
-                const std::function<void(const Remark&)>& on_move) {
+                const std::function<void(const Remark&)>& on_move, const AnnotationStyle& style) {
   limits.analyse = true;
   player.new_game(record.number);
   const auto judge = [&](const Board& board) {
@@ -55,6 +58,9 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
   auto board = tree.board(MoveTree::kRoot);
   std::optional<Thought> current;
   int turn = -1;
+  int round = 0;
+  int last_seat = kMaxSeats;
+  bool in_book = style.book != nullptr;
   for (const MoveTree::Id id : tree.line()) {
     const RecordItem item = tree.node(id).step;
     ++turn;
@@ -70,20 +76,47 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
     current = judge(*board);
     review.choices += earlier->move_count() > 1 ? 1 : 0;
     review.agreed += earlier->move_count() > 1 && move == before.move ? 1 : 0;
-    const std::optional<BestPlay> was = best_play(before, rules->info());
-    const std::optional<BestPlay> is = best_play(*current, rules->info());
+    const bool opens_round = item.seat < std::exchange(last_seat, item.seat);
+    round += opens_round ? 1 : 0;
+    const std::optional<BestPlay> was = best_play(before, *earlier);
+    const std::optional<BestPlay> is = best_play(*current, *board);
     if (!was || !is) continue;
-    const std::string mark =
-        move == before.move ? "" : mark_for(*was, *is, item.seat, rules->info().seats());
-    const bool mistake = !mark.empty();
-    if (item.mark.empty()) tree.mark(id, mark);
-    if (on_move) on_move({turn, was->quick, is->quick, mark, earlier->move_text(before.move)});
-    tree.comment(id, chances_text(is->quick, rules->info()));
-    if (mistake) add_better_line(tree, id, *earlier, before, was->quick);
-    review.mistakes += mistake ? 1 : 0;
+    Remark remark{
+        turn,
+        was->quick,
+        is->quick,
+        "",
+        earlier->move_text(before.move),
+        item.seat,
+        fmt::format("{}{} {}", round, opens_round && item.seat == 0 ? "." : "...", item.text)};
+    if (move != before.move) judge_move(remark, *was, *is, rules->info().seats());
+    if (in_book && !style.book->find(*board)) {
+      remark.book = book_moves_instead(*earlier, move, *style.book);
+      in_book = false;
+    }
+    const bool mistake = !remark.mark.empty();
+    if (mistake) remark.reason = reason_against(*earlier, move, before, *current, style.book);
+    if (item.mark.empty()) tree.mark(id, remark.mark);
+    if (on_move) on_move(remark);
+    if (mistake || style.all_figures) tree.comment(id, chances_text(is->quick, rules->info()));
+    if (!mistake) continue;
+    tree.comment(id, remark.reason);
+    add_better_line(tree, id, *earlier, before, was->quick);
+    ++review.mistakes;
   }
   record = tree.record();
   return review;
+}
+
+std::vector<Remark> deciding_moves(std::vector<Remark> remarks, int seat) {
+  constexpr size_t kFew = 3;
+  std::erase_if(remarks, [&](const Remark& each) {
+    return each.mark.empty() || (seat >= 0 && each.seat != seat);
+  });
+  std::ranges::stable_sort(remarks, std::greater(), &Remark::cost);
+  remarks.resize(std::min(remarks.size(), kFew));
+  std::ranges::sort(remarks, {}, &Remark::turn);
+  return remarks;
 }
 
 std::vector<Thought> best_lines(Player& player, const Board& board, int count, Limits limits) {

@@ -30,12 +30,26 @@ struct Remark {
   Value after;
   std::string mark;  ///< "?", "??" or empty.
   std::string best;
+  int seat = 0;
+  std::string label{};              ///< Its number and text: "12... 23-19".
+  std::string reason{};             ///< For a mark.
+  float cost = 0;                   ///< The expected score that a marked move gives away.
+  std::vector<std::string> book{};  ///< The book's moves, if this is the one that first left it.
 };
 
-/// Adds the chances after each move of a replayed record, and marks each mistake, with the better
-/// line as a variation. What the record says already is kept.
+/// The few marked moves that cost most, in the order of the game. A negative seat is any.
+std::vector<Remark> deciding_moves(std::vector<Remark> remarks, int seat = -1);
+
+struct AnnotationStyle {
+  const Book* book = nullptr;
+  bool all_figures = true;  ///< Otherwise only a mistake gets a comment.
+};
+
+/// Adds the chances after each move of a replayed record, and marks each mistake, with its reason
+/// and the better line as a variation. What the record says already is kept.
 Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Limits limits,
-                const std::function<void(const Remark&)>& on_move = {});
+                const std::function<void(const Remark&)>& on_move = {},
+                const AnnotationStyle& style = {});
 
 /// "Black 12%, draw 80%, White 8%"
 std::string chances_text(const Value& value, const GameInfo& game);

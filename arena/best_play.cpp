@@ -5,21 +5,28 @@
 #include <algorithm>
 #include <cmath>
 
+#include "players/tables.hpp"
+
 namespace kingmaker {
 namespace {
 
 /// A multinomial logistic regression, whose fit is in docs/methods.md. What marks a win is that
 /// its chance is many times that of a loss, even while a draw is likelier than both.
-Value calibrated(const Value& quick) {
+/// The fuller a board of draughts, the more defences there are that quick games do not find.
+Value calibrated(const Value& quick, const Board& board) {
   constexpr float kFloor = 0.058F;
   constexpr float kOwnWeight = 5.43F;
   constexpr float kRivalWeight = 3.75F;
   constexpr float kDrawOdds = 7.6F;
+  constexpr float kFullBoardOdds = 4;
+  const int pieces = board.info().pdn.game_type == 0 ? 0 : pieces_on(board);
+  const float fullness = std::clamp(static_cast<float>(pieces - 6) / 18, 0.0F, 1.0F);
   const auto odds = [](float own, float rival) {
     return std::pow(own + kFloor, kOwnWeight) / std::pow(rival + kFloor, kRivalWeight);
   };
-  const Value weights{.win = {odds(quick.win[0], quick.win[1]), odds(quick.win[1], quick.win[0])},
-                      .draw = kDrawOdds * odds(quick.draw, quick.draw)};
+  const Value weights{
+      .win = {odds(quick.win[0], quick.win[1]), odds(quick.win[1], quick.win[0])},
+      .draw = kDrawOdds * std::pow(kFullBoardOdds, fullness) * odds(quick.draw, quick.draw)};
   Value chances;
   chances.add(weights, 1 / (weights.win[0] + weights.win[1] + weights.draw));
   return chances;
@@ -39,10 +46,10 @@ float BestPlay::certainty() const {
                 : std::min(std::max(std::ranges::max(chances.win), chances.draw), kMostUnproven);
 }
 
-std::optional<BestPlay> best_play(const Thought& thought, const GameInfo& game) {
+std::optional<BestPlay> best_play(const Thought& thought, const Board& board) {
   if (!thought.value) return std::nullopt;
-  const bool fitted = thought.learned && !thought.proven && game.seats() == 2;
-  return BestPlay{fitted ? calibrated(*thought.value) : *thought.value, thought.proven,
+  const bool fitted = thought.learned && !thought.proven && board.info().seats() == 2;
+  return BestPlay{fitted ? calibrated(*thought.value, board) : *thought.value, thought.proven,
                   *thought.value};
 }
 

@@ -20,7 +20,7 @@ struct BestPlay {
 };
 
 /// Empty for a player without an opinion.
-std::optional<BestPlay> best_play(const Thought& thought, const GameInfo& game);
+std::optional<BestPlay> best_play(const Thought& thought, const Board& board);
 
 /// "Proven: White wins" or "Probably a draw (93% sure)".
 std::string verdict_text(const BestPlay& verdict, const GameInfo& game);

@@ -33,13 +33,13 @@ std::vector<std::vector<Opening>> choose_openings(const ContestRequest& request,
   constexpr size_t kEnoughToShare = 1000;
   const int seats = rules->info().seats();
   const int wanted = (request.games.value_or(usual_games) + seats - 1) / seats;
-  const bool sharp = means_sharp_openings(request.openings);
+  const bool sharp = means_openings(request.openings, "sharp");
   const bool from_file = !request.openings.empty() && !sharp;
   const int generated = std::max({wanted, request.random_openings ? kRandomOpenings : 0,
                                   static_cast<int>(std::min(wanted * matches, kEnoughToShare))});
   if (wanted > 1000 && !from_file) notices.note(fmt::format("Generating {} openings.", wanted));
   std::vector<Opening> openings = from_file
-                                      ? read_openings(rules, request.openings, request.encoding)
+                                      ? listed_openings(rules, request.openings, request.encoding)
                                   : sharp ? sharp_openings(*rules, generated, request.stop)
                                           : generate_openings(*rules, generated);
   if (request.random_openings)
@@ -116,8 +116,13 @@ std::vector<Standing> standings_of(const std::vector<Entrant>& entrants,
 
 }  // namespace
 
-bool means_sharp_openings(const Path& name) {
-  return name == "sharp" && !std::filesystem::is_regular_file(name);
+bool means_openings(const Path& name, std::string_view word) {
+  return name == word && !std::filesystem::is_regular_file(name);
+}
+
+std::vector<Opening> listed_openings(const SharedRules& rules, const Path& name,
+                                     const std::string& encoding) {
+  return means_openings(name, "ballots") ? ballots(rules) : read_openings(rules, name, encoding);
 }
 
 Limits fallback_limits(const TableRules& table, double seconds) {

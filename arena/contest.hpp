@@ -13,8 +13,11 @@ namespace kingmaker {
 /// How many generated openings a random one is picked from, at the least.
 constexpr int kRandomOpenings = 100;
 
-/// Whether the name is "sharp", and not that of a file.
-bool means_sharp_openings(const Path& name);
+/// Whether the name is this word, such as "sharp", and not that of a file.
+bool means_openings(const Path& name, std::string_view word);
+/// Those of a file, or the "ballots".
+std::vector<Opening> listed_openings(const SharedRules& rules, const Path& name,
+                                     const std::string& encoding);
 
 /// The limits of a player that has none: `seconds` a move, unless a game clock sets its pace.
 Limits fallback_limits(const TableRules& table, double seconds);
@@ -25,7 +28,7 @@ struct ContestRequest {
   TableRules table{};
   /// For each match. No opening is replayed, so if there are too few it warns and plays fewer.
   std::optional<int> games{};
-  Path openings{};  ///< A file, "sharp", or empty for generated level ones.
+  Path openings{};  ///< A file, "sharp", "ballots", or empty for generated level ones.
   bool random_openings = false;
   std::optional<uint64_t> seed{};
   Path pdn{};  ///< Each game is added to this file as it ends.

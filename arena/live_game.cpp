@@ -29,6 +29,21 @@ GameRecord new_record(const Rules& rules, const std::string& fen) {
   return record;
 }
 
+/// "Black has 3 pieces (2 crowned) and White has 2 pieces (2 crowned)"
+std::string pieces_text(const Board& board) {
+  const std::vector<Drawing::Piece> pieces = board.drawing().pieces;
+  std::vector<std::string> parts;
+  for (int seat = 0; const std::string& name : board.info().seat_names) {
+    const auto all = std::ranges::count(pieces, seat, &Drawing::Piece::seat);
+    const auto crowned = std::ranges::count_if(
+        pieces, [&](const Drawing::Piece& piece) { return piece.seat == seat && piece.kind > 0; });
+    parts.push_back(
+        fmt::format("{} has {} piece{} ({} crowned)", name, all, all == 1 ? "" : "s", crowned));
+    ++seat;
+  }
+  return join(parts, " and ");
+}
+
 }  // namespace
 
 void TableRules::require_fit(const Rules& rules) const {
@@ -77,7 +92,9 @@ std::optional<LiveGame::Ruling> LiveGame::ruling() const {
     return Ruling{outcome, stopped_short ? "repetition or no progress" : "played out"};
   }
   if (table_rules_.referee && board().quiet_plies() >= kRefereePlies) {
-    return Ruling{board().referee().value_or(Outcome::draw()), "the referee's decision"};
+    return Ruling{
+        board().referee().value_or(Outcome::draw()), "the referee's decision",
+        fmt::format("After {} plies of kings alone, {}.", kRefereePlies, pieces_text(board()))};
   }
   return std::nullopt;
 }
@@ -85,6 +102,8 @@ std::optional<LiveGame::Ruling> LiveGame::ruling() const {
 Outcome LiveGame::outcome() const { return ruling().value_or(Ruling{}).outcome; }
 
 std::string LiveGame::ending() const { return ruling().value_or(Ruling{}).why; }
+
+std::string LiveGame::grounds() const { return ruling().value_or(Ruling{}).grounds; }
 
 std::optional<double> LiveGame::allowance() const {
   std::optional<double> seconds;
@@ -140,7 +159,13 @@ void LiveGame::add_move(int move) {
 
 void LiveGame::play(int move, double seconds) {
   if (refuses(move)) throw Error("touch-move: the piece on {} has to move", touched_);
-  if (!moves_touched_piece(move)) return concede(board().mover(), "touch-move");
+  if (!moves_touched_piece(move)) {
+    declared_ = Ruling{
+        Outcome::win_for(1 - board().mover()), "touch-move",
+        fmt::format("{} touched the piece on {}, and then played {}.",
+                    board().info().seat_names[board().mover()], touched_, board().move_text(move))};
+    return;
+  }
   charge(seconds);
   add_move(move);
 }

@@ -54,6 +54,8 @@ class LiveGame {
   Outcome outcome() const;
   /// Why a finished game ended, in a few words.
   std::string ending() const;
+  /// What a ruling by touch-move or the referee rests on, as a sentence. Empty for any other.
+  std::string grounds() const;
 
   /// The moves and set-up positions since the opening.
   size_t turns() const { return turns_.size(); }
@@ -102,6 +104,7 @@ class LiveGame {
   struct Ruling {
     Outcome outcome;
     std::string why;
+    std::string grounds{};
   };
 
   std::optional<Ruling> ruling() const;

@@ -4,8 +4,11 @@
 #include <cstdlib>
 #include <unordered_set>
 
+#include "arena/best_play.hpp"
 #include "engine/random.hpp"
+#include "io/error.hpp"
 #include "io/host.hpp"
+#include "players/book.hpp"
 
 namespace kingmaker {
 namespace {
@@ -29,10 +32,17 @@ std::vector<Opening> sample_openings(const Rules& rules, int plies, size_t most)
   return found;
 }
 
-std::unique_ptr<Player> new_judge(const Rules& rules) {
-  auto judge = rules.baseline({.hash_megabytes = 1});
-  judge->new_game(0);
-  return judge;
+/// Calls `work` with each index below `count`, and a baseline that remembers nothing.
+void judge_each(const Rules& rules, size_t count,
+                const std::function<void(size_t, Player&)>& work) {
+  std::atomic<size_t> next = 0;
+  parallel_for(available_threads(), [&](size_t) {
+    const auto judge = rules.baseline({.hash_megabytes = 1});
+    for (size_t index = next++; index < count; index = next++) {
+      judge->new_game(0);
+      work(index, *judge);
+    }
+  });
 }
 
 std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& candidates,
@@ -43,10 +53,10 @@ std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& ca
     const std::span block = rest.first(std::min(most - kept.size(), rest.size()));
     rest = rest.subspan(block.size());
     std::vector<int> scores(block.size());
-    parallel_for(block.size(), [&](size_t index) {
-      scores[index] = new_judge(rules)
-                          ->think(*block[index].board(rules),
-                                  {.depth = game.ladder.balance_depth, .analyse = true})
+    judge_each(rules, block.size(), [&](size_t index, Player& judge) {
+      scores[index] = judge
+                          .think(*block[index].board(rules),
+                                 {.depth = game.ladder.balance_depth, .analyse = true})
                           .score;
     });
     for (size_t index = 0; index < block.size(); ++index) {
@@ -123,8 +133,8 @@ std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::at
       if (!board->outcome().finished() && seen.insert(board->key()).second)
         block.push_back({{"", board->history()}});
     }
-    parallel_for(block.size(), [&](size_t index) {
-      block[index].tilt = tilt_of(*block[index].opening.board(rules), *new_judge(rules));
+    judge_each(rules, block.size(), [&](size_t index, Player& judge) {
+      block[index].tilt = tilt_of(*block[index].opening.board(rules), judge);
     });
     // The more unbalanced half of those that are undecided, whatever the scale of the game's
     // scores.
@@ -136,6 +146,32 @@ std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::at
     if (!block.empty()) misses = 0;
   }
   found.resize(std::min<size_t>(found.size(), count));
+  return found;
+}
+
+std::vector<Opening> ballots(const SharedRules& rules) {
+  const SharedBook book = Book::shipped(rules);
+  if (!book) {
+    throw UsageError("the ballots come from the shipped book, and {} has none",
+                     rules->info().label());
+  }
+  std::vector<Opening> found;
+  std::unordered_set<uint64_t> seen;
+  const auto walk = [&](const auto& self, Board& board) -> void {
+    if (!seen.insert(board.key()).second) return;
+    if (board.plies() == rules->info().ladder.opening_plies) {
+      const std::vector<Thought> lines = book->lines(board);
+      if (!lines.empty() && best_play(lines[0], board).value_or(BestPlay()).outcome().drawn())
+        found.push_back({"", board.history()});
+      return;
+    }
+    for (int move = 0; move < board.move_count(); ++move) {
+      board.play(move);
+      self(self, board);
+      board.undo();
+    }
+  };
+  walk(walk, *rules->start());
   return found;
 }
 

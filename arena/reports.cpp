@@ -22,9 +22,9 @@ void put_estimate(Json& object, const std::string& key, const Estimate& estimate
 
 Json drawing_json(const Drawing& drawing) {
   if (drawing.cells.empty()) return nullptr;
-  Json json{{"style", drawing.style}, {"width", drawing.width}, {"height", drawing.height},
-            {"lines", drawing.lines}, {"kinds", drawing.kinds}, {"turns", drawing.turns},
-            {"hops", drawing.hops},   {"pieces", Json::array()}};
+  Json json{{"style", drawing.style}, {"width", drawing.width},   {"height", drawing.height},
+            {"lines", drawing.lines}, {"kinds", drawing.kinds},   {"turns", drawing.turns},
+            {"hops", drawing.hops},   {"marked", drawing.marked}, {"pieces", Json::array()}};
   for (const Drawing::Cell& cell : drawing.cells) {
     json["cells"].push_back({{"name", cell.name},
                              {"x", cell.x},
@@ -149,12 +149,23 @@ Json line_json(const Thought& thought, const Board& board) {
   json.update({{"nodes", thought.nodes},
                {"line", board.line_texts(thought.line)},
                {"depth", thought.depth},
-               {"score", thought.score}});
-  json.update(verdict_json(best_play(thought, board.info()), board.mover()));
+               {"score", thought.score},
+               {"from_book", thought.from_book}});
+  json.update(verdict_json(best_play(thought, board), board.mover()));
   return json;
 }
 
 }  // namespace
+
+Json book_json(const std::vector<Thought>& lines, const Board& board) {
+  const size_t sound = Book::sound(lines).size();
+  Json json = Json::array();
+  for (const Thought& line : lines) {
+    json.push_back(line_json(line, board));
+    json.back()["plays"] = json.size() <= sound;
+  }
+  return json;
+}
 
 Json position_json(const PositionAnalysis& analysis) {
   const Board& board = *analysis.board;
@@ -163,7 +174,9 @@ Json position_json(const PositionAnalysis& analysis) {
                {"saved_fen", board.saved_fen()},
                {"table_pieces", analysis.table_pieces},
                {"lines", Json::array()},
-               {"priors", Json::object()}});
+               {"priors", Json::object()},
+               {"book", book_json(analysis.book, board)},
+               {"opening", analysis.opening}});
   for (const Thought& thought : analysis.lines) json["lines"].push_back(line_json(thought, board));
   for (int move = 0; const float prior : analysis.priors)
     json["priors"][board.move_text(move++)] = prior;
@@ -182,6 +195,8 @@ Json analysed_game_json(const AnalysedGame& game) {
     if (!judged) continue;
     moves.back().update({{"best", remark->best},
                          {"mark", remark->mark},
+                         {"reason", remark->reason},
+                         {"book", remark->book},
                          {"before", chances_json(remark->before, item.seat, game.rules->info())},
                          {"after", chances_json(remark->after, item.seat, game.rules->info())}});
     ++remark;
@@ -189,7 +204,10 @@ Json analysed_game_json(const AnalysedGame& game) {
   Json json = game.position ? position_json(*game.position) : Json::object();
   json.update({{"result", in_own_tokens(game.record.result(), game.record)},
                {"table_pieces", game.table_pieces},
+               {"opening", game.opening},
+               {"deciding_plies", Json::array()},
                {"moves", moves}});
+  for (const Remark& each : game.deciding) json["deciding_plies"].push_back(each.turn + 1);
   return json;
 }
 

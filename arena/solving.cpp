@@ -20,7 +20,7 @@ Miss attempt(const Board& board, const Problem& problem, Player& player, Limits 
   attempt.saved_fen = board.saved_fen();
   for (const int move : problem.best) attempt.right.push_back(board.move_text(move));
   if (!problem.best.empty()) return attempt;
-  const std::optional<BestPlay> verdict = best_play(thought, board.info());
+  const std::optional<BestPlay> verdict = best_play(thought, board);
   if (!verdict) {
     throw UsageError("the problem on line {} asks for a result, and this player gives only moves",
                      problem.line);

@@ -159,7 +159,9 @@ class BoardOf final : public TypedBoard<typename G::Position, typename G::Move> 
 
   Drawing drawing() const override {
     if constexpr (requires { game_.draw(position()).cells; }) return game_.draw(position());
-    return draw_grid(*this);
+    Drawing drawing = draw_grid(*this);
+    if constexpr (requires { game_.marked(position()); }) drawing.marked = game_.marked(position());
+    return drawing;
   }
 
   std::optional<std::vector<std::string>> picks(int move) const override {

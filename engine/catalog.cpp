@@ -6,6 +6,7 @@
 #include "engine/games/list.hpp"
 #include "io/error.hpp"
 #include "io/host.hpp"
+#include "io/remedies.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {
@@ -28,10 +29,11 @@ std::vector<Entry>& entries() {
   return all;
 }
 
-MakeRules maker_of(std::string_view game) {
+/// Empty for an unknown game.
+Entry entry_of(std::string_view game) {
   const std::scoped_lock lock(mutex);
   const auto found = std::ranges::find(entries(), game, &Entry::name);
-  return found == entries().end() ? nullptr : found->make;
+  return found == entries().end() ? Entry{} : *found;
 }
 
 /// A label names folders and files, and goes into TOML and the first line of a shard.
@@ -71,7 +73,7 @@ std::string load_plugin(const Path& path) {
 std::string add_game(MakeRules make, const Path& plugin) {
   const GameInfo game = make({})->info();
   require_plain_label(game);
-  const MakeRules earlier = maker_of(game.name);
+  const MakeRules earlier = entry_of(game.name).make;
   if (earlier != nullptr && earlier != make)
     throw Error("{}: there is already a game called {}", plugin.string(), game.name);
   const std::scoped_lock lock(mutex);
@@ -79,16 +81,12 @@ std::string add_game(MakeRules make, const Path& plugin) {
   return game.name;
 }
 
-Path plugin_of(std::string_view game) {
-  const std::scoped_lock lock(mutex);
-  const auto found = std::ranges::find(entries(), game, &Entry::name);
-  return found == entries().end() ? Path() : found->plugin;
-}
+Path plugin_of(std::string_view game) { return entry_of(game).plugin; }
 
 SharedRules make_rules(std::string_view game, const RuleOptions& options) {
-  if (const MakeRules make = maker_of(game)) return make(options);
-  throw UsageError("unknown game '{}'; the games are {}, and any that --plugin adds", excerpt(game),
-                   join(game_names(), ", "));
+  if (const MakeRules make = entry_of(game).make) return make(options);
+  throw UsageError("unknown game '{}'; the games are {}. If it is another, {}", excerpt(game),
+                   join(game_names(), ", "), kLoadPlugin.by_flag);
 }
 
 }  // namespace kingmaker

@@ -47,6 +47,7 @@ struct Drawing {
   std::vector<int> turns{};            ///< By seat, the degrees that turn it to the bottom, if any.
   /// Where a chain of hops may take any way and stop anywhere: from, over and to of each hop.
   std::vector<std::array<std::string, 3>> hops{};
+  std::vector<std::string> marked{};  ///< The cells that have won the game.
 };
 
 /// Read from the features of a game with a grid. The planes are shared out evenly among the seats,

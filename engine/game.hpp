@@ -40,6 +40,7 @@ struct MenuInfo {
   std::string title{};  ///< If its name will not do.
   /// The values of an option, each with its label unless it is its own. Other options are typed.
   std::map<std::string, std::vector<std::vector<std::string>>> choices{};
+  std::string aim{};  ///< How it is won, for someone who has never played.
 };
 
 struct GameInfo {
@@ -58,6 +59,7 @@ struct GameInfo {
   LadderInfo ladder{};
   PdnInfo pdn{};
   MenuInfo menu{};
+  std::map<std::string, std::string> opening_names{};  ///< By their moves, with spaces between.
 
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".

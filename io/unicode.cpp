@@ -7,6 +7,7 @@
 
 #include "io/charsets.hpp"
 #include "io/error.hpp"
+#include "io/remedies.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {
@@ -60,8 +61,7 @@ void Decoder::decode(std::string_view bytes, bool last, std::string& text) {
   if (undecided_.empty() || (undecided_.size() < kSampleBytes && !last)) return;
   encoding_ = detected_encoding(undecided_);
   if (encoding_.empty())
-    throw Error(
-        "the text does not show what encoding it has; name it, as with --encoding windows-1252");
+    throw Error("the text does not show what encoding it has; {}", kNameEncoding.by_flag);
   converter_ = converter_for(encoding_);
   converter_->convert(std::exchange(undecided_, {}), last, text);
 }
@@ -70,7 +70,7 @@ bool Decoder::lossy() const { return converter_ && converter_->lossy(); }
 
 void Decoder::require_whole(std::string_view text) const {
   if (lossy() && text.find("\ufffd") != std::string_view::npos)
-    throw Error("some bytes are not {}; name the encoding, as with --encoding", encoding_);
+    throw Error("some bytes are not {}; {}", encoding_, kNameEncoding.by_flag);
 }
 
 std::string encoded(std::string_view text, const std::string& encoding) {

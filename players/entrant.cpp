@@ -89,13 +89,8 @@ Entrant fixed_mcts(const PlayerSpec& spec, const SharedRules& rules, const Limit
   return {spec.name, make, limits};
 }
 
-}  // namespace
-
-Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
+Entrant bare_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& limits,
                      const Notices& notices) {
-  if (spec.kind == PlayerKind::kHuman) throw UsageError("a human can take a seat only in play");
-  spec.require_own_options(rules->info());
-  const Limits limits = spec.limits.bounded() ? spec.limits : fallback;
   switch (spec.kind) {
     case PlayerKind::kRandom:
       return {spec.name, make_random_player};
@@ -116,6 +111,60 @@ Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Lim
     default:
       return network_entrant(spec, rules, limits, notices);
   }
+}
+
+/// Below full strength "shipped" is the reference model, so that a level stays as hard as it was
+/// when a better model is shipped.
+Entrant level_entrant(PlayerSpec spec, const SharedRules& rules, Limits limits,
+                      const Notices& notices) {
+  const Level& level = *spec.level;
+  if (level.adaptive())
+    throw UsageError("level={} follows a person's results, so it needs a game with one", level.id);
+  if (!level.tables && !spec.table_pieces) spec.table_pieces = 0;
+  if (level.nodes == 0) return bare_entrant(spec, rules, limits, notices);
+  if (spec.limits.nodes > 0) throw UsageError("a level sets the nodes: give one or the other");
+  if (spec.kind == PlayerKind::kShipped)
+    spec.model = std::make_shared<const Model>(reference_model(rules->info()));
+  limits.seconds = spec.limits.seconds;
+  limits.nodes = level.nodes;
+  Entrant entrant = bare_entrant(for_fast_games(spec, rules->info()), rules, limits, notices);
+  entrant.make = [make = entrant.make, rules, &level] { return level.played_by(make(), *rules); };
+  return entrant;
+}
+
+bool has_shipped_book(const GameInfo& game) {
+  return shipped_models().contains(shipped_book_name(game));
+}
+
+}  // namespace
+
+Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Limits& fallback,
+                     const Notices& notices) {
+  if (spec.kind == PlayerKind::kHuman) throw UsageError("a human can take a seat only in play");
+  spec.require_own_options(rules->info());
+  const Limits limits = spec.limits.bounded() ? spec.limits : fallback;
+  const SharedBook book = spec.book ? book_of(spec, rules) : nullptr;
+  Entrant entrant = (spec.level ? level_entrant(spec, rules, limits, notices)
+                                : bare_entrant(spec, rules, limits, notices));
+  if (book) entrant.make = [make = entrant.make, book] { return with_book(make(), book); };
+  return entrant;
+}
+
+SharedBook book_of(const PlayerSpec& spec, const SharedRules& rules) {
+  if (spec.book == "off") return nullptr;
+  if (spec.book && spec.book != "on") return std::make_shared<Book>(Book::load(rules, *spec.book));
+  if (spec.book && !has_shipped_book(rules->info())) {
+    throw UsageError("no book is shipped for {}: make one with 'book build', and give book=FILE",
+                     rules->info().label());
+  }
+  return Book::shipped(rules);
+}
+
+PlayerSpec against_person(PlayerSpec spec, const GameInfo& game) {
+  if (!spec.book && has_shipped_book(game) && (spec.level == nullptr || spec.level->tables) &&
+      std::ranges::count(spec.own_options(game), "book") > 0)
+    spec.book = "on";
+  return spec;
 }
 
 Entrant yardstick(const SharedRules& rules, PlayerKind kind, int effort) {
@@ -163,7 +212,7 @@ PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game) {
 
 PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules) {
   if (!spec.table_pieces) spec.table_pieces = built_table_pieces(rules);
-  return spec;
+  return spec.kind == PlayerKind::kShipped ? against_person(spec, rules.info()) : spec;
 }
 
 Limits steady_limits(const PlayerSpec& spec, const GameInfo& game, double seconds) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/error.hpp"
+#include "players/book.hpp"
 #include "players/spec.hpp"
 
 namespace kingmaker {
@@ -42,10 +43,15 @@ EvaluatorSource network_of(const PlayerSpec& spec, const GameInfo& game);
 /// The defaults, then what is stored with the model, then the player's own options.
 SearchParameters search_parameters(const PlayerSpec& spec, const GameInfo& game);
 
+/// The one that the player names, or else the shipped one. Null if there is none, or it is off.
+SharedBook book_of(const PlayerSpec& spec, const SharedRules& rules);
+/// With the shipped book, unless it says otherwise or its level knows no openings.
+PlayerSpec against_person(PlayerSpec spec, const GameInfo& game);
 /// A network with a small table, unless it names a size: a large one takes longer to set up than a
 /// fast game does to play.
 PlayerSpec for_fast_games(PlayerSpec spec, const GameInfo& game);
 /// A searching network with the largest endgame tables that have been built, unless it names some.
+/// The shipped one has its book too.
 PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules);
 
 /// About as much thought as `seconds` allow on a usual core, counted in nodes so that the answer is

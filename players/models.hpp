@@ -10,8 +10,11 @@
 
 namespace kingmaker {
 
-/// The files of models/ and of models/reference/.
+/// The files of models/, models/reference/ and models/books/.
 const Assets& shipped_models();
+inline std::string shipped_book_name(const GameInfo& game) {
+  return "models/books/" + game.label() + ".book";
+}
 
 /// The model that the program carries for a game. Throws if there is none.
 Model shipped_model(const GameInfo& game);

@@ -86,6 +86,9 @@ constexpr auto kPlayerOptions = std::to_array<PlayerOption>({
        const int place = v.place_among({"off", "2", "3", "4", "5", "6"});
        p.table_pieces = place == 0 ? 0 : place + 1;
      }},
+    {"book", kBaseline | kMcts | kAlphaBeta,
+     [](P p, V v) { p.book = join(split_command(v.text), " "); }},
+    {"level", kBaseline | kMcts | kAlphaBeta, [](P p, V v) { p.level = &level_named(v.text); }},
     {"evaluator", kOwnNetwork,
      [](P p, V v) {
        p.on_torch = v.place_among({"native", "torch"}) == 1;
@@ -240,7 +243,7 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
 std::string player_help() {
   return "random, greedy, rollout, baseline, reference, shipped, hub,cmd=PROGRAM, or a run folder "
          "or model file; then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
-         ",search=policy|mcts|alphabeta";
+         ",search=policy|mcts|alphabeta ,level=club ,book=on";
 }
 
 }  // namespace kingmaker

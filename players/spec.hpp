@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "players/hub/client.hpp"
+#include "players/levels.hpp"
 #include "players/models.hpp"
 #include "players/tables.hpp"
 
@@ -70,6 +71,8 @@ struct PlayerSpec {
   int threads = 1;
   std::optional<int> batch{};
   std::optional<int> table_pieces{};  ///< 0 is none.
+  std::optional<std::string> book{};  ///< "on", "off" or a file.
+  const Level* level = nullptr;
   std::optional<int> games_at_once{};
   std::optional<bool> on_torch{};
   std::string device = "auto";

@@ -63,7 +63,7 @@ class Thinker {
       numbers.push_back(seen.draw);
       chances = py::tuple(py::cast(numbers));
     }
-    const std::optional<BestPlay> best = best_play(thought, board.info());
+    const std::optional<BestPlay> best = best_play(thought, board);
     const py::object verdict =
         best ? py::cast(word_for(best->outcome(), board.mover())) : py::none();
     const py::object certainty = best ? py::cast(best->certainty()) : py::none();

@@ -19,6 +19,18 @@ std::unique_ptr<Board> Opening::board(const Rules& rules) const {
   return board;
 }
 
+std::string opening_name(const Rules& rules, const Board& board) {
+  std::map<uint64_t, std::string> names;
+  for (const auto& [moves, name] : rules.info().opening_names) {
+    const auto named = rules.start();
+    play_typed_game(moves, *named);
+    names[named->key()] = name;
+  }
+  const auto earlier = board.clone();
+  while (!names.contains(earlier->key()) && earlier->plies() > 0) earlier->undo();
+  return names[earlier->key()];
+}
+
 namespace {
 
 constexpr size_t kMaxOpeningBytes = 16 << 20;

@@ -16,6 +16,9 @@ struct Opening {
   std::unique_ptr<Board> board(const Rules& rules) const;
 };
 
+/// The name of the last position of a game so far that has one. Empty if none has.
+std::string opening_name(const Rules& rules, const Board& board);
+
 /// Whether the game reads the text as a position, and does not as a first move.
 bool is_position(const Rules& rules, std::string_view text);
 

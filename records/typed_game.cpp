@@ -1,5 +1,7 @@
 #include "records/typed_game.hpp"
 
+#include <regex>
+
 #include "engine/catalog.hpp"
 #include "engine/random.hpp"
 #include "engine/typed_moves.hpp"
@@ -57,17 +59,31 @@ bool is_one_slip_from(const std::string& text, const Rules& rules) {
   return false;
 }
 
+/// Without a label such as "FEN:", the brackets and quotes of a tag, and the line breaks of
+/// wrapping. A line that has a space in it is taken for moves or prose, and stays a line.
+std::string bare_position(std::string_view text) {
+  static const std::regex labelled(R"re(\[?\s*(?:fen|position)\b[\s:=]*"?([^"\]]*)"?\s*\]?\.?)re",
+                                   std::regex::icase);
+  std::string fen(trim(text));
+  if (std::smatch found; std::regex_match(fen, found, labelled)) fen = found.str(1);
+  std::string joined;
+  for (const std::string_view line : split(trim(fen), '\n')) {
+    const bool goes_on = joined.ends_with(',') || joined.ends_with(':') ||
+                         (joined.find(':') != std::string::npos && !line.empty() &&
+                          line.find_first_of(" -x") == std::string_view::npos &&
+                          (!is_letter(line[0]) || line.find(':') != 1));
+    joined += (joined.empty() || goes_on ? "" : "\n") + std::string(line);
+  }
+  return joined;
+}
+
 }  // namespace
 
 std::unique_ptr<Board> typed_position(std::string_view text, const SharedRules& chosen) {
   constexpr size_t kMostBytes = 1000;
-  std::string fen(trim(text));
-  if (const auto parts = split(fen, '"');
-      parts.size() == 3 && (lowercase(parts[0]) == "[fen" || lowercase(parts[0]) == "fen") &&
-      parts[2].size() < 2)
-    fen = std::string(parts[1]);
-  if (fen.empty() || fen.size() > kMostBytes || fen.find_first_of("\n[{") != std::string::npos)
-    return nullptr;
+  if (text.size() > kMostBytes) return nullptr;
+  const std::string fen = bare_position(text);
+  if (fen.empty() || fen.find_first_of("\n[{") != std::string::npos) return nullptr;
   const std::vector<SharedRules> games = chosen ? std::vector{chosen} : offered_variants();
   for (const SharedRules& rules : games) {
     if (!is_position(*rules, fen)) continue;

@@ -116,7 +116,7 @@ class Connection {
       send(http::status::ok, answer(router));
     } catch (const std::exception& error) {
       send(static_cast<http::status>(status_of(error)),
-           {"application/json", json_line({{"error", error.what()}})});
+           {"application/json", json_line(error_json(error))});
       if (parser_.is_header_done() && !parser_.is_done()) drain();
     }
   }

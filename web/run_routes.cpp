@@ -69,7 +69,7 @@ Json run_json(const Source& source) {
     entry.update({{"state", status_of(run, settings).state()},
                   {"idle_seconds", seconds_since_written(run.metrics())}});
   } catch (const Error& error) {
-    entry["error"] = error.what();
+    entry.update(error_json(error));
   }
   return entry;
 }
@@ -198,6 +198,8 @@ Json experiment_progress(const Library& library, const Request& request) {
   Json json = results_json(report_so_far(folder));
   json.erase("folder");
   json["state"] = running ? "training" : json["finished"] == true ? "finished" : "stopped";
+  const std::optional<double> left = running ? folder.seconds_left() : std::nullopt;
+  json["seconds_left"] = left ? Json(*left) : Json();
   return json;
 }
 

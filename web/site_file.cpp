@@ -46,7 +46,9 @@ std::string site_file(const SiteContents& contents) {
   Json files = Json::object();
   std::set<std::string> games(contents.games.begin(), contents.games.end());
   for (const auto& [path, bytes] : shipped_models()) {
-    if (games.contains(decode_model(bytes).game)) files["/" + path] = packed(bytes);
+    const bool is_book = path.ends_with(".book");
+    if (games.contains(is_book ? Path(path).stem().string() : decode_model(bytes).game))
+      files["/" + path] = packed(bytes);
   }
   for (int number = 0; auto [name, model] : contents.models) {
     require_mlp(model, name);

@@ -38,7 +38,7 @@ void RunningJob::run(const Job& job) {
   try {
     job(report, stop_);
   } catch (const std::exception& error) {
-    report({{"error", error.what()}});
+    report(error_json(error));
   }
 }
 

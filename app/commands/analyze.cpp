@@ -17,13 +17,15 @@ void print_position(const PositionAnalysis& analysis) {
   const Thought& best = analysis.lines[0];
   fmt::print("{}Best move for {}: {}\n", board.diagram(board.mover()),
              game.seat_names[board.mover()], board.move_text(best.move));
-  if (const auto verdict = best_play(best, game)) fmt::print("{}\n", verdict_text(*verdict, game));
+  if (const auto verdict = best_play(best, board)) fmt::print("{}\n", verdict_text(*verdict, game));
   if (best.value && !best.proven) fmt::print("Chances: {}\n", chances_text(*best.value, game));
-  fmt::print("Line: {}\nDepth {}, {} nodes{}\n", join(board.line_texts(best.line), " "), best.depth,
-             best.nodes, tables_text(analysis.table_pieces));
+  fmt::print("Line: {}\n{}\n", join(board.line_texts(best.line), " "),
+             best.from_book ? "From the book, which has seen more than the search"
+                            : fmt::format("Depth {}, {} nodes{}", best.depth, best.nodes,
+                                          tables_text(analysis.table_pieces)));
   for (size_t rank = 1; rank < analysis.lines.size(); ++rank) {
     const Thought& other = analysis.lines[rank];
-    fmt::print("{}{}. {}\n   {}\n", rank == 1 ? "\n" : "", rank + 1, opinion_text(other, game),
+    fmt::print("{}{}. {}\n   {}\n", rank == 1 ? "\n" : "", rank + 1, opinion_text(other, board),
                line_text(other, board));
   }
   std::multimap<float, int, std::greater<>> likeliest;
@@ -34,6 +36,20 @@ void print_position(const PositionAnalysis& analysis) {
       priors.push_back(fmt::format("{} {:.0f}%", board.move_text(move), 100 * prior));
   }
   if (!priors.empty()) fmt::print("\nPriors: {}\n", join(priors, ", "));
+  if (!analysis.opening.empty()) fmt::print("Opening: {}\n", analysis.opening);
+  const size_t sound = Book::sound(analysis.book).size();
+  for (size_t rank = 0; const Thought& line : analysis.book) {
+    fmt::print("{:<6}{:<8} {}{}\n", rank == 0 ? "Book:" : "", board.move_text(line.move),
+               verdict_text(best_play(line, board).value_or(BestPlay()), game),
+               rank < sound ? ", and the book plays it" : "");
+    ++rank;
+  }
+}
+
+/// The review is in lines that readers of PDN pass over.
+void print_game(const AnalysedGame& game) {
+  for (const std::string& line : review_text(game)) fmt::print("% {}\n", line);
+  fmt::print("{}", to_pdn(game.record));
 }
 
 int analyze_position(const Arguments& arguments, const AnalysisRequest& request) {
@@ -49,7 +65,7 @@ int analyze_moves(const Arguments& arguments, const AnalysisRequest& request) {
     print_json(analysed_game_json(game));
     return 0;
   }
-  fmt::print("{}", to_pdn(game.record));
+  print_game(game);
   if (game.position) print_position(*game.position);
   return 0;
 }
@@ -63,7 +79,7 @@ int analyze_games(const Arguments& arguments, const AnalysisRequest& request) {
   const auto begin_entries = [&] { return std::exchange(begun, true) ? "" : R"({"entries":[)"; };
   games.on_bad_game = print_error;
   games.on_game = [&](const AnalysedGame& game) {
-    if (games.out.empty() && !arguments.json()) return fmt::print("{}", to_pdn(game.record));
+    if (games.out.empty() && !arguments.json()) return print_game(game);
     console().progress(fmt::format("{} games analysed", game.record.number));
     if (!arguments.json()) return;
     Json entry{{"number", game.record.number}, {"event", game.record.tag("Event")}};
@@ -100,8 +116,13 @@ int run_analyze(const Arguments& arguments) {
   if (arguments.has("--games") && arguments.has("--number"))
     throw UsageError("give --games or --number, not both");
   const AnalysisRequest request{
-      arguments.text("--player", "shipped"), arguments.game(), arguments.seed(), &interruption(),
-      static_cast<int>(arguments.integer("--lines", file ? 1 : 3, 1, 100))};
+      arguments.text("--player", "shipped"),
+      arguments.game(),
+      arguments.seed(),
+      &interruption(),
+      static_cast<int>(arguments.integer("--lines", file ? 1 : 3, 1, 100)),
+      arguments.text("--side"),
+      arguments.has("--figures") || arguments.has("--out")};
   if (file) return analyze_games(arguments, request);
   return arguments.has("--moves") ? analyze_moves(arguments, request)
                                   : analyze_position(arguments, request);
@@ -112,7 +133,7 @@ int run_analyze(const Arguments& arguments) {
 Command analyze_command() {
   return {
       "analyze",
-      "Find the best moves in a position, or annotate games and books",
+      "Find the best moves in a position, or review games and books",
       {"--fen W:WK19,K23:B12,K28 --player runs/first,time=2s",
        "--moves '11-15 23-19 8-11' --lines 5", "games.pdn --number 12 --json",
        "games.pdn --player runs/first --out annotated.pdn"},
@@ -124,6 +145,8 @@ Command analyze_command() {
          player_help() +
              " (default: shipped, for 1s on a position and about 10ms a move on games)"},
         {"--out", "FILE", "Add the annotated games to this file, and do not print them"},
+        {"--side", "SEAT", "Lead each review with the moves of this side alone"},
+        {"--figures", "", "Print the chances after every move, as --out and --json have them"},
         kEncodingOption,
         {"--games", "N", "Only the first N games"},
         {"--number", "N", "Only game N of the file"},

@@ -20,7 +20,7 @@ std::vector<Option> options_of(const Command& command) {
 /// The words that an option takes, with spaces between them. Files are offered as well.
 std::string values_of(const Option& option) {
   if (option.name == "--game") return join(game_names(), " ");
-  if (option.name == "--openings") return "sharp";
+  if (option.name == "--openings") return "sharp ballots";
   if (option.name == "--device") return "auto cpu cuda";
   if (option.name == "PLAYER" || option.placeholder == "PLAYER") return join(kPlayerKinds, " ");
   if (option.name == "MODEL" || option.placeholder == "MODEL") return "shipped";

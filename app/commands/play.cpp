@@ -33,12 +33,47 @@ int first_seat(const Arguments& arguments, const GameInfo& game,
                    excerpt(asked));
 }
 
+/// The level that the person's results in a game have led to. It outlasts the program.
+class AdaptiveLevel {
+ public:
+  explicit AdaptiveLevel(const GameInfo& game)
+      : path_(cache_folder() / (game.label() + ".level")) {}
+
+  const Level& level() const {
+    const Level* kept = &first_adaptive_level();
+    read_json_file(path_, kFormat, [&](const Json& file) {
+      kept = &level_named(file.at("level").get<std::string>());
+    });
+    return kept->adaptive() ? first_adaptive_level() : *kept;
+  }
+
+  void follow(Outcome outcome, int persons_seat) const {
+    const Level& next = level_after(level(), outcome, persons_seat);
+    make_folder(path_.parent_path());
+    write_json_file(path_, kFormat, {{"level", next.id}});
+    fmt::print("Your next game is at the level {}.\n", next.name);
+  }
+
+ private:
+  static constexpr JsonFormat kFormat{"kingmaker-level", 1};
+
+  Path path_;
+};
+
+bool is_adaptive(const PlayerSpec& spec) { return spec.level != nullptr && spec.level->adaptive(); }
+
 std::vector<Participant> participants_of(const std::vector<PlayerSpec>& specs,
                                          const SharedRules& rules, const TableRules& table) {
+  const auto people = std::ranges::count(specs, PlayerKind::kHuman, &PlayerSpec::kind);
   std::vector<Participant> participants;
-  for (const PlayerSpec& spec : specs) {
+  for (PlayerSpec spec : specs) {
     participants.push_back({spec.name});
     if (spec.kind == PlayerKind::kHuman) continue;
+    if (is_adaptive(spec) && people == 1) {
+      spec.level = &AdaptiveLevel(rules->info()).level();
+      spec.name += fmt::format(" ({})", spec.level->name);
+    }
+    if (people > 0) spec = against_person(spec, rules->info());
     const Entrant entrant = make_entrant(spec, rules, fallback_limits(table, 1), console());
     participants.back() = {entrant.name, entrant.make(), entrant.limits};
   }
@@ -63,10 +98,10 @@ std::vector<Opening> openings_of(const Arguments& arguments, const SharedRules& 
     throw UsageError("give only one of --fen, --load, --openings and --random-opening");
   }
   std::vector<Opening> openings{{arguments.text("--fen")}};
-  if (means_sharp_openings(arguments.text("--openings")))
+  if (means_openings(arguments.text("--openings"), "sharp"))
     openings = sharp_openings(*rules, kRandomOpenings);
   else if (arguments.has("--openings"))
-    openings = read_openings(rules, arguments.text("--openings"), arguments.encoding());
+    openings = listed_openings(rules, arguments.text("--openings"), arguments.encoding());
   if (arguments.has("--random-opening")) openings = generate_openings(*rules, kRandomOpenings);
   random.shuffle(openings);
   return openings;
@@ -101,7 +136,7 @@ int run_play(const Arguments& arguments) {
   const TableRules table_settings = table_rules(arguments);
   table_settings.require_fit(*rules);
   const std::vector<Opening> openings = openings_of(arguments, rules, random);
-  const std::vector<Participant> participants = participants_of(specs, rules, table_settings);
+  std::vector<Participant> participants = participants_of(specs, rules, table_settings);
   const int shift = first_seat(arguments, rules->info(), saved, one_person, random);
   const auto games = static_cast<int>(arguments.integer("--series", 1, 1, 1000));
   GameSaver saver(arguments.encoding());
@@ -129,6 +164,12 @@ int run_play(const Arguments& arguments) {
     }
     if (games > 1)
       fmt::print("Series after {} of {} games: {}\n\n", game + 1, games, join(standings, ", "));
+    if (std::ranges::any_of(specs, is_adaptive)) {
+      const auto person = std::ranges::find(seated, nullptr, &Participant::engine);
+      AdaptiveLevel(rules->info())
+          .follow(table.outcome(), static_cast<int>(person - seated.begin()));
+      participants = participants_of(specs, rules, table_settings);
+    }
   }
   return 0;
 }
@@ -150,7 +191,8 @@ Command play_command() {
         {"--flip", "", "Show the board from the other side"},
         {"--series", "N", "Play N games; seats are drawn by lot, then alternate"},
         {"--random-opening", "", "Begin from a balanced opening picked at random"},
-        {"--openings", "FILE|sharp", "The same, from a file or from the sharp openings"},
+        {"--openings", "FILE|sharp|ballots",
+         "The same, from a file, the sharp openings or the ballots"},
         {"--load", "FILE", "Continue the last game of a PDN file"},
         {"--pdn", "FILE", "Save after every move, behind any games already in the file"},
         kEncodingOption,

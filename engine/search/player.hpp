@@ -50,6 +50,7 @@ struct Thought {
   bool score_reported = false;  ///< By an outside engine, which gives no value.
   bool proven = false;          ///< `value` is certain if all play their best from `move` on.
   bool learned = false;         ///< `value` comes from a network, and so from its self-play.
+  bool from_book = false;
 
   bool scored() const { return value || score_reported; }
 };

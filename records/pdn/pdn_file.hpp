@@ -5,6 +5,7 @@
 
 #include "io/error.hpp"
 #include "io/files.hpp"
+#include "io/remedies.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
 
@@ -33,8 +34,8 @@ class PdnFile {
       for (const Fault& warning : reader_.closing_warnings())
         notices.warn(fmt::format("line {}: {}", warning.line, warning.cause));
       if (reader_.decoder().lossy()) {
-        notices.warn(fmt::format("some bytes are not {}; name the encoding with --encoding",
-                                 reader_.decoder().encoding()));
+        notices.warn(fmt::format("some bytes are not {}; {}", reader_.decoder().encoding(),
+                                 kNameEncoding.by_flag));
       }
       return std::nullopt;
     }

@@ -119,4 +119,22 @@ std::optional<std::string> check_prose(std::string_view prose, const Board& boar
   return found->description() + ", and is kept as a comment";
 }
 
+std::string unwrapped(std::string_view comment, size_t column) {
+  constexpr size_t kNarrowestWrap = 60;
+  std::string text;
+  size_t at = 0;
+  for (const std::string_view word : words(comment)) {
+    const auto start = static_cast<size_t>(word.data() - comment.data());
+    const std::string_view gap = comment.substr(at, start - at);
+    const auto breaks = std::max(std::ranges::count(gap, '\n'), std::ranges::count(gap, '\r'));
+    const bool meant = breaks > 1 || gap.starts_with("  ") || column + word.size() < kNarrowestWrap;
+    if (!text.empty()) text += breaks > 0 && meant ? std::string(breaks, '\n') : " ";
+    for (const char c : word) text += c == '}' ? ')' : c;
+    column = word.size() +
+             (breaks > 0 ? gap.size() - gap.find_last_of("\r\n") - 1 : column + gap.size());
+    at = start + word.size();
+  }
+  return text;
+}
+
 }  // namespace kingmaker

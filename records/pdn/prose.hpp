@@ -32,4 +32,8 @@ std::optional<RecordItem> take_bare_move(std::string_view& words, const Board& b
 /// looks as if it could.
 std::optional<std::string> check_prose(std::string_view prose, const Board& board);
 
+/// The words of a comment that begins in `column`, with single spaces and the line breaks that its
+/// author meant: blank lines, those after two spaces, and those that no wrapping explains.
+std::string unwrapped(std::string_view comment, size_t column);
+
 }  // namespace kingmaker

@@ -285,8 +285,7 @@ void PdnReader::add(RecordItem item) {
   open_lines_.back().push_back(std::move(item));
 }
 
-/// Line breaks in a comment are only layout, so its words are kept with single spaces. Bare words
-/// on one line make one comment.
+/// Bare words on one line make one comment.
 void PdnReader::add_comment(std::string_view text, Style style) {
   RecordLine& line = open_lines_.back();
   const bool joins = std::exchange(after_word_, style == Style::kBare) && style == Style::kBare &&
@@ -297,10 +296,7 @@ void PdnReader::add_comment(std::string_view text, Style style) {
   std::string& comment = line.back().text;
   if (comment.size() > Scanner::kMaxCommentBytes || bytes_ > kMaxGameBytes)
     return fail("the prose among the moves is too long");
-  for (const std::string_view word : words(text)) {
-    if (!comment.empty()) comment += ' ';
-    for (const char c : word) comment += c == '}' ? ')' : c;
-  }
+  comment += (comment.empty() ? "" : " ") + unwrapped(text, token_.column);
 }
 
 void PdnReader::close_variation() {

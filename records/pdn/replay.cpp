@@ -6,6 +6,7 @@
 #include "engine/catalog.hpp"
 #include "engine/typed_moves.hpp"
 #include "io/error.hpp"
+#include "io/remedies.hpp"
 #include "io/text.hpp"
 #include "records/pdn/prose.hpp"
 
@@ -223,14 +224,13 @@ Replay Replayer::replay(GameRecord& record, bool up_to_fault) {
   if (record.fault) {
     replay.board.reset();
     if (!guess.empty()) {
-      record.fault->cause = fmt::format(
-          "it looks like {}, and has no GameType tag, so choose its game, as with --game ({})",
-          guess, record.fault->cause);
+      record.fault->cause = fmt::format("it looks like {}, and has no GameType tag, so {} ({})",
+                                        guess, kChooseGame.by_flag, record.fault->cause);
     }
     if (const std::string_view game = record.tag("Game");
         !game.empty() && is_letter(game[0]) && game != read_as.name) {
       record.fault->cause +=
-          fmt::format("; if '{}' is a game, it needs its --plugin", excerpt(game));
+          fmt::format("; if '{}' is a game, {}", excerpt(game), kLoadPlugin.by_flag);
     }
     return replay;
   }

@@ -38,8 +38,11 @@ std::string_view Scanner::rest_of_line() {
 
 int Scanner::pass(size_t bytes) {
   int ends = 0;
-  for (const size_t end = at_ + bytes; at_ < end; ++at_)
-    ends += text_[at_] == '\n' || (text_[at_] == '\r' && text_[at_ + 1] != '\n') ? 1 : 0;
+  for (const size_t end = at_ + bytes; at_ < end; ++at_) {
+    if (text_[at_] != '\n' && (text_[at_] != '\r' || text_[at_ + 1] == '\n')) continue;
+    ++ends;
+    line_start_ = dropped_ + at_ + 1;
+  }
   line_ += ends;
   return ends;
 }
@@ -59,6 +62,7 @@ Token Scanner::next() {
     line_breaks = std::min(line_breaks + pass(length), 2);
   const int64_t line = line_;
   const size_t begin = dropped_ + at_;
+  const size_t column = begin - line_start_;
   Token token;
   if (ahead().starts_with('{')) {
     scan_comment(token);
@@ -67,6 +71,7 @@ Token Scanner::next() {
   }
   note(token);
   token.line = line;
+  token.column = column;
   token.line_breaks = line_breaks;
   token.span = {begin, dropped_ + at_};
   return token;

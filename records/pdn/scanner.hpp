@@ -33,6 +33,7 @@ struct Token {
   std::string value{};  ///< A tag's value, or a move's marks.
   int64_t line = 0;
   int line_breaks = 0;  ///< Since the token before; 2 or more is a blank line.
+  size_t column = 0;    ///< The bytes of its line that come before it.
   TextSpan span{};
   /// It may be something else: a tag without quotes may be a remark in brackets, and a comment
   /// after ";" may be part of the game.
@@ -74,6 +75,7 @@ class Scanner {
   size_t dropped_ = 0;  // the bytes of text before text_
   size_t at_ = 0;
   int64_t line_ = 1;
+  size_t line_start_ = 0;
   bool drained_ = false;
   std::string score_;  // the Result tag, if it is a score that may stand after the moves too
   bool long_game_ = false;

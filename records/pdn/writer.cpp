@@ -107,11 +107,19 @@ class MoveText {
     line_start_ = text_.size();
   }
 
+  /// Two spaces tell the author's line breaks from those of wrapping.
   void write_comment(std::string_view text) {
-    std::string comment = without_controls(text);
-    std::ranges::replace(comment, '}', ')');
     opening_ += '{';
-    for (const std::string_view word : words(comment)) write(word);
+    for (const std::string_view line : split(trim(text), '\n')) {
+      std::string plain = without_controls(line);
+      std::ranges::replace(plain, '}', ')');
+      if (opening_.empty()) {
+        text_ += text_.size() > line_start_ ? "  \n" : "\n";
+        line_start_ = text_.size();
+        if (plain.starts_with('[') || plain.starts_with('%')) text_ += ' ';
+      }
+      for (const std::string_view word : words(plain)) write(word);
+    }
     if (!opening_.empty()) write("");
     text_ += '}';
   }

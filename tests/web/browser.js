@@ -139,7 +139,9 @@ export class Tab {
       await this.press(button);
       return eventually(() => {
         const [name, ...partial] = readdirSync(downloadsPath);
-        return /\.(pdn|html)$/.test(name) && partial.length === 0 && readFileSync(join(downloadsPath, name));
+        // The file is there, empty, before its download begins.
+        const bytes = /\.(pdn|html)$/.test(name) && partial.length === 0 && readFileSync(join(downloadsPath, name));
+        return bytes.length > 0 && bytes;
       });
     }
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);

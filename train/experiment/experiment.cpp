@@ -115,6 +115,9 @@ class Experiment {
       schedule_.refresh();
       if (schedule_.remaining().empty()) return;
       std::optional<Schedule::Task> task = schedule_.claim();
+      if (const auto left =
+              task ? forecast_of(runner_, schedule_, workers_).seconds_left : std::nullopt)
+        folder_.note_seconds_left(*left);
       lock.unlock();
       if (!task) {
         std::this_thread::sleep_for(std::chrono::milliseconds(200));

@@ -27,6 +27,16 @@ bool ExperimentFolder::is_worked_on() const {
       });
 }
 
+void ExperimentFolder::note_seconds_left(double seconds) const {
+  write_file(root_ / "trials" / "end", std::to_string(std::time(nullptr) + std::llround(seconds)));
+}
+
+std::optional<double> ExperimentFolder::seconds_left() const {
+  const auto end = to_integer(start_of_file(root_ / "trials" / "end", 32));
+  if (!end) return std::nullopt;
+  return std::max(0.0, std::difftime(*end, std::time(nullptr)));
+}
+
 std::optional<Design> ExperimentFolder::load_design() const {
   if (!std::filesystem::exists(design())) return std::nullopt;
   return make_design(

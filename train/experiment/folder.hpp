@@ -59,6 +59,9 @@ class ExperimentFolder {
 
   /// Whether any process has one of its trials in hand.
   bool is_worked_on() const;
+  /// For other processes to show. It counts down from now.
+  void note_seconds_left(double seconds) const;
+  std::optional<double> seconds_left() const;
 
   /// Nothing if the folder holds no experiment.
   std::optional<Design> load_design() const;

@@ -17,7 +17,6 @@ namespace {
 constexpr size_t kMostHeld = 64;
 constexpr size_t kMostHeldBytes = 2 * kMaxPdnBytes;
 constexpr size_t kMaxTypedBytes = 1 << 16;
-constexpr size_t kSightingsListed = 20;
 
 Json games_json(const Collection& collection) {
   Json games = Json::array();
@@ -27,7 +26,7 @@ Json games_json(const Collection& collection) {
                      {"event", each.event},
                      {"date", each.date},
                      {"result", each.result}});
-    if (!each.fault.empty()) games.back()["fault"] = each.fault;
+    if (!each.fault.empty()) games.back()["fault"] = for_page(each.fault);
   }
   return games;
 }
@@ -89,7 +88,7 @@ Json Collections::entry(const Request& request) {
   const Collection::Entry& listed = collection->entry(number);
   std::vector<std::string> warnings = listed.warnings;
   if (!listed.fault.empty())
-    warnings.insert(warnings.begin(), listed.fault + ". The game is shown up to there");
+    warnings.insert(warnings.begin(), for_page(listed.fault) + ". The game is shown up to there");
   json["warnings"] = warnings;
   return json;
 }
@@ -108,8 +107,8 @@ Json Collections::survey(const Request& request) {
           std::vector(tally.wins.begin(), tally.wins.begin() + game.board().info().seats())},
          {"draws", tally.draws}});
   }
-  for (size_t index = 0; index < std::min(entries.size(), kSightingsListed); ++index)
-    json["entries"].push_back({{"number", entries[index].number}, {"turns", entries[index].turns}});
+  for (const auto& [number, turns] : entries)
+    json["entries"].push_back({{"number", number}, {"turns", turns}});
   return json;
 }
 

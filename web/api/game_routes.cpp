@@ -75,6 +75,8 @@ Json game_state(const Library& library, const Request& request) {
                 {"result", result_text(outcome, board.info())},
                 {"winner", outcome.decisive() ? Json(outcome.winner()) : Json()},
                 {"ending", game.ending()},
+                {"grounds", game.grounds()},
+                {"opening", opening_name(*game.rules(), board)},
                 {"legal", legal},
                 {"must_capture", board.must_capture()},
                 {"touched", game.touched()},

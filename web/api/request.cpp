@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/remedies.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker::web {
@@ -12,6 +13,14 @@ Status status_of(const std::exception& error) {
   if (dynamic_cast<const TooLarge*>(&error) != nullptr) return kTooLarge;
   if (dynamic_cast<const UsageError*>(&error) != nullptr) return kMalformed;
   return dynamic_cast<const Error*>(&error) != nullptr ? kAgainstRules : kBroken;
+}
+
+std::string for_page(std::string message) {
+  for (const Remedy& remedy : kRemedies) {
+    if (const size_t at = message.rfind(remedy.by_flag); at != std::string::npos)
+      message.replace(at, remedy.by_flag.size(), remedy.on_page);
+  }
+  return message;
 }
 
 Json Request::json() const {

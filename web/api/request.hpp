@@ -45,6 +45,9 @@ class Refusal : public Error {
 };
 
 Status status_of(const std::exception& error);
+/// A library's message, with the page's remedy in the place of a flag.
+std::string for_page(std::string message);
+inline Json error_json(const std::exception& error) { return {{"error", for_page(error.what())}}; }
 
 struct Request {
   std::string_view body;

@@ -6,19 +6,16 @@
 #include "web/api/posted_game.hpp"
 
 namespace kingmaker::web {
-namespace {
 
 Json model_json(const Source& source) {
   Json entry{{"id", source.id}, {"name", source.name}};
   try {
     entry.update(game_json(rules_of(load_model(source.path))->info()));
   } catch (const Error& error) {
-    entry["error"] = error.what();
+    entry.update(error_json(error));
   }
   return entry;
 }
-
-}  // namespace
 
 Json game_json(const GameInfo& game) {
   Json json = variant_json(game);
@@ -32,10 +29,12 @@ Json catalog(const Library& library) {
     const GameInfo game = make_rules(name)->info();
     list["games"]
         .emplace_back(game_json(game))
-        .update({{"title", game.menu.title}, {"choices", game.menu.choices}});
+        .update(
+            {{"title", game.menu.title}, {"aim", game.menu.aim}, {"choices", game.menu.choices}});
   }
   for (const Level& level : levels())
-    list["levels"].push_back({{"id", level.id}, {"name", level.name}});
+    list["levels"].push_back({{"id", level.id}, {"name", level.name}, {"elo", level.elo}});
+  list["first_adaptive_level"] = first_adaptive_level().id;
   list["built_in"] = built_in_players();
   list["shipped"] = shipped_labels();
   for (const char* key : {"runs", "models", "experiments"}) list[key] = Json::array();

@@ -68,6 +68,7 @@ Job review_game(const Library& library, const Request& request);
 Json catalog(const Library& library);
 /// A variant as the catalog lists it.
 Json game_json(const GameInfo& game);
+Json model_json(const Source& source);
 
 struct Download {
   std::string bytes;

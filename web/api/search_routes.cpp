@@ -37,7 +37,9 @@ struct Question {
         spec(library.player(request.text("player", "shipped"))),
         seconds(request.number("seconds", default_seconds, kLeastSeconds, kMaxThinkSeconds)),
         seed(request.integer("seed", std::random_device()(), 0, UINT32_MAX)) {
-    spec = level != nullptr ? level->seated(spec, game->rules()->info())
+    if (level != nullptr && !level->tables) spec.table_pieces = 0;
+    spec.level = level;
+    spec = level != nullptr ? against_person(spec, game->rules()->info())
                             : for_analysis(spec, *game->rules());
     if (table_pieces > 0 && spec.table_pieces != 0 && !library.has_tables(*game->rules())) {
       if (pieces_on(game->board()) <= table_pieces) refuse_without_tables();
@@ -63,12 +65,13 @@ struct Question {
 };
 
 Json thought_json(const Board& board, const Thought& thought) {
-  const std::optional<BestPlay> verdict = best_play(thought, board.info());
+  const std::optional<BestPlay> verdict = best_play(thought, board);
   Json json = move_json(board, thought.move);
   json.update({{"line", board.line_texts(thought.line)},
                {"value", thought.value ? value_json(*thought.value, board.info()) : Json()},
                {"depth", thought.depth},
                {"nodes", thought.nodes},
+               {"from_book", thought.from_book},
                {"best_play", verdict ? value_json(verdict->chances, board.info()) : Json()}});
   json.update(verdict_json(verdict, board.mover()));
   return json;
@@ -97,14 +100,12 @@ Json tablebase_json(const PostedGame& game, TableCache& tables, int pieces) {
 Job choose_move(const Library& library, const Request& request) {
   const Json body = request.json();
   const Fields fields(body, "the request", Question::keys({"level"}));
-  const Level level = level_named(fields.text("level", "full"));
-  const Question question(library, fields, 1, &level);
+  const Question question(library, fields, 1, &level_named(fields.text("level", "full")));
   question.require_open();
   return [=](const Report& report, const std::atomic<bool>& stop) {
     const LiveGame& table = *question.game;
     const auto player = question.player();
-    Random random(question.seed);
-    Limits limits = table.touched().empty() ? level.limits(table.board(), random) : Limits{};
+    Limits limits = question.entrant.limits;
     for (int move = 0; move < table.board().move_count(); ++move) {
       if (!table.moves_touched_piece(move)) limits.excluded.push_back(move);
     }
@@ -144,7 +145,9 @@ Job analyse_position(const Library& library, const Request& request) {
     const Board& board = question.game->board();
     const auto player = question.player();
     const int pieces = question.table_pieces;
-    Json json{{"priors", priors_json(question.spec, board)},
+    const SharedBook book = book_of(question.spec, question.game->rules());
+    Json json{{"book", book ? book_json(book->lines(board), board) : Json::array()},
+              {"priors", priors_json(question.spec, board)},
               {"tablebase", tablebase_json(*question.game, *question.spec.tables, pieces)},
               {"table_pieces", pieces}};
     // Each round takes twice as long as the last, and together they take the time that was asked.
@@ -172,14 +175,21 @@ Job review_game(const Library& library, const Request& request) {
     const auto positions = static_cast<double>(game.turns() + 1);
     Limits limits = steady_limits(question.spec, info, question.seconds / positions);
     limits.stop = &stop;
-    annotate(record, game.rules(), *question.player(), limits, [&](const Remark& remark) {
+    const SharedBook book = book_of(question.spec, game.rules());
+    const auto tell = [&](const Remark& remark) {
       report({{"turn", remark.turn},
               {"before", value_json(remark.before, info)},
               {"after", value_json(remark.after, info)},
               {"mark", remark.mark},
               {"best", remark.best},
+              {"seat", remark.seat},
+              {"label", remark.label},
+              {"reason", remark.reason},
+              {"cost", remark.cost},
+              {"book", remark.book},
               {"table_pieces", question.entrant.table_pieces}});
-    });
+    };
+    annotate(record, game.rules(), *question.player(), limits, tell, {book.get()});
   };
 }
 

@@ -1,4 +1,5 @@
 // Building the page. Text only ever becomes text nodes: nothing here parses markup.
+import { rescueFocus } from './focus.js';
 
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 /** @typedef {Node | string} Child */
@@ -58,6 +59,7 @@ export function button(label, act, attributes = {}) {
       await act();
     } finally {
       --working;
+      rescueFocus();
     }
   });
   return node;
@@ -123,7 +125,10 @@ export function styled(node, variables) {
 export function openDialog(title, ...children) {
   const close = button('×', () => dialog.close(), { class: 'close', 'aria-label': 'Close' });
   const dialog = element('dialog', { 'aria-label': title }, element('h2', {}, title), ...children, close);
-  dialog.addEventListener('close', () => dialog.remove());
+  dialog.addEventListener('close', () => {
+    dialog.remove();
+    rescueFocus();
+  });
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

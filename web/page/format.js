@@ -58,3 +58,12 @@ export function standingText(state) {
   const verdict = state.winner === null ? 'Drawn' : `${state.seats[state.winner]} wins`;
   return state.ending === 'played out' ? verdict : `${verdict}: ${state.ending}`;
 }
+
+/**
+ * A name for a saved game that says what it is, and when it was saved.
+ * @param {string} title
+ */
+export function pdnName(title) {
+  const plain = title.replace(/[^\p{L}\p{N}-]+/gu, ' ').trim();
+  return `${[...plain].slice(0, 60).join('').trim()} ${new Date().toLocaleString('sv').replaceAll(':', '.')}.pdn`;
+}

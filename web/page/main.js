@@ -2,11 +2,13 @@
 import { AnalyseView } from './analyse/view.js';
 import { catalog } from './api.js';
 import { element, field, menu } from './dom.js';
+import { rescueFocus, revealProblems } from './focus.js';
 import { causeOf } from './format.js';
 import { recall, remember } from './memory.js';
 import { mirror } from './mirror.js';
 import { takeDroppedModels } from './model_drop.js';
 import { noticeBar, notify, retryBar } from './notice.js';
+import { offerLevels } from './play/levels.js';
 import { PlayView, termsAgainst } from './play/view.js';
 import { TrainingView } from './training/view.js';
 import { offerGames } from './variant_fields.js';
@@ -37,6 +39,8 @@ document.body.append(noticeBar, retryBar);
 
 const offered = await catalog();
 offerGames(offered.games);
+offerLevels(offered);
+revealProblems();
 if (offered.keeps_shelves) await mirror.start();
 /** @type {PlayView} */
 const play = new PlayView(offered, (record, below) =>
@@ -66,6 +70,9 @@ function route() {
 }
 
 document.querySelector('main')?.append(...Object.values(views).map(({ node }) => node));
-addEventListener('hashchange', route);
+addEventListener('hashchange', () => {
+  route();
+  rescueFocus();
+});
 route();
 await play.restore();

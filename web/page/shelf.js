@@ -62,7 +62,10 @@ export class Shelf {
         this.remove(item);
         row.remove();
       }, { class: 'danger' });
-      const remove = button('Delete', () => remove.replaceWith(sure));
+      const remove = button('Delete', () => {
+        remove.replaceWith(sure);
+        sure.focus();
+      });
       const row = element('li', {}, open, remove);
       return row;
     });

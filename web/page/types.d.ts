@@ -1,11 +1,12 @@
 // The JSON of docs/api.md, and what the page keeps. For the type checker only.
 
-interface Variant { game: string; rules: Record<string, string>; label: string; seat_count?: number; title?: string; choices?: Record<string, string[][]> }
+interface Variant { game: string; rules: Record<string, string>; label: string; seat_count?: number; title?: string; aim?: string; choices?: Record<string, string[][]> }
 interface Source extends Partial<Variant> { id: string; name: string; error?: string; state?: string; idle_seconds?: number | null }
 interface Catalog {
   game: string;
   games: Variant[];
-  levels: { id: string; name: string }[];
+  levels: { id: string; name: string; elo: number }[];
+  first_adaptive_level: string;
   built_in: string[];
   shipped: string[];
   runs: Source[];
@@ -105,6 +106,7 @@ interface Drawing {
   kinds: string[];
   turns: number[];
   hops: string[][];
+  marked: string[];
 }
 interface State extends Variant {
   drawing: Drawing | null;
@@ -119,6 +121,8 @@ interface State extends Variant {
   result: string;
   winner: number | null;
   ending: string;
+  grounds: string;
+  opening: string;
   legal: (Move & { routes?: string[][]; picks?: string[] })[];
   must_capture: boolean;
   touched: string;
@@ -139,15 +143,28 @@ interface Thought extends Move {
   verdict: 'win' | 'draw' | 'loss' | null;
   certainty: number | null;
   proven: boolean;
+  from_book: boolean;
   seconds: number;
 }
 interface Analysis {
   lines: Thought[];
+  book: { move: string; verdict: 'win' | 'draw' | 'loss'; certainty: number; plays: boolean }[];
   priors: (Move & { prior: number })[];
   tablebase: { winner: number | null; plies: number } | null;
   table_pieces: number;
 }
-interface Remark { turn: number; before: Chances; after: Chances; mark: string; best: string }
+interface Remark {
+  turn: number;
+  seat: number;
+  label: string;
+  before: Chances;
+  after: Chances;
+  mark: string;
+  best: string;
+  reason: string;
+  cost: number;
+  book: string[];
+}
 interface Progress {
   id: string;
   probe_depth: number;
@@ -173,7 +190,7 @@ interface Arm extends Elo {
   stopped_early: boolean;
   curve: Record<string, number>[];
 }
-interface Experiment { state: string; seeds: number; arms: Arm[] }
+interface Experiment { state: string; seeds: number; seconds_left: number | null; arms: Arm[] }
 
 /** `player` is "human" or an id of the catalog. */
 interface Participant { player: string; level: string; name: string }

@@ -16,6 +16,9 @@ export function offerGames(all) {
 const offered = (game) => games.find((each) => each.game === game);
 
 /** @param {string} game */
+export const aimOf = (game) => offered(game)?.aim ?? '';
+
+/** @param {string} game */
 export const gameTitle = (game) => offered(game)?.title || capitalised(game.replaceAll('-', ' '));
 
 /** Menus for a game and its options. */

@@ -35,7 +35,7 @@ target_compile_options(fast PRIVATE -O2)
 
 set(patterns io/*.cpp io/browser/*.cpp nn/*.cpp nn/browser/*.cpp storage/*.cpp records/*.cpp records/pdn/*.cpp
     players/*.cpp players/hub/client.cpp players/hub/message.cpp arena/annotation.cpp arena/best_play.cpp
-    arena/live_game.cpp arena/openings.cpp arena/reports.cpp web/api/*.cpp web/site/*.cpp)
+    arena/live_game.cpp arena/openings.cpp arena/reasons.cpp arena/reports.cpp web/api/*.cpp web/site/*.cpp)
 list(TRANSFORM patterns PREPEND ${root}/)
 file(GLOB small CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_ITEM small ${fast})

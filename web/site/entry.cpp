@@ -53,7 +53,10 @@ Json build_tables(const Request& request) {
 
 class Site {
  public:
-  Site() : Site(Json::parse(read_file("/site.json", kMaxJsonBytes))) {}
+  Site() : Site(Json::parse(read_file("/site.json", kMaxJsonBytes))) {
+    ::setenv("KINGMAKER_CACHE", "/tables", 1);
+    if (&kingmaker_game != nullptr) add_game(kingmaker_game.make, "the plugin");
+  }
 
   Answer answer(const Json& head) {
     // Models that were dropped on the page lie in numbered folders, after those of the file.
@@ -96,7 +99,7 @@ class Site {
     write_file(path, request.body);
     library_.add(path);
     ask_page("keep", path.string());
-    return catalog(library_)["models"].back();
+    return model_json(library_.sources().back());
   }
 
   Library library_;
@@ -117,7 +120,7 @@ void respond(const Json& head) {
     if (const auto* json = std::get_if<Json>(&answer)) report(*json);
   } catch (const std::exception& error) {
     if (!begun) ask_page("status", std::to_string(status_of(error)));
-    report({{"error", error.what()}});
+    report(error_json(error));
   }
 }
 
@@ -127,7 +130,5 @@ void respond(const Json& head) {
 
 extern "C" void kingmaker_respond() {
   using namespace kingmaker;
-  ::setenv("KINGMAKER_CACHE", "/tables", 1);
-  if (&kingmaker_game != nullptr) add_game(kingmaker_game.make, "the plugin");
   web::respond(Json::parse(ask_page("head")));
 }

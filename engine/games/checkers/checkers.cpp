@@ -87,6 +87,41 @@ int pursuit_distance(Bitboard hunters, Bitboard prey) {
 
 }  // namespace
 
+GameInfo Checkers::info() const {
+  GameInfo info = Draughts::info();
+  info.opening_names = {{"9-13", "Edinburgh"},
+                        {"9-14", "Double Corner"},
+                        {"10-14", "Denny"},
+                        {"10-15", "Kelso"},
+                        {"11-15", "Old Faithful"},
+                        {"11-16", "Bristol"},
+                        {"12-16", "Dundee"},
+                        {"10-15 23-18", "Kelso Cross"},
+                        {"11-16 23-18", "Bristol Cross"},
+                        {"11-16 24-19", "Paisley"},
+                        {"11-15 21-17", "Switcher"},
+                        {"11-15 22-18", "Single Corner"},
+                        {"11-15 23-18", "Cross"},
+                        {"11-15 24-19", "Second Double Corner"},
+                        {"11-15 24-20", "Ayrshire Lassie"},
+                        {"11-15 22-17 15-19", "Dyke"},
+                        {"11-15 23-19 9-13", "Will o' the Wisp"},
+                        {"11-15 22-17 9-13 17-14", "Boston"},
+                        {"11-15 23-19 8-11 26-23", "Nailor"},
+                        {"11-15 23-19 9-14 27-23", "Defiance"},
+                        {"11-15 22-17 8-11 17-13 15-18", "Maid of the Mill"},
+                        {"11-15 23-19 8-11 22-17 3-8", "Alma"},
+                        {"11-15 23-19 8-11 22-17 4-8", "Old Fourteenth"},
+                        {"11-15 23-19 8-11 22-17 9-13", "Laird and Lady"},
+                        {"11-15 23-19 8-11 22-17 11-16", "Glasgow"},
+                        {"11-15 23-19 8-11 22-17 15-18", "Centre"},
+                        {"11-15 23-19 9-14 22-17 5-9", "Fife"},
+                        {"11-15 23-19 9-14 22-17 6-9", "Souter"},
+                        {"11-15 23-19 9-14 22-17 7-11", "Whilter"},
+                        {"11-15 22-17 8-11 17-13 4-8 25-22", "Douglas"}};
+  return info;
+}
+
 void Checkers::generate_jumps(const Position& position, Bitboard takers, Moves& moves) {
   for (const int from : SetBits(takers)) {
     const Move lifted{0, 0, static_cast<uint8_t>(from), static_cast<uint8_t>(from)};

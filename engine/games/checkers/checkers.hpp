@@ -21,6 +21,8 @@ class Checkers : public Draughts {
 
   Checkers() : Draughts(kAmerican) {}
 
+  GameInfo info() const;
+
   static void generate(const Position& position, Moves& moves) {
     if (const Bitboard takers = jumpers(position)) return generate_jumps(position, takers, moves);
 #pragma GCC unroll 4

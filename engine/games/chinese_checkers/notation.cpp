@@ -46,7 +46,8 @@ GameInfo ChineseCheckers::info() const {
                      .depths = {1, 2, 3},
                      .opening_plies = seats_,
                      .balance_depth = 2},
-          .menu = {.choices = {{"players", {{"2"}, {"3"}, {"4"}, {"6"}}}}}};
+          .menu = {.choices = {{"players", {{"2"}, {"3"}, {"4"}, {"6"}}}},
+                   .aim = "Bring all your pegs to the opposite corner first, by steps and hops."}};
 }
 
 std::string ChineseCheckers::position_text(const Position& position) const {

@@ -66,7 +66,8 @@ struct ConnectFour {
                        .depths = {1, 2, 4, 7, 10},
                        .balance_depth = 8,
                        .balance_margin = 60},
-            .menu = {.title = "Connect Four"}};
+            .menu = {.title = "Connect Four",
+                     .aim = "Make a line of four: across, upright or slanting."}};
   }
 
   static Position start() { return {}; }
@@ -137,6 +138,13 @@ struct ConnectFour {
 
   static std::string move_text(Position /*position*/, Move column) {
     return std::to_string(column + 1);
+  }
+
+  static std::vector<std::string> marked(Position position) {
+    std::vector<std::string> cells;
+    for (const int cell : SetBits(position.enemy & completions(position.enemy)))
+      cells.push_back(fmt::format("{:c}{}", 'a' + cell / kStride, 1 + cell % kStride));
+    return cells;
   }
 
   static char letter_at(Position position, int column, int row) {

@@ -41,7 +41,8 @@ GameInfo Draughts::info() const {
                  .earliest_draw_ply = large ? 100 : LadderInfo().earliest_draw_ply},
       .pdn = {variant_->game_type, variant_->points_for_win,
               variant_ == &kUnifiedPool ? ",W,8,8,A0,0" : ""},
-      .menu = {.title = std::string(variant_->title)}};
+      .menu = {.title = std::string(variant_->title),
+               .aim = "Take or block all of the other side's pieces."}};
 }
 
 SharedRules rules_for(const Variant& variant, const RuleOptions& options) {

@@ -63,9 +63,11 @@ GameInfo Kalah::info() const {
       .seat_names = {std::string(kSeatNames[0]), std::string(kSeatNames[1])},
       .encoding = {.features = 6 * 64, .policy_outputs = kPits},
       .ladder = {.depths = {1, 2, 4, 7, 10}, .balance_depth = 10, .balance_margin = 50},
-      .menu = {.choices = {
-                   {"stones", {{"3"}, {"4"}, {"5"}, {"6"}}},
-                   {"capture", {{"empty", "Always"}, {"standard", "Only with stones opposite"}}}}}};
+      .menu = {.choices = {{"stones", {{"3"}, {"4"}, {"5"}, {"6"}}},
+                           {"capture",
+                            {{"empty", "Always"}, {"standard", "Only with stones opposite"}}}},
+               .aim = "Gather more stones in your store than the other side. A last stone in the "
+                      "store earns another move, and one in an empty pit of yours captures."}};
 }
 
 Kalah::Position Kalah::start() const {

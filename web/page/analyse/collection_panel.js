@@ -3,12 +3,13 @@ import { download } from '../download.js';
 import { causeOf, counted, percent } from '../format.js';
 import { Collection } from './collection.js';
 import { encodingMenu } from './encodings.js';
-import { gamePicker, gameRow } from './game_picker.js';
+import { gamePicker } from './game_picker.js';
 import { outcomeParts } from './outcomes.js';
+import { Sightings } from './sightings.js';
 
 /**
  * @typedef {object} Reader
- * @property {(study: import('./study.js').Study, turns?: number) => Promise<unknown>} open
+ * @property {(study: import('./study.js').Study, turns?: number, trying?: boolean) => Promise<unknown>} open
  * @property {(move: string) => unknown} play
  */
 
@@ -38,8 +39,8 @@ export class CollectionPanel {
   #problem = element('p', { class: 'problem', role: 'alert' });
   #summary = element('p', { class: 'aside' });
   #moves = element('ol', { class: 'tallies', 'aria-label': 'Moves played here' });
-  #entries = element('ol', { class: 'games', 'aria-label': 'Games with this position' });
-  #explorer = element('div', { class: 'explorer' }, this.#summary, this.#moves, this.#entries);
+  #entries = new Sightings((number, turns) => this.#visit(number, turns));
+  #explorer = element('div', { class: 'explorer' }, this.#summary, this.#moves, this.#entries.node);
   #back = button('‹', () => void this.#visit(this.#current - 1), { 'aria-label': 'Previous entry', title: 'Previous entry' });
   #on = button('›', () => void this.#visit(this.#current + 1), { 'aria-label': 'Next entry', title: 'Next entry' });
   #encoding = element('select');
@@ -104,6 +105,16 @@ export class CollectionPanel {
     }
   }
 
+  /** @param {import('./study.js').Study} study */
+  hasEntryAfter({ kept: { origin } }) {
+    return origin?.file === this.#collection?.held.key && this.#current < this.#length;
+  }
+
+  /** Opens the next entry to be tried, so that its solution never shows. */
+  tryNext() {
+    return this.#visit(this.#current + 1, 0, true);
+  }
+
   hideMoves() {
     ++this.#surveys;
     this.#explorer.hidden = true;
@@ -122,8 +133,7 @@ export class CollectionPanel {
     Object.assign(this.#explorer, { hidden: false, inert: false }).dataset.fen = fen;
     this.#summary.textContent = games > 0 ? `This position is in ${counted(games, 'entry', 'entries')}.` : 'No entry has this position.';
     this.#moves.replaceChildren(...moves.map((tally) => tallyRow(tally, seats, () => this.#reader.play(tally.move))));
-    this.#entries.replaceChildren(...entries.map(({ number, turns }) =>
-      gameRow(collection.held.games[number - 1], () => this.#visit(number, turns))));
+    this.#entries.show(collection.held.games, entries);
   }
 
   /** @param {Collection | undefined} collection */
@@ -155,12 +165,12 @@ export class CollectionPanel {
    * @param {number} wanted
    * @param {number} [turns]
    */
-  async #visit(wanted, turns) {
+  async #visit(wanted, turns, trying = false) {
     const number = Math.min(Math.max(wanted, 1), this.#length);
     this.#point(number);
     try {
       const study = await this.#collection?.entry(number);
-      if (study && number === this.#current) await this.#reader.open(study, turns);
+      if (study && number === this.#current) await this.#reader.open(study, turns, trying);
     } catch (error) {
       if (number === this.#current) this.#problem.replaceChildren(causeOf(error));
     }

@@ -1,5 +1,6 @@
 import { ask, stateOf } from '../api.js';
 import { button, element, field, menu } from '../dom.js';
+import { reveal } from '../focus.js';
 import { causeOf } from '../format.js';
 import { VariantFields } from '../variant_fields.js';
 
@@ -66,6 +67,7 @@ export class Editor {
       field('To move', this.#mover), field('FEN', this.#fen), this.#problem,
       element('div', { class: 'buttons' }, button('Done', finish, { class: 'primary' }), button('Cancel', () => done())));
     this.node.hidden = false;
+    reveal(this.node);
     return this.#begin(state, below);
   }
 

@@ -1,5 +1,5 @@
 import { reports } from '../api.js';
-import { element, field, menu, styled } from '../dom.js';
+import { element, field, menu, refill, styled } from '../dom.js';
 import { causeOf, compact, counted, percent, shareOf } from '../format.js';
 import { notify } from '../notice.js';
 import { engineName } from '../players.js';
@@ -58,6 +58,7 @@ export class EnginePanel {
   #on = element('input', { type: 'checkbox', checked: true });
   #chances = element('div', { class: 'chances', role: 'group', 'aria-label': 'Chances' });
   #lines = element('ol', { class: 'lines', 'aria-label': 'Best lines' });
+  #book = element('div', { class: 'book', role: 'group', 'aria-label': 'Book moves' });
   #detail = element('p', { class: 'aside' });
   #search = new AbortController();
   #label = '';
@@ -73,11 +74,11 @@ export class EnginePanel {
     this.engine.setAttribute('aria-label', 'Analysing engine');
     const settings = element('div', { class: 'settings' }, field('Engine', this.#on), this.engine);
     settings.addEventListener('change', changed);
-    this.#lines.addEventListener('click', ({ target }) => {
+    this.node = element('div', { class: 'engine' }, settings, this.#chances, this.#lines, this.#book, this.#detail);
+    this.node.addEventListener('click', ({ target }) => {
       const move = target instanceof Element && target.closest('button')?.value;
       if (move) play(move);
     });
-    this.node = element('div', { class: 'engine' }, settings, this.#chances, this.#lines, this.#detail);
   }
 
   /**
@@ -106,6 +107,7 @@ export class EnginePanel {
     const { signal } = (this.#search = new AbortController());
     this.#board.arrows([]);
     this.#lines.inert = true;
+    this.#showBook([]);
     if (!this.#on.checked || state.legal.length === 0) {
       return [this.#chances, this.#lines, this.#detail].forEach((node) => node.replaceChildren());
     }
@@ -117,15 +119,24 @@ export class EnginePanel {
     }
   }
 
+  /** @param {Analysis['book']} moves */
+  #showBook(moves) {
+    const words = { win: 'wins', draw: 'sound', loss: 'loses' };
+    refill(this.#book, moves, () => (moves.length === 0 ? [] : ['Book: ', ...moves.map(({ move, verdict, certainty, plays }) =>
+      element('button', { type: 'button', value: move, 'data-verdict': verdict, title: `${percent(certainty)} sure${plays ? '. The book plays it.' : ''}` },
+        element(plays ? 'b' : 'span', {}, move), element('small', {}, ` ${words[verdict]}`)))]));
+  }
+
   /**
    * @param {Analysis} analysis
    * @param {State} state
    */
-  #show({ lines, priors, tablebase, table_pieces: pieces }, { seats, mover }) {
+  #show({ lines, book, priors, tablebase, table_pieces: pieces }, { seats, mover }) {
     const [best] = lines;
     const focused = [...this.#lines.children].findIndex((row) => row.contains(document.activeElement));
     this.#chances.replaceChildren(...(best.value ? chancesBar(best.value, seats) : []));
     this.#lines.inert = false;
+    this.#showBook(book);
     this.#lines.replaceChildren(...lines.map(({ move, line, value, proven }) => element('li', {},
       element('button', { type: 'button', value: move, title: `Play ${move}. The figure is ${seats[mover]}’s expected score.` },
         element('b', {}, value ? scoreText(value, mover, proven) : ''), line.slice(0, LINE_PLIES).join(' ')))));
@@ -134,7 +145,8 @@ export class EnginePanel {
       .filter(({ prior }, rank) => rank === 0 || prior >= 0.05);
     this.#detail.replaceChildren(
       element('strong', { class: 'verdict' }, tablebase ? tablebaseText(tablebase, seats) : verdictText(best, seats)),
-      element('span', { class: 'key search' }, `Search: ${best.move}, depth ${best.depth}, ${compact(best.nodes)} nodes`),
+      element('span', { class: 'key search' },
+        best.from_book ? `Book: ${best.move}` : `Search: ${best.move}, depth ${best.depth}, ${compact(best.nodes)} nodes`),
       pieces > 0 ? element('span', {}, `Endgame tables: ${pieces} pieces`) : '',
       likeliest.length === 0 ? '' : element('span', { class: 'key prior' },
         `Network: ${likeliest.map(({ move, prior }) => `${move} ${percent(prior)}`).join(', ')}`));

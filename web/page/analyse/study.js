@@ -158,12 +158,12 @@ export class Study {
     /** @type {import('./history.js').Timeline} */
     let latest = this.kept;
     while (latest.future.length > 0) latest = travelled(latest, 'future');
-    studies.put(undefined, `${this.tree.title} · before Undo`, { ...latest, below: this.kept.below, own: this.kept.own });
+    studies.put(undefined, `${this.tree.name} · before Undo`, { ...latest, below: this.kept.below, own: this.kept.own });
   }
 
   #shelve() {
     const { kept, tree } = this;
-    const title = `${tree.title} · ${counted(tree.nodes.length - 1, 'move')}`;
+    const title = `${tree.name} · ${counted(tree.nodes.length - 1, 'move')}`;
     kept.ticket = studies.put(kept.ticket, title, kept);
     this.keep();
   }

@@ -15,6 +15,14 @@ export class Tree {
     return [gameTitle(game), players.replace(/^\?( – \?)*$/, ''), event, date, result !== '*' && result].filter(Boolean).join(' · ');
   }
 
+  /** The title, with how the game begins if its tags do not tell it from others. */
+  get name() {
+    const { players, event, fen } = this.json;
+    if (/[^?–\s]/.test(players) || (event && event !== 'Kingmaker game')) return this.title;
+    const moves = this.main.slice(0, 6).map((id) => this.nodes[id].move).join(' ');
+    return [this.title, fen, moves].filter(Boolean).join(' · ');
+  }
+
   /** @param {number} id */
   children(id) {
     const { next, alternatives } = this.nodes[id];

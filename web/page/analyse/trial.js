@@ -1,6 +1,7 @@
 import { conclusion, posted, stateOf } from '../api.js';
 import { effectsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
+import { reveal } from '../focus.js';
 import { causeOf, objectionOf, shareOf, standingText } from '../format.js';
 
 const SECONDS = 0.8;
@@ -30,6 +31,9 @@ export class Trial {
   #task = element('h2');
   #status = element('p', { class: 'status', role: 'status' });
   #remark = element('p', { class: 'remark', 'aria-live': 'polite' });
+  /** What has to stay in view. */
+  standing = element('div', { class: 'attempt' }, this.#task, this.#status, this.#remark);
+  #text = element('p', { class: 'comment' });
   #played = element('p', { class: 'aside' });
   #back = button('Take back', () => this.#takeBack());
   #turn = new AbortController();
@@ -48,31 +52,40 @@ export class Trial {
   #player = '';
   #board;
   #entry;
+  #next;
 
   /**
    * @param {import('../board/board.js').Board} board
    * @param {import('../board/entry.js').MoveEntry} entry
    * @param {(moves: string[]) => unknown} done With the moves to add to the study.
+   * @param {() => unknown} next Goes on to the next problem of the file.
    */
-  constructor(board, entry, done) {
+  constructor(board, entry, done, next) {
+    this.#next = button('Next problem', next);
     this.#board = board;
     this.#entry = entry;
-    this.node = element('div', { class: 'trial', hidden: true }, this.#task, this.#status, this.#remark, this.#played,
+    this.node = element('div', { class: 'trial', hidden: true }, this.standing, this.#text, this.#played,
       element('div', { class: 'buttons' }, this.#back, button('Hint', () => this.#hint()),
         button('Change sides', async () => this.#begin((this.#seat + 1) % (await stateOf(this.#start)).seats.length))),
       element('div', { class: 'buttons' }, button('Stop', () => done([])),
-        button('Stop and keep the moves', () => done(this.#moves.map(({ move }) => move)))));
+        button('Stop and keep the moves', () => done(this.#moves.map(({ move }) => move))), this.#next));
   }
 
   /**
    * The person has the side that the record says wins, and else the side to move.
    * @param {import('./study.js').Study} study It keeps the progress.
    * @param {string} player
+   * @param {boolean} hasNext
    */
-  async open(study, player) {
+  async open(study, player, hasNext) {
     const { tree, kept } = study;
     [this.#start, this.#player] = [tree.gameAt(kept.at), player];
     this.node.hidden = false;
+    this.#next.hidden = !hasNext || !tree.json.fen;
+    // Only what stands before the first move: a later comment may give the answer away.
+    const texts = kept.at === 0 ? [tree.json.prose, tree.nodes[0].comment, tree.nodes[tree.main[0]]?.preface] : [];
+    this.#text.textContent = texts.filter(Boolean).join('\n');
+    reveal(this.node);
     // A record's result is that of its first position only where it was set up as a problem.
     const { winner = null, drawn = false } = kept.at === 0 && tree.json.fen ? tree.json : {};
     const { seat, stated, moves } = kept.trial ??

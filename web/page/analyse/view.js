@@ -5,13 +5,15 @@ import { listen } from '../board/input.js';
 import { effectsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
 import { download } from '../download.js';
-import { causeOf, standingText } from '../format.js';
+import { pinWithBoard } from '../focus.js';
+import { causeOf, pdnName, standingText } from '../format.js';
 import { notify } from '../notice.js';
 import { adviserFor, enginesFor } from '../players.js';
 import { stepButtons } from '../steps.js';
 import { CollectionPanel } from './collection_panel.js';
 import { Editor } from './editor.js';
 import { EnginePanel } from './engine_panel.js';
+import { Lessons } from './lessons.js';
 import { askToLoad } from './load_dialog.js';
 import { Notes } from './notes.js';
 import { Review } from './review.js';
@@ -29,6 +31,13 @@ export class AnalyseView {
   /** @type {EnginePanel} */
   #engine = new EnginePanel(this.#board, (move) => this.#play(move), () => this.#show(false));
   #review = new Review((turns) => this.#visit(this.#study.tree.after(turns)));
+  #lessons = new Lessons({
+    visit: (turns) => this.#visit(this.#study.tree.after(turns)),
+    retry: (turns) => {
+      this.#study.kept.at = this.#study.tree.after(turns);
+      return this.#try();
+    },
+  });
   #moves = new TreeList((id) => this.#visit(id));
   #notes = new Notes({
     edit: (edit) => this.#change(() => this.#study.edit([edit])),
@@ -41,7 +50,8 @@ export class AnalyseView {
       this.#describe();
     },
   });
-  #collection = new CollectionPanel({ open: (study, turns) => this.#open(study, turns), play: (move) => this.#play(move) });
+  /** @type {CollectionPanel} */
+  #collection = new CollectionPanel({ open: (study, turns, trying) => this.#open(study, turns, trying), play: (move) => this.#play(move) });
   #editor = new Editor(this.#board);
   /** @type {Trial} */
   #trial = new Trial(this.#board, this.#entry, (moves) => {
@@ -49,7 +59,7 @@ export class AnalyseView {
     this.#trial.node.hidden = true;
     delete this.#study.kept.trial;
     return this.#change(() => this.#study.edit(moves.map((play) => ({ play }))));
-  });
+  }, () => this.#collection.tryNext());
   #title = element('p', { class: 'title' });
   #status = element('p', { class: 'status', role: 'status' });
   #remark = element('p', { class: 'remark', 'aria-live': 'polite' });
@@ -85,13 +95,14 @@ export class AnalyseView {
       button('Flip', () => this.#flip(), { class: 'open-book' }),
       button('Try it', () => this.#try(), { class: 'open-book', title: 'Play this position out against the engine' }),
       button('Play on', () => this.#here && playFrom(this.#here), { class: 'open-book', title: 'Start a game from this position' }));
-    this.node = element('section', { class: 'table study', 'aria-label': 'Analyse' },
-      element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), steps),
-      element('div', { class: 'panel' }, this.#trial.node,
-        element('div', { class: 'standing' }, this.#status, this.#remark), this.#engine.node, this.#moves.node, this.#notes.node,
+    const pinned = element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), steps);
+    const standing = element('div', { class: 'standing' }, this.#status, this.#remark);
+    this.node = element('section', { class: 'table study', 'aria-label': 'Analyse' }, pinned,
+      element('div', { class: 'panel' }, this.#trial.node, standing, this.#engine.node, this.#moves.node, this.#notes.node,
         element('div', { class: 'row entry' }, this.#entry.node, this.#fen)),
       this.#editor.node,
-      element('div', { class: 'panel side' }, this.#title, actions, this.#review.node, this.#collection.node));
+      element('div', { class: 'panel side' }, this.#title, actions, this.#lessons.node, this.#review.node, this.#collection.node));
+    pinWithBoard(pinned, this.#trial.standing, standing);
   }
 
   /**
@@ -144,7 +155,8 @@ export class AnalyseView {
    * @param {Study} study
    * @param {number} [turns]
    */
-  async #open(study, turns) {
+  async #open(study, turns, trying = false) {
+    this.#trial.node.hidden = !trying;
     const { json } = study.tree;
     if (turns !== undefined) study.kept.at = study.tree.after(turns);
     if (!study.kept.ticket && json.label === this.#study.tree.json.label) study.kept.below = this.#study.kept.below;
@@ -195,12 +207,13 @@ export class AnalyseView {
     const { tree, kept: { at } } = this.#study;
     const { remarks } = this.#review;
     const fork = tree.forkOf(at);
-    const { mark, best } = (tree.after(fork) === at && remarks[fork - 1]) || {};
-    this.#status.textContent = standingText(this.#here);
+    const { mark, best, reason } = (tree.after(fork) === at && remarks[fork - 1]) || {};
+    this.#status.replaceChildren(standingText(this.#here), this.#here.opening && element('small', {}, ` · ${this.#here.opening}`));
     this.#fen.value = this.#here.saved_fen;
     this.#moves.addMarks(remarks);
+    this.#lessons.show(remarks, this.#here.seats);
     this.#review.draw(this.#here.seats, fork);
-    const verdict = mark ? `${tree.nodes[at].move} is a ${mark === '??' ? 'blunder' : 'mistake'}; better is ${best}.` : '';
+    const verdict = mark ? `${tree.nodes[at].move} is a ${mark === '??' ? 'blunder' : 'mistake'}; better is ${best}. ${reason}` : '';
     const text = `${effectsText(this.#here)} ${verdict}`.trim();
     // The review must not wipe out what the person was last told of this position.
     const told = `${this.#visits} ${text}`;
@@ -237,7 +250,7 @@ export class AnalyseView {
   #try() {
     this.leave();
     this.#collection.hideMoves();
-    return this.#trial.open(this.#study, this.#engine.engine.value);
+    return this.#trial.open(this.#study, this.#engine.engine.value, this.#collection.hasEntryAfter(this.#study));
   }
 
   async #edit() {
@@ -255,6 +268,6 @@ export class AnalyseView {
 
   async #save() {
     if (this.#collection.isAllOf(this.#study)) return this.#collection.save();
-    download(`${this.#study.tree.json.game}.pdn`, await this.#study.pdn(this.#review.remarks));
+    download(pdnName(this.#study.tree.name), await this.#study.pdn(this.#review.remarks));
   }
 }

@@ -83,6 +83,7 @@ export class Board {
     const sows = layout.style === 'pits';
     this.mark('last', sows ? state.last_route.slice(0, 1) : state.last_route);
     this.mark('sown', []);
+    this.mark('won', state.drawing?.marked ?? []);
     this.arrows([]);
     const drawing = ++this.#drawing;
     if (slide && next && !rebuilt && animates() && !document.hidden) {
@@ -108,7 +109,7 @@ export class Board {
 
   /**
    * Gives a mark to exactly these cells.
-   * @param {'last' | 'sown' | 'movable' | 'forced' | 'selected' | 'target'} kind
+   * @param {'last' | 'sown' | 'won' | 'movable' | 'forced' | 'selected' | 'target'} kind
    * @param {string[]} names
    */
   mark(kind, names) {
@@ -151,7 +152,7 @@ export class Board {
   /** @param {string} name */
   #label(name) {
     const cell = this.cells.get(name);
-    const notes = Object.entries({ selected: 'selected', movable: 'can move', target: 'legal target' })
+    const notes = Object.entries({ selected: 'selected', movable: 'can move', target: 'legal target', won: 'wins the game' })
       .filter(([kind]) => cell?.classList.contains(kind)).map(([, note]) => note);
     cell?.setAttribute('aria-label', [this.layout.cell(name).title, this.#describe(this.pieces.get(name)), ...notes].join(', '));
   }
@@ -177,7 +178,7 @@ export class Board {
         type: 'button', class: `cell${height > 1 ? ' tall' : ''}${home === null ? '' : ` home seat-${home}`}`,
         'data-cell': name, tabindex: index === 0 ? 0 : -1,
       };
-      const cell = element('button', attributes, element('span', {}, name));
+      const cell = element('button', attributes, element('span', {}, layout.labelOf(name)));
       return [name, styled(cell, { x, y, tall: height, side: Math.sign(Math.round(y)) })];
     }));
     this.node.dataset.game = state.game;

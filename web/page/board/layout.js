@@ -1,5 +1,5 @@
 /** @type {Drawing} */
-const DIAGRAM = { style: 'diagram', width: 4, height: 3, cells: [], lines: [], pieces: [], kinds: [], turns: [], hops: [] };
+const DIAGRAM = { style: 'diagram', width: 4, height: 3, cells: [], lines: [], pieces: [], kinds: [], turns: [], hops: [], marked: [] };
 
 /** Where a board's cells lie once it is turned to put a seat at the bottom. */
 export class Layout {
@@ -25,6 +25,16 @@ export class Layout {
   /** @param {string} name */
   cell(name) {
     return this.byName.get(name) ?? this.cells[0];
+  }
+
+  /**
+   * Where pieces drop, only the columns have names: their numbers, below the last row.
+   * @param {string} name
+   */
+  labelOf(name) {
+    const { x, y } = this.cell(name);
+    if (this.style !== 'drop') return name;
+    return y > this.height / 2 - 1 ? `${Math.round(x + (this.width + 1) / 2)}` : '';
   }
 
   /**

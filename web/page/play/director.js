@@ -83,6 +83,7 @@ export class Director {
   keep() {
     const { series, series: { kept }, state } = this;
     const over = state.result !== '*';
+    series.count(state);
     kept.mayGoOn = over && kept.played === 0;
     if (kept.played > 0 || series.undone(state)) {
       const names = state.seats.map((_, seat) => series.at(seat))
@@ -160,7 +161,7 @@ export class Director {
    */
   async #engineTurn(shown, signal) {
     const participant = this.series.at(this.state.mover);
-    const { player, level } = participant;
+    const [player, level] = [participant.player, this.series.levelOf(participant)];
     try {
       /** @type {[Thought, unknown]} */
       const [{ move, seconds }] = await Promise.all([

@@ -1,4 +1,5 @@
 import { effectsText } from '../board/layout.js';
+import { aimOf } from '../variant_fields.js';
 
 /** Says what has just happened in one game. */
 export class Narrator {
@@ -13,7 +14,8 @@ export class Narrator {
   tell({ kept, people }, state) {
     const { history, seats } = state;
     const last = history.at(-1);
-    if (!last) return '';
+    if (state.grounds) return state.grounds;
+    if (!last) return aimOf(state.game);
     const late = kept.actions[last.action].timeout ? ' ran out of time and' : '';
     const effects = effectsText(state);
     const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}. ${effects}`.trim();

@@ -1,23 +1,25 @@
 import { element } from '../dom.js';
 import { clockText } from '../format.js';
 import { engineName, HUMAN } from '../players.js';
+import { levelName } from './levels.js';
+
+/**
+ * @param {import('./series.js').Series} series
+ * @param {number} seat
+ */
+export function nameAt(series, seat) {
+  const participant = series.at(seat);
+  const { player, name } = participant;
+  return player === HUMAN ? name || 'Person' : `${engineName(player)} (${levelName(series.levelOf(participant))})`;
+}
 
 /** The participants, with their clocks and their points in the series. */
 export class SeatList {
   node = element('ul', { class: 'seats', 'aria-label': 'Players' });
   #tick = () => {};
-  #levels;
 
-  /** @param {Catalog['levels']} levels */
-  constructor(levels) {
-    this.#levels = levels;
+  constructor() {
     setInterval(() => this.#tick(), 100);
-  }
-
-  /** @param {Participant} participant */
-  nameOf({ player, level, name }) {
-    if (player === HUMAN) return name || 'Person';
-    return `${engineName(player)} (${this.#levels.find(({ id }) => id === level)?.name})`;
   }
 
   /**
@@ -34,7 +36,7 @@ export class SeatList {
       const you = series.people.length === 1 && participant.player === HUMAN && !participant.name;
       return element('li', { 'aria-current': moving(seat) && 'true' },
         element('span', { class: `token seat-${seat}`, 'aria-hidden': 'true' }),
-        element('span', { class: 'who' }, element('b', {}, you ? 'You' : this.nameOf(participant)),
+        element('span', { class: 'who' }, element('b', {}, you ? 'You' : nameAt(series, seat)),
           element('small', {}, name)),
         scored ? element('span', { class: 'points', title: 'Points in the series' },
           `${Number(series.pointsOf(seat, state).toFixed(2))}`) : '',

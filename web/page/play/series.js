@@ -1,5 +1,6 @@
 import { ask, posted } from '../api.js';
 import { HUMAN } from '../players.js';
+import { adapt, adaptedLevel, ADAPTIVE } from './levels.js';
 
 /**
  * All that a tab keeps of its games.
@@ -13,6 +14,8 @@ import { HUMAN } from '../players.js';
  * @property {number} turnStarted
  * @property {number} turned How many seats the board has been flipped by.
  * @property {boolean} paused
+ * @property {string} [adapted] What the level that follows the person's results is in this game.
+ * @property {boolean} [counted] The game has had its first result, and that level has followed it.
  * @property {boolean} [mayGoOn] Its first game has ended, and there has been no rematch.
  * @property {import('../shelf.js').Ticket} [ticket] Of the game on the shelf of unfinished ones.
  */
@@ -30,7 +33,7 @@ export class Series {
     const opening = await openingFor(terms);
     return new Series({
       terms, shift, played: 0, points: terms.participants.map(() => 0), opening, actions: opening,
-      turnStarted: Date.now(), turned: 0, paused: false,
+      turnStarted: Date.now(), turned: 0, paused: false, adapted: adaptedLevel(terms.game),
     });
   }
 
@@ -43,6 +46,7 @@ export class Series {
     const opening = (played + 1) % this.seats === 0 ? await openingFor(terms) : this.kept.opening;
     return new Series({
       ...this.kept, shift: shift + 1, played: played + 1, opening, actions: opening, turnStarted: Date.now(),
+      adapted: adaptedLevel(terms.game), counted: false,
       points: terms.participants.map((_, index) => this.pointsOf((index + shift) % this.seats, ended)),
     });
   }
@@ -73,6 +77,23 @@ export class Series {
   /** @param {number} seat */
   at(seat) {
     return this.kept.terms.participants[this.#indexAt(seat)];
+  }
+
+  /** @param {Participant} participant */
+  levelOf({ level }) {
+    return level === ADAPTIVE ? this.kept.adapted ?? '' : level;
+  }
+
+  /**
+   * Lets the level follow the first result of a game between one person and engines.
+   * @param {State} state
+   */
+  count({ result, winner }) {
+    const { kept, kept: { terms }, people } = this;
+    const follows = terms.participants.some(({ player, level }) => player !== HUMAN && level === ADAPTIVE);
+    if (!follows || people.length !== 1 || result === '*' || kept.counted) return;
+    kept.counted = true;
+    adapt(terms.game, kept.adapted ?? '', winner === null ? 0 : winner === people[0] ? 1 : -1);
   }
 
   /**

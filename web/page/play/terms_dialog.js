@@ -3,6 +3,7 @@ import { element, field, menu, openDialog } from '../dom.js';
 import { causeOf } from '../format.js';
 import { engineName, enginesFor, HUMAN } from '../players.js';
 import { VariantFields } from '../variant_fields.js';
+import { levelChoices } from './levels.js';
 
 /** @param {boolean | undefined} checked */
 const checkbox = (checked) => element('input', { type: 'checkbox', checked });
@@ -16,11 +17,11 @@ class SeatFields {
    * @param {string} seat
    * @param {Participant} earlier
    * @param {string[][]} engines
-   * @param {Catalog['levels']} levels
+   * @param {string[][]} levels
    */
   constructor(seat, earlier, engines, levels) {
     this.player = menu([...engines.slice(0, 1), [HUMAN, 'Person'], ...engines.slice(1)], earlier.player);
-    this.level = menu(levels.map(({ id, name }) => [id, name]), earlier.level);
+    this.level = menu(levels, earlier.level);
     this.name = element('input', { value: earlier.name, maxlength: 60, placeholder: 'optional' });
     const [level, name] = [field(`${seat}’s level`, this.level), field(`${seat}’s name`, this.name)];
     const fit = () => {
@@ -108,7 +109,7 @@ export async function askTerms(earlier, start) {
     const engines = await enginesFor(offered, state.label);
     if (mine !== fitting) return;
     const before = seats.length > 0 ? seats.map(({ value }) => value) : earlier.participants;
-    seats = state.seats.map((name, seat) => new SeatFields(name, before[seat] ?? before[1], engines, offered.levels));
+    seats = state.seats.map((name, seat) => new SeatFields(name, before[seat] ?? before[1], engines, levelChoices(state.game)));
     seatRows.replaceChildren(...seats.map(({ node }) => node));
     const gone = earlier.participants.find(({ player }) => player !== HUMAN && !engines.some(([id]) => id === player));
     problem.replaceChildren(gone && gone.player.includes(':') && state.game === earlier.game

@@ -5,14 +5,15 @@ import { listen } from '../board/input.js';
 import { effectsText } from '../board/layout.js';
 import { button, element } from '../dom.js';
 import { download, pdnOf } from '../download.js';
-import { causeOf, standingText } from '../format.js';
+import { pinWithBoard, reveal } from '../focus.js';
+import { causeOf, pdnName, standingText } from '../format.js';
 import { recall } from '../memory.js';
 import { MoveList } from '../move_list.js';
 import { notify } from '../notice.js';
 import { adviserFor, HUMAN } from '../players.js';
 import { Director, dropLoneGames, takenUp, unfinishedGames } from './director.js';
 import { Narrator } from './narrator.js';
-import { SeatList } from './seats.js';
+import { nameAt, SeatList } from './seats.js';
 import { Series } from './series.js';
 import { substitution } from './substitute.js';
 import { askTerms } from './terms_dialog.js';
@@ -58,8 +59,8 @@ export class PlayView {
   /** @type {Game | undefined} The game up to an earlier position, while that is on the board. */
   #earlier;
   #narrator = new Narrator();
+  #seats = new SeatList();
   #catalog;
-  #seats;
 
   /**
    * @param {Catalog} catalog
@@ -67,18 +68,17 @@ export class PlayView {
    */
   constructor(catalog, analyse) {
     this.#catalog = catalog;
-    this.#seats = new SeatList(catalog.levels);
     listen(this.#board, () => this.#entry);
-    this.node = element('section', { class: 'table', 'aria-label': 'Play' },
-      element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), this.#moves.steps),
-      element('div', { class: 'panel' },
-        element('div', { class: 'standing' }, this.#status, this.#remark), this.#seats.node,
+    const pinned = element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), this.#moves.steps);
+    const standing = element('div', { class: 'standing' }, this.#status, this.#remark);
+    this.node = element('section', { class: 'table', 'aria-label': 'Play' }, pinned,
+      element('div', { class: 'panel' }, standing, this.#seats.node,
         element('div', { class: 'buttons' }, ...Object.values(this.#buttons), button('Flip', () => this.#flip())),
         this.#moves.node, this.#entry.node,
         element('div', { class: 'buttons' }, button('New game', () => this.#ask({ fen: '' }), { class: 'primary' }),
           button('Analyse game', () => analyse(this.#record, this.#game.series.below)),
-          button('Save PDN', async () => download(`${this.#game.state.game}.pdn`, await pdnOf(this.#record))),
-          button('Unfinished games', () => this.#browse()))));
+          button('Save PDN', () => this.#save()), button('Unfinished games', () => this.#browse()))));
+    pinWithBoard(pinned, standing, this.#seats.node);
   }
 
   /** Takes up this tab's game, or starts one against the server's opponent. */
@@ -122,6 +122,11 @@ export class PlayView {
     if (latest) this.#say('', button(label, () => this.#open(takenUp(latest)), { title: latest.title }));
   }
 
+  async #save() {
+    const { series, state: { game, seats } } = this.#game;
+    download(pdnName(`${game} ${seats.map((_, seat) => nameAt(series, seat)).join(' v ')}`), await pdnOf(this.#record));
+  }
+
   #browse() {
     const ended = this.#director?.series.kept.mayGoOn && this.#director.series.kept.ticket?.id;
     unfinishedGames.browse('Unfinished games', (item) => this.#open(takenUp(item)), unfinishedGames.items.filter(({ id }) => id !== ended));
@@ -150,7 +155,7 @@ export class PlayView {
   /** @returns {GameRecord} */
   get #record() {
     const { series, state } = this.#game;
-    const names = state.seats.map((name, seat) => [name, this.#seats.nameOf(series.at(seat))]);
+    const names = state.seats.map((name, seat) => [name, nameAt(series, seat)]);
     const actions = state.history.map(({ move, saved_fen: fen }) => (move === null ? { set_up: fen } : { move }));
     const ending = state.ending ? { Termination: state.ending } : {};
     const tags = { ...Object.fromEntries(names), Result: state.result, ...ending };
@@ -190,12 +195,14 @@ export class PlayView {
     draw.disabled = hint.disabled;
     pause.hidden = over || people.length > 0;
     pause.textContent = series.kept.paused ? 'Resume' : 'Pause';
+    const ended = over && rematch.hidden;
     rematch.hidden = !over;
     this.#status.textContent = standingText(state);
     this.#seats.show(series, state);
     this.#moves.show(state.history, state.history.length);
     this.#say(this.#narrator.tell(series, state));
     this.#entry.offer(undefined);
+    if (ended) reveal(rematch);
     await this.#board.show(state, series.below, slide);
     if (visit === this.#visits && people.includes(state.mover)) this.#entry.offer(state);
   }

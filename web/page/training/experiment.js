@@ -1,5 +1,5 @@
 import { element, refill } from '../dom.js';
-import { counted, isBound } from '../format.js';
+import { clockText, counted, isBound } from '../format.js';
 import { Chart } from './chart.js';
 import { STYLES } from './choices.js';
 
@@ -21,15 +21,17 @@ function findingOf({ seeds, elo, elo_low: low, elo_high: high, verdict, failure,
 /** An experiment's arms, each as a band over its seeds. */
 export class ExperimentCard {
   #arms = element('ul', { class: 'arms' });
+  #left = element('p', { class: 'aside' });
   #chart = new Chart({ key: 'elo', title: 'Elo against the first arm’s finished run', text: signed, including: [0] });
 
   /** @param {string} name */
   constructor(name) {
-    this.node = element('div', { class: 'card experiment' }, element('h2', {}, name), this.#arms, this.#chart.node);
+    this.node = element('div', { class: 'card experiment' }, element('h2', {}, name), this.#left, this.#arms, this.#chart.node);
   }
 
   /** @param {Experiment} experiment */
-  show({ arms, seeds }) {
+  show({ arms, seeds, seconds_left: left }) {
+    this.#left.textContent = left === null ? '' : left > 0 ? `About ${clockText(left)} left` : 'Nearly done';
     refill(this.#arms, [arms, seeds], () => (arms.length === 0 ? [element('li', { class: 'aside' }, 'No run has been rated yet.')]
       : arms.map((arm, index) => element('li', {},
         element('b', { class: `key run-${index % STYLES}` }, arm.name), element('small', {}, findingOf(arm, seeds))))));

@@ -169,7 +169,7 @@ export class TrainingView {
     }
     const switched = this.#replayed !== this.#followed.value;
     this.#replayed = this.#followed.value;
-    await this.#replay.offer(followed?.progress.recent_game ?? null, switched);
+    await this.#replay.offer(followed?.progress.recent_game ?? null, followed?.source.name ?? '', switched);
   }
 
   /** @param {Drawn} run */
@@ -181,9 +181,9 @@ export class TrainingView {
         ratings?.level_with_best.includes(id) ? element('small', { title: 'The games cannot tell it from the highest' }, 'level') : '',
         rating ? element('small', { title: `${rating.games} games` }, ratingText(rating)) : '',
         element('small', {}, clockText(Math.round(seconds))),
-        button('Play', () => this.#play(source, id), { 'aria-label': `Play step ${steps}` }),
-        button('Download', async () => download(`${source.name}-${steps}.html`, await siteOf(id)),
-          { 'aria-label': `Download step ${steps}`, title: 'One file that plays in any browser' }));
+        element('div', { class: 'buttons' }, button('Play', () => this.#play(source, id), { 'aria-label': `Play step ${steps}` }),
+          button('Download', async () => download(`${source.name}-${steps}.html`, await siteOf(id)),
+            { 'aria-label': `Download step ${steps}`, title: 'One file that plays in any browser' })));
     });
   }
 }
