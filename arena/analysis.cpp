@@ -99,9 +99,11 @@ class Analyst {
     game.table_pieces = table_pieces();
     const MoveTree tree(rules_, game.record);
     if (!tree.line().empty()) game.opening = opening_name(*rules_, *tree.board(tree.line().back()));
-    const Review review = annotate(game.record, rules_, *players_.local(), steady(kSecondsForMove),
-                                   [&](const Remark& remark) { game.remarks.push_back(remark); },
-                                   {book_.get(), request_->all_figures});
+    const Review review =
+        annotate(game.record, rules_, *players_.local(), steady(kSecondsForMove),
+                 [&](const Remark& remark) { game.remarks.push_back(remark); },
+                 {book_.get(), request_->all_figures,
+                  entrant_.limits.bounded() ? 1 : AnnotationStyle::kUsualSecondLook});
     game.deciding = deciding_moves(game.remarks, seat_);
     return review;
   }

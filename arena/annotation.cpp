@@ -22,15 +22,22 @@ void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const
   tree.comment(at, chances_text(value, before.info()));
 }
 
-/// By the expected score that a move gives away, in a quick game or with best play. A change of
-/// the result is worth a half.
-void judge_move(Remark& remark, const BestPlay& before, const BestPlay& after, int seats) {
-  const int seat = remark.seat;
-  const float quick = before.quick.share(seat, seats) - after.quick.share(seat, seats);
-  const float best = before.chances.share(seat, seats) - after.chances.share(seat, seats);
-  if (quick < 0.1F && best < 0.2F) return;
+/// Marks a move by the expected score that it gives away, in a quick game or with best play. A
+/// change of the result is worth a half. Empty for a player without an opinion.
+std::optional<Remark> remark_on(const Board& earlier, const Thought& before, const Board& board,
+                                const Thought& after) {
+  const std::optional<BestPlay> was = best_play(before, earlier);
+  const std::optional<BestPlay> is = best_play(after, board);
+  if (!was || !is) return std::nullopt;
+  const int seat = earlier.mover();
+  const int seats = board.info().seats();
+  Remark remark{0, was->quick, is->quick, "", earlier.move_text(before.move), seat};
+  const float quick = was->quick.share(seat, seats) - is->quick.share(seat, seats);
+  const float best = was->chances.share(seat, seats) - is->chances.share(seat, seats);
+  if (board.history().back() == before.move || (quick < 0.1F && best < 0.2F)) return remark;
   remark.mark = quick >= 0.25F || best >= 0.4F ? "??" : "?";
   remark.cost = (best + quick) / 2;
+  return remark;
 }
 
 }  // namespace
@@ -49,8 +56,11 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
                 const std::function<void(const Remark&)>& on_move, const AnnotationStyle& style) {
   limits.analyse = true;
   player.new_game(record.number);
-  const auto judge = [&](const Board& board) {
-    return board.move_count() > 0 ? player.think(board, limits)
+  const auto judge = [&](const Board& board, int times = 1) {
+    Limits longer = limits;
+    longer.nodes *= times;
+    longer.seconds *= times;
+    return board.move_count() > 0 ? player.think(board, longer)
                                   : Thought{.value = Value::of(board.outcome()), .proven = true};
   };
   Review review;
@@ -69,27 +79,26 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
       current.reset();
       continue;
     }
-    const Thought before = current ? *current : judge(*board);
+    Thought before = current ? *current : judge(*board);
     const auto earlier = board->clone();
     const int move = board->parse_move(item.text);
     board->play(move);
     current = judge(*board);
+    std::optional<Remark> made = remark_on(*earlier, before, *board, *current);
+    if (made && !made->mark.empty() && style.second_look > 1) {
+      current = judge(*board, style.second_look);
+      before = judge(*earlier, style.second_look);
+      made = remark_on(*earlier, before, *board, *current);
+    }
     review.choices += earlier->move_count() > 1 ? 1 : 0;
     review.agreed += earlier->move_count() > 1 && move == before.move ? 1 : 0;
     const bool opens_round = item.seat < std::exchange(last_seat, item.seat);
     round += opens_round ? 1 : 0;
-    const std::optional<BestPlay> was = best_play(before, *earlier);
-    const std::optional<BestPlay> is = best_play(*current, *board);
-    if (!was || !is) continue;
-    Remark remark{
-        turn,
-        was->quick,
-        is->quick,
-        "",
-        earlier->move_text(before.move),
-        item.seat,
-        fmt::format("{}{} {}", round, opens_round && item.seat == 0 ? "." : "...", item.text)};
-    if (move != before.move) judge_move(remark, *was, *is, rules->info().seats());
+    if (!made) continue;
+    Remark& remark = *made;
+    remark.turn = turn;
+    remark.label =
+        fmt::format("{}{} {}", round, opens_round && item.seat == 0 ? "." : "...", item.text);
     if (in_book && !style.book->find(*board)) {
       remark.book = book_moves_instead(*earlier, move, *style.book);
       in_book = false;
@@ -98,10 +107,10 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
     if (mistake) remark.reason = reason_against(*earlier, move, before, *current, style.book);
     if (item.mark.empty()) tree.mark(id, remark.mark);
     if (on_move) on_move(remark);
-    if (mistake || style.all_figures) tree.comment(id, chances_text(is->quick, rules->info()));
+    if (mistake || style.all_figures) tree.comment(id, chances_text(remark.after, rules->info()));
     if (!mistake) continue;
     tree.comment(id, remark.reason);
-    add_better_line(tree, id, *earlier, before, was->quick);
+    add_better_line(tree, id, *earlier, before, remark.before);
     ++review.mistakes;
   }
   record = tree.record();

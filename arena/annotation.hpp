@@ -41,8 +41,12 @@ struct Remark {
 std::vector<Remark> deciding_moves(std::vector<Remark> remarks, int seat = -1);
 
 struct AnnotationStyle {
+  static constexpr int kUsualSecondLook = 10;
+
   const Book* book = nullptr;
   bool all_figures = true;  ///< Otherwise only a mistake gets a comment.
+  /// A move is marked only if a search of so many times the nodes bears it out.
+  int second_look = 1;
 };
 
 /// Adds the chances after each move of a replayed record, and marks each mistake, with its reason

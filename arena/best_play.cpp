@@ -18,7 +18,7 @@ Value calibrated(const Value& quick, const Board& board) {
   constexpr float kOwnWeight = 5.43F;
   constexpr float kRivalWeight = 3.75F;
   constexpr float kDrawOdds = 7.6F;
-  constexpr float kFullBoardOdds = 4;
+  constexpr float kFullBoardOdds = 6;
   const int pieces = board.info().pdn.game_type == 0 ? 0 : pieces_on(board);
   const float fullness = std::clamp(static_cast<float>(pieces - 6) / 18, 0.0F, 1.0F);
   const auto odds = [](float own, float rival) {

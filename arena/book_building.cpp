@@ -71,18 +71,16 @@ class Frontier {
 
   /// The cost of reaching a ballot: the surer its verdict, the less there is to learn from it.
   double handicap(int index) const {
-    constexpr double kPliesForDoubt = 2;
+    constexpr double kPliesForDoubt = 3;
     const Book::Choice& best = book_->positions()[index].best;
     const Thought thought{.value = best.value, .learned = book_->source.learned};
     const BestPlay verdict = best_play(thought, *book_->board(index)).value_or(BestPlay());
-    const double doubt = 1 - verdict.certainty();
-    // People play the sound ones.
-    return -std::log(doubt) * (verdict.outcome().drawn() ? kPliesForDoubt : 2 * kPliesForDoubt);
+    return -std::log(1 - verdict.certainty()) * kPliesForDoubt;
   }
 
   void follow(const Step& step) {
-    constexpr double kScoreForPly = 5;
-    constexpr double kGrowthWithScore = 0.08;
+    constexpr double kScoreForPly = 3;
+    constexpr double kGrowthWithScore = 0.04;
     const Book::Position& position = book_->positions()[step.position];
     const bool free = step.plies < full_plies_;
     if ((position.best.proven && !free) || step.plies == Book::kMostPlies) return;

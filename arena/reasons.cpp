@@ -54,11 +54,14 @@ std::string shot_in(const Board& board, const std::vector<int>& line, int seat, 
     if (!captured || ahead->must_capture()) continue;
     const Stock now(*ahead, seat);
     if (now.lead() <= usual && !text.empty()) return "";
-    if (now.lead() <= usual || !text.empty() || plies > kMostPlies) continue;
+    if (now.lead() <= std::max(usual, first.lead()) || !text.empty() || plies > kMostPlies)
+      continue;
     const int taken = first.rival - now.rival;
     const int given = first.own - now.own;
-    text = fmt::format("{}, which takes {} piece{} for {}{}", moves_text(board, line, plies), taken,
-                       taken == 1 ? "" : "s", given == 0 ? "nothing" : std::to_string(given),
+    text = fmt::format("{}, which {}{}", moves_text(board, line, plies),
+                       given > 0    ? fmt::format("takes {} pieces for {}", taken, given)
+                       : taken == 1 ? "wins a piece"
+                                    : fmt::format("wins {} pieces", taken),
                        now.own_kings > first.own_kings ? " and crowns" : "");
   }
   return text;
@@ -88,7 +91,9 @@ std::string tactics_text(const Board& board, const Board& after, const Thought& 
 }
 
 std::string result_text(const BestPlay& was, const BestPlay& is, int seat) {
-  if (was.outcome() == is.outcome() || was.outcome().lost_by(seat) || is.outcome().won_by(seat))
+  constexpr float kProbably = 0.7F;
+  if (std::min(was.certainty(), is.certainty()) < kProbably || was.outcome() == is.outcome() ||
+      was.outcome().lost_by(seat) || is.outcome().won_by(seat))
     return "";
   return fmt::format("It {}lets the {} slip, to a {}.", was.proven && is.proven ? "" : "probably ",
                      word_for(was.outcome(), seat), word_for(is.outcome(), seat));

@@ -10,27 +10,31 @@ namespace kingmaker {
 namespace {
 
 constexpr auto kLevels = std::to_array<Level>({
-    {"child", "Child", 0.9, 2, false, 0},
-    {"a", "A", 0.75, 2, false, 0},
-    {"beginner", "Beginner", 0.6, 10, false, 0},
-    {"b", "B", 0.42, 10, false, 0},
-    {"casual", "Casual", 0.25, 20, false, 0},
-    {"c", "C", 0.1, 20, false, 0},
-    {"club", "Club", 0, 60, false, 0},
-    {"d", "D", 0, 200, false, 0},
-    {"e", "D", 0, 500, false, 0},
-    {"expert", "Expert", 0, 1500, true, 0},
-    {"master", "Master", 0, 15000, true, 0},
-    {"full", "Full strength", 0, 0, true, 0},
+    {"child", "Child", 0.9, 2, false, 550},
+    {"learner", "Learner", 0.7, 3, false, 720},
+    {"beginner", "Beginner", 0.6, 10, false, 820},
+    {"novice", "Novice", 0.45, 10, false, 950},
+    {"social", "Social", 0.33, 14, false, 1080},
+    {"casual", "Casual", 0.25, 20, false, 1220},
+    {"keen", "Keen", 0.1, 20, false, 1360},
+    {"improver", "Improver", 0.03, 35, false, 1490},
+    {"club", "Club", 0, 60, false, 1610},
+    {"league", "League", 0, 110, false, 1740},
+    {"county", "County", 0, 220, false, 1910},
+    {"national", "National", 0, 550, false, 2060},
+    {"expert", "Expert", 0, 1500, true, 2190},
+    {"master", "Master", 0, 6000, true, 2310},
+    {"grandmaster", "Grandmaster", 0, 50000, true, 2430},
+    {"full", "Full strength", 0, 0, true, 2550},
 });
 constexpr Level kAdaptive{"adaptive", "Follows your results", 0, 0, false, 0};
 
 class Fallible final : public Player {
  public:
-  Fallible(std::unique_ptr<Player> searcher, const Rules& rules, double oversight)
+  Fallible(std::unique_ptr<Player> searcher, const Rules& rules, const Level& level)
       : searcher_(std::move(searcher)),
         glance_(rules.baseline({.hash_megabytes = 1})),
-        oversight_(oversight) {}
+        level_(level) {}
 
   void new_game(uint64_t seed) override {
     random_ = Random(substream(seed, 2));
@@ -39,14 +43,16 @@ class Fallible final : public Player {
   }
 
   Thought think(const Board& board, const Limits& limits) override {
-    if (limits.analyse || board.move_count() == 1) return searcher_->think(board, limits);
+    Limits narrow = limits;
+    narrow.nodes = std::min(level_.nodes, limits.nodes > 0 ? limits.nodes : level_.nodes);
+    if (limits.analyse || level_.oversight == 0 || board.move_count() == 1)
+      return searcher_->think(board, narrow);
     const std::vector<int> safe = safe_moves(board, limits.excluded);
     std::vector<int> seen;
     for (const int move : safe) {
-      if (random_.uniform() >= oversight_) seen.push_back(move);
+      if (random_.uniform() >= level_.oversight) seen.push_back(move);
     }
     if (seen.empty()) seen.push_back(safe[random_.below(static_cast<int>(safe.size()))]);
-    Limits narrow = limits;
     narrow.excluded.clear();
     for (int move = 0; move < board.move_count(); ++move) {
       if (std::ranges::count(seen, move) == 0) narrow.excluded.push_back(move);
@@ -73,7 +79,7 @@ class Fallible final : public Player {
 
   std::unique_ptr<Player> searcher_;
   std::unique_ptr<Player> glance_;
-  double oversight_;
+  Level level_;
   Random random_;
 };
 
@@ -94,8 +100,7 @@ const Level& level_named(std::string_view id) {
 
 std::unique_ptr<Player> Level::played_by(std::unique_ptr<Player> searcher,
                                          const Rules& rules) const {
-  if (oversight == 0) return searcher;
-  return std::make_unique<Fallible>(std::move(searcher), rules, oversight);
+  return std::make_unique<Fallible>(std::move(searcher), rules, *this);
 }
 
 const Level& first_adaptive_level() { return level_named("beginner"); }

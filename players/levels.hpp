@@ -22,7 +22,7 @@ struct Level {
 
   /// Whether it stands for the level that a person's results have led to.
   bool adaptive() const { return id == "adaptive"; }
-  /// `searcher`, with the oversights of this level.
+  /// `searcher`, with the nodes and the oversights of this level, which has to limit them.
   std::unique_ptr<Player> played_by(std::unique_ptr<Player> searcher, const Rules& rules) const;
 };
 

@@ -8,8 +8,9 @@
 namespace kingmaker {
 namespace {
 
-BestPlay verdict_of(const Thought& thought, const std::string& game = "checkers") {
-  return best_play(thought, make_rules(game)->info()).value_or(BestPlay());
+BestPlay verdict_of(const Thought& thought,
+                    const Board& board = *checkers_at("W:WK14,K18,K23:BK1,K28")) {
+  return best_play(thought, board).value_or(BestPlay());
 }
 
 TEST(BestPlay, OnlyANetworksGuessIsCalibrated) {
@@ -17,7 +18,13 @@ TEST(BestPlay, OnlyANetworksGuessIsCalibrated) {
   EXPECT_EQ(verdict_of({.value = one_sided, .learned = true}).outcome(), Outcome::win_for(1));
   EXPECT_EQ(verdict_of({.value = one_sided}).outcome(), Outcome::draw());
   EXPECT_FLOAT_EQ(verdict_of({.value = one_sided}).certainty(), 0.69F);
-  EXPECT_FALSE(best_play({}, make_rules("checkers")->info()));
+  EXPECT_FALSE(best_play({}, *checkers_at("")));
+}
+
+TEST(BestPlay, TheSameLeadWinsAnEndingAndNotAnOpening) {
+  const Thought ahead{.value = Value{.win = {0.42F, 0.18F}, .draw = 0.4F}, .learned = true};
+  EXPECT_EQ(verdict_of(ahead).outcome(), Outcome::win_for(0));
+  EXPECT_EQ(verdict_of(ahead, *checkers_at("")).outcome(), Outcome::draw());
 }
 
 TEST(BestPlay, OnlyAProofIsCertain) {
@@ -31,7 +38,7 @@ TEST(BestPlay, OnlyAProofIsCertain) {
 
 TEST(BestPlay, AGameThatIsSeldomDrawnIsNotCalledADraw) {
   const Thought close{.value = Value{.win = {0.55F, 0.4F}, .draw = 0.05F}, .learned = true};
-  EXPECT_EQ(verdict_of(close, "connect-four").outcome(), Outcome::win_for(0));
+  EXPECT_EQ(verdict_of(close, *make_rules("connect-four")->start()).outcome(), Outcome::win_for(0));
 }
 
 // Three kings beat two, and the game itself is known to be a draw.
@@ -57,7 +64,7 @@ class Understated final : public Player {
 
 TEST(BestPlay, AMoveThatChangesTheVerdictIsMarked) {
   const SharedRules rules = make_rules("checkers");
-  GameRecord record = LiveGame(rules, Opening{"", {1, 1}}, {}).record();
+  GameRecord record = LiveGame(rules, Opening{"B:WK32,K28:BK1,K2", {1, 1}}, {}).record();
   Understated player;
   std::vector<std::string> marks;
   annotate(record, rules, player, {}, [&](const Remark& remark) { marks.push_back(remark.mark); });

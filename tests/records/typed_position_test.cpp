@@ -8,6 +8,11 @@ TEST(TypedPosition, ItIsOfTheFirstVariantThatReadsIt) {
   for (const auto& [text, label] : std::map<std::string, std::string>{
            {"W:WK19,K23:B12,K28", "checkers"},
            {" [FEN \"B:W23:B9\"]\n", "checkers"},
+           {"FEN: B:W23:B9", "checkers"},
+           {"fen B:W23:B9.", "checkers"},
+           {"Position = \"B:W23:B9\"", "checkers"},
+           {"B:W21,22,\r\n23:B9,10", "checkers"},
+           {"[FEN \"B:W21,22,2\n3:\nB9,10\"]", "checkers"},
            {"W:W31-50:B1-20", "international"},
            {"W:WK47:B14,19,29,31,42", "international"},
            {"W:Wc3,e3:Bf6,Kh8", "russian"},
@@ -23,8 +28,9 @@ TEST(TypedPosition, ItIsOfTheFirstVariantThatReadsIt) {
 }
 
 TEST(TypedPosition, MovesAndRecordsAreNone) {
-  for (const char* text : {"", "11-15", "1. 11-15 23-19", "ll-15 23-19 8-11", "c3-d4 f6-e5 d4:f6",
-                           "4 4 3", "4", "a b c", "[Event \"x\"] *", "hello there"})
+  for (const char* text :
+       {"", "11-15", "1. 11-15 23-19", "ll-15 23-19 8-11", "c3-d4 f6-e5 d4:f6", "4 4 3", "4",
+        "a b c", "[Event \"x\"] *", "hello there", "B:W23:B9\n9-14", "B:W23:B9\nB:W24:B9"})
     EXPECT_EQ(typed_position(text, nullptr), nullptr) << text;
 }
 

@@ -189,7 +189,8 @@ Job review_game(const Library& library, const Request& request) {
               {"book", remark.book},
               {"table_pieces", question.entrant.table_pieces}});
     };
-    annotate(record, game.rules(), *question.player(), limits, tell, {book.get()});
+    annotate(record, game.rules(), *question.player(), limits, tell,
+             {.book = book.get(), .second_look = AnnotationStyle::kUsualSecondLook});
   };
 }
 
