@@ -78,7 +78,7 @@ class Analyst {
                         std::back_inserter(found.lines));
     }
     if (network_) found.priors = priors_of(*network_(), *found.board);
-    if (book_) found.book = book_->lines(*found.board);
+    found.book = book_;
     found.opening = opening_name(*rules_, *found.board);
     return found;
   }

@@ -26,7 +26,7 @@ struct PositionAnalysis {
   /// The best first. A player that gives no scores has only one.
   std::vector<Thought> lines{};
   std::vector<float> priors{};  ///< By move, if the player has a network.
-  std::vector<Thought> book{};  ///< What the book has, best first.
+  SharedBook book{};
   std::string opening{};
 };
 

@@ -11,6 +11,9 @@ namespace {
 
 using Kind = RecordItem::Kind;
 
+/// A short search sees only part of what a quiet mistake costs.
+constexpr float kSuspectCost = 0.06F;
+
 /// Adds the player's line as an alternative to the move of `id`.
 void add_better_line(MoveTree& tree, MoveTree::Id id, const Board& before, const Thought& thought,
                      const Value& value) {
@@ -34,9 +37,9 @@ std::optional<Remark> remark_on(const Board& earlier, const Thought& before, con
   Remark remark{0, was->quick, is->quick, "", earlier.move_text(before.move), seat};
   const float quick = was->quick.share(seat, seats) - is->quick.share(seat, seats);
   const float best = was->chances.share(seat, seats) - is->chances.share(seat, seats);
-  if (board.history().back() == before.move || (quick < 0.1F && best < 0.2F)) return remark;
-  remark.mark = quick >= 0.25F || best >= 0.4F ? "??" : "?";
   remark.cost = (best + quick) / 2;
+  if (board.history().back() != before.move && (quick >= 0.1F || best >= 0.2F))
+    remark.mark = quick >= 0.25F || best >= 0.4F ? "??" : "?";
   return remark;
 }
 
@@ -85,7 +88,8 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
     board->play(move);
     current = judge(*board);
     std::optional<Remark> made = remark_on(*earlier, before, *board, *current);
-    if (made && !made->mark.empty() && style.second_look > 1) {
+    if (made && (!made->mark.empty() || made->cost >= kSuspectCost) && style.second_look > 1 &&
+        earlier->move_count() > 1) {
       current = judge(*board, style.second_look);
       before = judge(*earlier, style.second_look);
       made = remark_on(*earlier, before, *board, *current);

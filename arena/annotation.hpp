@@ -33,7 +33,7 @@ struct Remark {
   int seat = 0;
   std::string label{};              ///< Its number and text: "12... 23-19".
   std::string reason{};             ///< For a mark.
-  float cost = 0;                   ///< The expected score that a marked move gives away.
+  float cost = 0;                   ///< The expected score that it gives away.
   std::vector<std::string> book{};  ///< The book's moves, if this is the one that first left it.
 };
 
@@ -45,7 +45,7 @@ struct AnnotationStyle {
 
   const Book* book = nullptr;
   bool all_figures = true;  ///< Otherwise only a mistake gets a comment.
-  /// A move is marked only if a search of so many times the nodes bears it out.
+  /// A move that seems to cost something is judged again, with so many times the nodes.
   int second_look = 1;
 };
 

@@ -9,6 +9,7 @@
 #include "arena/best_play.hpp"
 #include "io/text.hpp"
 #include "io/threads.hpp"
+#include "records/typed_game.hpp"
 
 namespace kingmaker {
 namespace {
@@ -37,10 +38,18 @@ int full_plies(const Rules& rules) {
   return plies;
 }
 
-/// Ranks the moves that lead out of a book, by the least cost of a way to each.
+/// Ranks the moves that lead out of a book, by the least cost of a way to each. The way is free up
+/// to a ballot: a position after the full plies, or the first beyond the game's named openings.
 class Frontier {
  public:
-  Frontier(const Book& book, int full_plies) : book_(&book), full_plies_(full_plies) {}
+  Frontier(const Book& book, const Rules& rules, int full_plies)
+      : book_(&book), full_plies_(full_plies) {
+    for (const auto& opening : rules.info().opening_names) {
+      const auto board = rules.start();
+      for (play_typed_game(opening.first, *board); board->plies() > 0; board->undo())
+        named_.insert(book.find(*board).value_or(0));
+    }
+  }
 
   /// The positions whose `rest` is next to be followed.
   std::vector<int> cheapest(size_t count) {
@@ -62,42 +71,51 @@ class Frontier {
  private:
   struct Step {
     double cost = 0;
+    int given_away = 0;  // the score, on the free part of the way
     int plies = 0;
     int position = 0;
     bool leaves = false;
+    bool was_free = true;
 
     auto operator<=>(const Step&) const = default;
   };
 
-  /// The cost of reaching a ballot: the surer its verdict, the less there is to learn from it.
-  double handicap(int index) const {
+  /// The cost of a ballot is low if its verdict is in doubt, or if good players come to it.
+  double handicap(const Step& step) const {
     constexpr double kPliesForDoubt = 3;
-    const Book::Choice& best = book_->positions()[index].best;
-    const Thought thought{.value = best.value, .learned = book_->source.learned};
-    const BestPlay verdict = best_play(thought, *book_->board(index)).value_or(BestPlay());
-    return -std::log(1 - verdict.certainty()) * kPliesForDoubt;
+    constexpr double kMainLinePlies = 5;
+    constexpr double kScoreForPly = 4;
+    const Thought thought{.value = book_->positions()[step.position].best.value,
+                          .learned = book_->source.learned};
+    const BestPlay verdict = best_play(thought, *book_->board(step.position)).value_or(BestPlay());
+    return std::min(-std::log(1 - verdict.certainty()) * kPliesForDoubt,
+                    kMainLinePlies + step.given_away / kScoreForPly);
   }
 
   void follow(const Step& step) {
     constexpr double kScoreForPly = 3;
     constexpr double kGrowthWithScore = 0.04;
     const Book::Position& position = book_->positions()[step.position];
-    const bool free = step.plies < full_plies_;
+    const bool named = named_.contains(step.position);
+    const bool free = step.was_free && (step.plies < full_plies_ || named);
     if ((position.best.proven && !free) || step.plies == Book::kMostPlies) return;
-    const bool forced = position.links.size() + (position.rest ? 2 : 0) == 1;
-    const double base = step.cost + (step.plies == full_plies_ ? handicap(step.position) : 0);
+    const bool forced = position.links.size() == 1 && !position.rest;
+    const double base = step.was_free && !free ? handicap(step) : step.cost;
     const double scale = kScoreForPly + kGrowthWithScore * std::abs(position.best.score);
-    const auto cost_of = [&](const Book::Choice& choice) {
-      return free || forced ? base : base + 1 + (position.best.score - choice.score) / scale;
+    const auto take = [&](const Book::Choice& choice, int next, bool leaves) {
+      const int drop = position.best.score - choice.score;
+      queue_.push({free || forced ? base : base + 1 + drop / scale,
+                   named_.contains(next) ? 0 : step.given_away + drop, step.plies + 1, next, leaves,
+                   free});
     };
-    for (const Book::Choice& link : position.links)
-      queue_.push({cost_of(link), step.plies + 1, link.next});
+    for (const Book::Choice& link : position.links) take(link, link.next, false);
     if (position.rest && (free || !position.rest->proven))
-      queue_.push({cost_of(*position.rest), step.plies + 1, step.position, true});
+      take(*position.rest, step.position, true);
   }
 
   const Book* book_;
   int full_plies_;
+  std::unordered_set<int> named_;
   std::priority_queue<Step, std::vector<Step>, std::greater<>> queue_;
 };
 
@@ -196,7 +214,7 @@ BuiltBook build_book(const BookRequest& request, const Notices& notices) {
   const int plies = full_plies(*rules);
   const size_t most = std::min(request.positions, Book::kMostPositions);
   for (Stopwatch unsaved; !alarm.flag() && book.positions().size() < most;) {
-    const std::vector<int> next = Frontier(book, plies)
+    const std::vector<int> next = Frontier(book, *rules, plies)
                                       .cheapest(std::min(kSearchesForThread * available_threads(),
                                                          most - book.positions().size()));
     if (next.empty()) break;

@@ -102,7 +102,7 @@ std::string result_text(const BestPlay& was, const BestPlay& is, int seat) {
 }  // namespace
 
 std::vector<std::string> book_moves_instead(const Board& board, int move, const Book& book) {
-  const std::vector<Thought> sound = Book::sound(book.lines(board));
+  const std::vector<Thought> sound = book.sound_lines(board);
   if (std::ranges::count(sound, move, &Thought::move) > 0) return {};
   std::vector<std::string> moves(sound.size());
   std::ranges::transform(sound, moves.begin(),

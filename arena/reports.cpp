@@ -157,10 +157,11 @@ Json line_json(const Thought& thought, const Board& board) {
 
 }  // namespace
 
-Json book_json(const std::vector<Thought>& lines, const Board& board) {
-  const size_t sound = Book::sound(lines).size();
+Json book_json(const SharedBook& book, const Board& board) {
   Json json = Json::array();
-  for (const Thought& line : lines) {
+  if (!book) return json;
+  const size_t sound = book->sound_lines(board).size();
+  for (const Thought& line : book->lines(board)) {
     json.push_back(line_json(line, board));
     json.back()["plays"] = json.size() <= sound;
   }

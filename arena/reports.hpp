@@ -16,7 +16,7 @@ void put_estimate(Json& object, const std::string& key, const Estimate& estimate
 /// Null for a game that has only its diagram.
 Json drawing_json(const Drawing& drawing);
 /// The book's moves in a position, each with its verdict for the mover.
-Json book_json(const std::vector<Thought>& lines, const Board& board);
+Json book_json(const SharedBook& book, const Board& board);
 Json position_json(const PositionAnalysis& analysis);
 Json analysed_game_json(const AnalysedGame& game);
 /// `verdict`, for the mover, with its `certainty` and whether it is `proven`.

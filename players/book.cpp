@@ -44,8 +44,7 @@ class BookPlayer final : public Player {
   }
 
   Thought think(const Board& board, const Limits& limits) override {
-    std::vector<Thought> lines = book_->lines(board);
-    if (!limits.analyse) lines = Book::sound(std::move(lines));
+    std::vector<Thought> lines = limits.analyse ? book_->lines(board) : book_->sound_lines(board);
     // Nothing is known of the moves that rank below the one that stands for the rest.
     const auto rest = std::ranges::find(lines, 1, &Thought::depth);
     if (limits.analyse && rest != lines.end()) lines.erase(rest + 1, lines.end());
@@ -244,15 +243,22 @@ std::vector<Thought> Book::lines(const Board& board) const {
   return lines;
 }
 
-std::vector<Thought> Book::sound(std::vector<Thought> lines) {
-  // The further a position is from even, the less there is to give away.
-  constexpr int kEvenMargin = 12;
-  constexpr int kScoreForPoint = 5;
-  if (lines.empty()) return lines;
-  const int best = lines[0].score;
-  const int margin = std::max(0, kEvenMargin - std::abs(best) / kScoreForPoint);
-  std::erase_if(lines, [&](const Thought& line) { return line.score < best - margin; });
-  return lines;
+std::vector<Thought> Book::sound_lines(const Board& board) const {
+  // The first moves choose an opening, and may give a little away for variety. Later ones may not,
+  // and the further a position is from even, the less there is to give.
+  constexpr int kFirstMargin = 24;
+  constexpr int kLaterMargin = 7;
+  constexpr int kScoreForPoint = 6;
+  std::vector<Thought> found = lines(board);
+  if (found.empty()) return found;
+  int plies = 0;
+  for (int at = find(board).value_or(0); at != 0; at = positions_[at].parent) ++plies;
+  const int best = found[0].score;
+  const int margin = (plies < board.info().ladder.opening_plies ? kFirstMargin : kLaterMargin) -
+                     std::abs(best) / kScoreForPoint;
+  std::erase_if(found,
+                [&](const Thought& line) { return line.score < best - std::max(margin, 0); });
+  return found;
 }
 
 std::unique_ptr<Player> with_book(std::unique_ptr<Player> player, SharedBook book) {

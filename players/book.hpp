@@ -66,8 +66,8 @@ class Book {
 
   /// The moves that it has judged in a position, best first. Empty for one that it lacks.
   std::vector<Thought> lines(const Board& board) const;
-  /// The first of those that are too near the best to be told from it.
-  static std::vector<Thought> sound(std::vector<Thought> lines);
+  /// The first of those, among which a player may choose.
+  std::vector<Thought> sound_lines(const Board& board) const;
 
   Source source;
 

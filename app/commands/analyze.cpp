@@ -37,8 +37,9 @@ void print_position(const PositionAnalysis& analysis) {
   }
   if (!priors.empty()) fmt::print("\nPriors: {}\n", join(priors, ", "));
   if (!analysis.opening.empty()) fmt::print("Opening: {}\n", analysis.opening);
-  const size_t sound = Book::sound(analysis.book).size();
-  for (size_t rank = 0; const Thought& line : analysis.book) {
+  if (!analysis.book) return;
+  const size_t sound = analysis.book->sound_lines(board).size();
+  for (size_t rank = 0; const Thought& line : analysis.book->lines(board)) {
     fmt::print("{:<6}{:<8} {}{}\n", rank == 0 ? "Book:" : "", board.move_text(line.move),
                verdict_text(best_play(line, board).value_or(BestPlay()), game),
                rank < sound ? ", and the book plays it" : "");

@@ -5,8 +5,8 @@ namespace {
 
 using testing::Not;
 
-// 17-14 gives a man away.
-const std::string kGame = "11-15 23-19 8-11 22-17 4-8 17-14 9x18 26-23";
+// 21-17 gives a man away.
+const std::string kGame = "11-15 23-18 9-14 18x11 8x15 21-17 14x21 24-20";
 
 TEST_F(CommandLine, AnalysisShowsTheBookAndNamesTheOpening) {
   const std::string analyze = "analyze --moves '11-15 22-18' --player shipped,nodes=1000";
@@ -25,10 +25,10 @@ TEST_F(CommandLine, AnalysisShowsTheBookAndNamesTheOpening) {
 TEST_F(CommandLine, AReviewLeadsWithTheDecidingMovesAndTheirReasons) {
   folder.write("g.pdn", "1. " + kGame + " *");
   const std::string text = run("analyze g.pdn").out;
-  EXPECT_THAT(text, testing::StartsWith("% The opening is the Old Fourteenth."));
-  EXPECT_THAT(text, HasSubstr("White's 3... 17-14?? should have been"));
-  EXPECT_THAT(text, HasSubstr("It allows 9x18, which wins a piece."));
-  EXPECT_THAT(text, HasSubstr("1. 11-15 23-19 2. 8-11"));
+  EXPECT_THAT(text, testing::StartsWith("% The opening is the Cross."));
+  EXPECT_THAT(text, HasSubstr("White's 3... 21-17?? should have been"));
+  EXPECT_THAT(text, HasSubstr("It allows 14x21, which wins a piece."));
+  EXPECT_THAT(text, HasSubstr("1. 11-15 23-18 2. 9-14"));
   EXPECT_THAT(run("analyze g.pdn --figures").out, HasSubstr("1. 11-15 {Black "));
   EXPECT_THAT(run("analyze g.pdn --side Black").out, Not(HasSubstr("White's 3")));
   EXPECT_EQ(run("analyze g.pdn --side red").status, 2);
@@ -40,11 +40,11 @@ TEST_F(CommandLine, AReviewLeadsWithTheDecidingMovesAndTheirReasons) {
 }
 
 TEST_F(CommandLine, AReasonNamesAWinThatIsAllowedOrMissedInAnyGame) {
-  const json moves = json_of("analyze --game connect-four --moves '4 1 4 1 4 2 3'")["moves"];
+  const json moves = json_of("analyze --game connect-four --moves '1 4 1 4 1 5 7'")["moves"];
   EXPECT_THAT(moves[5]["reason"].get<std::string>(),
-              HasSubstr("It allows 4, which wins the game."));
+              HasSubstr("It allows 1, which wins the game."));
   EXPECT_THAT(moves[6]["reason"].get<std::string>(),
-              HasSubstr("It misses 4, which wins the game."));
+              HasSubstr("It misses 1, which wins the game."));
 }
 
 // Only 23-19 saves White's last man.

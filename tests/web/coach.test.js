@@ -21,15 +21,15 @@ function saved(name, text) {
 pageTest('the book names the opening, and a mistake has its reason and can be retried', async (tab) => {
   await tab.view.locator('.book button', { hasText: '11-15 sound' }).click();
   await tab.shows(tab.status, 'Old Faithful');
-  await tab.load('1. 11-15 23-19 2. 8-11 22-17 3. 4-8 17-14 4. 9x18 26-23 *');
+  await tab.load('1. 11-15 23-18 2. 9-14 18x11 3. 8x15 21-17 4. 14x21 24-20 *');
   const lessons = tab.view.locator('.lessons');
-  await tab.shows(lessons, /3\.\.\. 17-14\?\?.*Better is.*It allows 9x18, which wins a piece/);
+  await tab.shows(lessons, /3\.\.\. 21-17\?\?.*Better is.*It allows 14x21, which wins a piece/);
   await lessons.getByLabel('Mistakes of').selectOption('Black');
-  assert.doesNotMatch(await lessons.locator('ol').textContent(), /17-14/);
+  assert.doesNotMatch(await lessons.locator('ol').textContent(), /21-17/);
   await lessons.getByLabel('Mistakes of').selectOption('White');
-  await tab.press('Retry 3... 17-14');
+  await tab.press('Retry 3... 21-17');
   await tab.shows(tab.view.locator('.attempt'), 'You have White');
-  await tab.pick('17', '14');
+  await tab.pick('21', '17');
   await tab.shows(tab.remark, 'lets the draw slip');
   await tab.load('1. 9-14 *');
   await tab.view.locator('.trial').waitFor({ state: 'hidden' });
@@ -84,7 +84,7 @@ pageTest('an error gives the remedy of the page, and the focus outlives a dialog
   await tab.press('Play on');
   await tab.agree({});
   await tab.page.locator('section[aria-label="Play"]:focus-within').waitFor();
-}, { view });
+}, { view, allowed: /422/ });
 
 pageTest('the adaptive level steps down after a loss, and stays there', async (tab) => {
   await tab.newGame({ 'White’s level': 'adaptive' });

@@ -145,8 +145,7 @@ Job analyse_position(const Library& library, const Request& request) {
     const Board& board = question.game->board();
     const auto player = question.player();
     const int pieces = question.table_pieces;
-    const SharedBook book = book_of(question.spec, question.game->rules());
-    Json json{{"book", book ? book_json(book->lines(board), board) : Json::array()},
+    Json json{{"book", book_json(book_of(question.spec, question.game->rules()), board)},
               {"priors", priors_json(question.spec, board)},
               {"tablebase", tablebase_json(*question.game, *question.spec.tables, pieces)},
               {"table_pieces", pieces}};

@@ -107,6 +107,16 @@ export function refill(node, facts, make) {
 }
 
 /**
+ * Changes a menu only if its options are others, so that one that is open stays open.
+ * @param {HTMLSelectElement} node
+ * @param {string[][]} options
+ */
+export function refillMenu(node, options) {
+  if (shownFacts.get(node) !== JSON.stringify(options)) menu(options, node.value, node);
+  shownFacts.set(node, JSON.stringify(options));
+}
+
+/**
  * Sets CSS variables.
  * @template {HTMLElement | SVGElement} T
  * @param {T} node

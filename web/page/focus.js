@@ -3,6 +3,11 @@
 /** The screens on which the panels scroll under the board. panels.css has the same. */
 const narrow = matchMedia('(max-width: 52rem) and (orientation: portrait), (max-width: 44rem)');
 
+/** @param {Element | null | undefined} pinned */
+function notePinned(pinned) {
+  pinned?.parentElement?.style.setProperty('--pinned', `${pinned.clientHeight}px`);
+}
+
 /**
  * On a narrow screen, these parts of a panel stay in view with the board.
  * @param {HTMLElement} pinned
@@ -13,7 +18,7 @@ export function pinWithBoard(pinned, ...parts) {
   const place = () => parts.forEach((part, index) => (narrow.matches ? pinned.append(part) : homes[index]?.after(part)));
   narrow.addEventListener('change', place);
   place();
-  new ResizeObserver(() => pinned.parentElement?.style.setProperty('--pinned', `${pinned.offsetHeight}px`)).observe(pinned);
+  new ResizeObserver(() => notePinned(pinned)).observe(pinned);
 }
 
 /**
@@ -21,6 +26,7 @@ export function pinWithBoard(pinned, ...parts) {
  * @param {Element} node
  */
 export function reveal(node) {
+  notePinned(node.closest('section')?.querySelector('.pinned'));
   node.scrollIntoView({ block: narrow.matches && node.clientHeight > innerHeight / 5 ? 'start' : 'nearest' });
 }
 

@@ -1,4 +1,4 @@
-import { button, element, field, menu, refill } from '../dom.js';
+import { button, element, field, refill, refillMenu } from '../dom.js';
 
 const FEW = 3;
 
@@ -23,7 +23,7 @@ export class Lessons {
    */
   show(remarks, seats) {
     this.#redraw = () => this.show(remarks, seats);
-    refill(this.#side, seats, () => [...menu([['', 'Every side'], ...seats.map((name, seat) => [`${seat}`, name])]).options]);
+    refillMenu(this.#side, [['', 'Every side'], ...seats.map((name, seat) => [`${seat}`, name])]);
     const own = remarks.filter(({ seat }) => ['', `${seat}`].includes(this.#side.value));
     const deciding = own.filter(({ mark }) => mark).sort((a, b) => b.cost - a.cost).slice(0, FEW).sort((a, b) => a.turn - b.turn);
     const left = own.find(({ book }) => book.length > 0);

@@ -1,4 +1,4 @@
-import { button, element, field, menu, refill } from '../dom.js';
+import { button, element, field, refillMenu } from '../dom.js';
 import { gameRow } from './game_picker.js';
 
 const ROWS_A_PAGE = 20;
@@ -34,7 +34,7 @@ export class Sightings {
    */
   show(games, entries) {
     const results = [...new Set(games.map(({ result }) => result))].sort();
-    refill(this.#result, results, () => [...menu([['', 'Any'], ...results.map((result) => [result])]).options]);
+    refillMenu(this.#result, [['', 'Any'], ...results.map((result) => [result])]);
     const same = entries.length === this.#all.length && entries.every(({ number }, index) => number === this.#all[index].game.number);
     this.#all = entries.map(({ number, turns }) => ({ game: games[number - 1], turns }));
     this.node.hidden = entries.length === 0;

@@ -1,5 +1,5 @@
 import { askAbout, catalog, siteOf } from '../api.js';
-import { button, element, field, menu, refill } from '../dom.js';
+import { button, element, field, refill, refillMenu } from '../dom.js';
 import { download } from '../download.js';
 import { causeOf, clockText, compact, isBound, percent } from '../format.js';
 import { Chart } from './chart.js';
@@ -158,8 +158,7 @@ export class TrainingView {
 
     const newest = drawn.toSorted((a, b) => (a.progress.idle_seconds ?? 0) - (b.progress.idle_seconds ?? 0))[0];
     const followed = drawn.find(({ source }) => source.id === this.#followed.value) ?? newest;
-    const options = drawn.map(({ source }) => [source.id, source.name]);
-    refill(this.#followed, options, () => [...menu(options).options]);
+    refillMenu(this.#followed, drawn.map(({ source }) => [source.id, source.name]));
     this.#followed.value = followed?.source.id ?? '';
     this.#details.hidden = !followed;
     if (followed) {
