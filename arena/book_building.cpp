@@ -80,31 +80,32 @@ class Frontier {
     auto operator<=>(const Step&) const = default;
   };
 
-  /// The cost of a ballot is low if its verdict is in doubt, or if good players come to it.
+  /// The cost of a ballot is low if its verdict is in doubt, or if good players come to it. A loss
+  /// shows only deep in a line, so one that is merely uneasy is in doubt too.
   double handicap(const Step& step) const {
-    constexpr double kPliesForDoubt = 3;
-    constexpr double kMainLinePlies = 5;
-    constexpr double kScoreForPly = 4;
-    const Thought thought{.value = book_->positions()[step.position].best.value,
-                          .learned = book_->source.learned};
+    constexpr double kPliesForDoubt = 6;
+    constexpr int kUneasyScore = 45;
+    constexpr double kMainLinePlies = 14;
+    const Book::Choice& best = book_->positions()[step.position].best;
+    const Thought thought{.value = best.value, .learned = book_->source.learned};
     const BestPlay verdict = best_play(thought, *book_->board(step.position)).value_or(BestPlay());
-    return std::min(-std::log(1 - verdict.certainty()) * kPliesForDoubt,
-                    kMainLinePlies + step.given_away / kScoreForPly);
+    return std::min({-std::log(1 - verdict.certainty()) * kPliesForDoubt,
+                     2.0 * std::abs(std::abs(best.score) - kUneasyScore) / 3,
+                     kMainLinePlies + step.given_away});
   }
 
   void follow(const Step& step) {
-    constexpr double kScoreForPly = 3;
-    constexpr double kGrowthWithScore = 0.04;
+    constexpr double kSecondChoicePlies = 4;
     const Book::Position& position = book_->positions()[step.position];
     const bool named = named_.contains(step.position);
     const bool free = step.was_free && (step.plies < full_plies_ || named);
     if ((position.best.proven && !free) || step.plies == Book::kMostPlies) return;
     const bool forced = position.links.size() == 1 && !position.rest;
     const double base = step.was_free && !free ? handicap(step) : step.cost;
-    const double scale = kScoreForPly + kGrowthWithScore * std::abs(position.best.score);
     const auto take = [&](const Book::Choice& choice, int next, bool leaves) {
       const int drop = position.best.score - choice.score;
-      queue_.push({free || forced ? base : base + 1 + drop / scale,
+      const double plies = 1 + drop + (choice.move == position.best.move ? 0 : kSecondChoicePlies);
+      queue_.push({free || forced ? base : base + plies,
                    named_.contains(next) ? 0 : step.given_away + drop, step.plies + 1, next, leaves,
                    free});
     };

@@ -1,5 +1,5 @@
 // Grows an opening book by drop-out expansion: a line is followed the further, the less its moves
-// give away. docs/openings.md has the method.
+// give away. docs/coach.md has the method.
 #pragma once
 
 #include <atomic>

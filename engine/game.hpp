@@ -60,6 +60,8 @@ struct GameInfo {
   PdnInfo pdn{};
   MenuInfo menu{};
   std::map<std::string, std::string> opening_names{};  ///< By their moves, with spaces between.
+  /// Those that tournaments bar as lost, although no search of ours could be sure of it.
+  std::vector<std::string> barred_openings{};
 
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".

@@ -40,6 +40,7 @@ class Thinker {
   void seat(const SharedRules& rules) {
     if (rules->info().label() == label_) return;
     label_.clear();
+    spec_.book = spec_.book.value_or("off");
     const Entrant entrant =
         make_entrant(for_analysis(spec_, *rules), rules, {.seconds = 1}, queue_->notices());
     const EvaluatorSource network = network_of(spec_, rules->info());

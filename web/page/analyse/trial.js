@@ -33,7 +33,7 @@ export class Trial {
   #remark = element('p', { class: 'remark', 'aria-live': 'polite' });
   /** What has to stay in view. */
   standing = element('div', { class: 'attempt' }, this.#task, this.#status, this.#remark);
-  #text = element('p', { class: 'comment' });
+  #text = element('p', { class: 'prose' });
   #played = element('p', { class: 'aside' });
   #back = button('Take back', () => this.#takeBack());
   #turn = new AbortController();
