@@ -44,18 +44,19 @@ std::string moves_text(const Board& board, std::vector<int> line, size_t plies) 
 /// "19-16 12x19 23x7, which takes 2 pieces for 1", if the line brings `seat` more than `usual` by
 /// captures, and keeps it. Otherwise empty.
 std::string shot_in(const Board& board, const std::vector<int>& line, int seat, int usual) {
+  constexpr size_t kPliesToKeep = 6;  // later, the winner may give it back for something better
   const Stock first(board, seat);
   const auto ahead = board.clone();
   std::string text;
   bool captured = false;
-  for (size_t plies = 1; plies <= line.size() && plies <= 2 * kMostPlies; ++plies) {
+  for (size_t plies = 1, last = kMostPlies; plies <= std::min(line.size(), last); ++plies) {
     captured = captured || (ahead->must_capture() && ahead->mover() == seat);
     ahead->play(line[plies - 1]);
     if (!captured || ahead->must_capture()) continue;
     const Stock now(*ahead, seat);
     if (now.lead() <= usual && !text.empty()) return "";
-    if (now.lead() <= std::max(usual, first.lead()) || !text.empty() || plies > kMostPlies)
-      continue;
+    if (now.lead() <= std::max(usual, first.lead()) || !text.empty()) continue;
+    last = plies + kPliesToKeep;
     const int taken = first.rival - now.rival;
     const int given = first.own - now.own;
     text = fmt::format("{}, which {}{}", moves_text(board, line, plies),

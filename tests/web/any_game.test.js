@@ -10,7 +10,7 @@ pageTest('Connect Four is played by clicking anywhere in a column', async (tab) 
   }
   await tab.shows(tab.status, 'Red wins');
   assert.deepEqual(await tab.moves(), ['4', '5', '4', '5', '4', '5', '4']);
-  assert.equal(await tab.cell('d4').getAttribute('aria-label'), 'd4, Red');
+  assert.equal(await tab.cell('d4').getAttribute('aria-label'), 'd4, Red, wins the game');
 });
 
 pageTest('a plugin with a grid gets a board, and the baseline for an opponent', async (tab) => {

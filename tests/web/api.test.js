@@ -129,22 +129,23 @@ test('a port that is taken is an error', () => {
   assert.match(stderr, /in use/);
 });
 
-test('a search beyond the limit is refused, and one that nobody waits for is cancelled', async () => {
+test('a search beyond the limit is refused, and one that nobody waits for is cancelled', async (t) => {
   const small = await startServer('--searches', '1', '--allow-host', 'study.test');
+  t.after(() => small.stop());
+  const game = 'international'; // no book answers for it
   assert.equal((await small.request('catalog', undefined, { headers: { Host: 'study.test:80' } })).status, 200);
-  const waiting = await new Promise((onStart) => small.request('move', { seconds: 30 }, { onStart }));
+  const waiting = await new Promise((onStart) => small.request('move', { game, seconds: 30 }, { onStart }));
   const refused = await small.request('move', {});
   assert.equal(refused.status, 429);
   assert.match(refused.json.error, /limit of 1 searches/);
   assert.equal((await small.request('game', {})).status, 200);
   // A search of half the length, begun later, outlasts the first only if that is cancelled.
   let outlasted = true;
-  const rival = await new Promise((onStart) => request('move', { seconds: 15 }, { onStart }).then(() => (outlasted = false)));
+  const rival = await new Promise((onStart) => request('move', { game, seconds: 15 }, { onStart }).then(() => (outlasted = false)));
   waiting.destroy();
   await eventually(async () => (await small.request('catalog')).json.searching === 0);
   assert.ok(outlasted);
   rival.destroy();
-  await small.stop();
 });
 
 test('the clocks are charged, and a late move loses', async () => {

@@ -15,7 +15,7 @@ pageTest('a double click on Rematch is one rematch, and nothing else', async (ta
   await tab.shows(tab.status, 'to move');
   // Wherever the buttons have moved to, one of them gets the second click.
   await tab.page.getByRole('button', { name: 'Offer draw' }).evaluate((button) => button.dispatchEvent(new MouseEvent('click', { detail: 2 })));
-  assert.equal(await tab.remark.textContent(), '');
+  assert.match(await tab.remark.textContent(), /^Take or block/);
   await tab.press('Resign');
   await tab.press('Black resigns');
   await tab.page.getByRole('button', { name: 'Rematch' }).dblclick();

@@ -162,7 +162,7 @@ pageTest('a problem is tried against the engine, which says when the win has sli
   const [, from, to] = (await trial.locator('.remark', { hasText: 'Hint' }).textContent()).match(/(\d+)x(\d+)/);
   await tab.pick(from, to);
   await tab.shows(trial, 'Solved.');
-  await tab.press('Next entry');
+  await tab.press('Next problem');
   await tab.shows(trial, 'You have White. Find the win.');
   await tab.ready();
   await tab.press('Stop and keep the moves');

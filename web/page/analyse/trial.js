@@ -95,6 +95,7 @@ export class Trial {
       study.keep();
     };
     await this.#begin(seat, stated, moves);
+    reveal(this.node); // the task has taken room under the board
   }
 
   stop() {
