@@ -13,12 +13,13 @@ namespace {
 /// A multinomial logistic regression, whose fit is in docs/methods.md. What marks a win is that
 /// its chance is many times that of a loss, even while a draw is likelier than both.
 /// The fuller a board of draughts, the more defences there are that quick games do not find.
-Value calibrated(const Value& quick, const Board& board) {
+/// A long line of the book has tried most of them.
+Value calibrated(const Value& quick, const Board& board, bool explored) {
   constexpr float kFloor = 0.058F;
   constexpr float kOwnWeight = 5.43F;
   constexpr float kRivalWeight = 3.75F;
   constexpr float kDrawOdds = 7.6F;
-  constexpr float kFullBoardOdds = 6;
+  const float full_board_odds = explored ? 1.5F : 6;
   const int pieces = board.info().pdn.game_type == 0 ? 0 : pieces_on(board);
   const float fullness = std::clamp(static_cast<float>(pieces - 6) / 18, 0.0F, 1.0F);
   const auto odds = [](float own, float rival) {
@@ -26,7 +27,7 @@ Value calibrated(const Value& quick, const Board& board) {
   };
   const Value weights{
       .win = {odds(quick.win[0], quick.win[1]), odds(quick.win[1], quick.win[0])},
-      .draw = kDrawOdds * std::pow(kFullBoardOdds, fullness) * odds(quick.draw, quick.draw)};
+      .draw = kDrawOdds * std::pow(full_board_odds, fullness) * odds(quick.draw, quick.draw)};
   Value chances;
   chances.add(weights, 1 / (weights.win[0] + weights.win[1] + weights.draw));
   return chances;
@@ -49,8 +50,10 @@ float BestPlay::certainty() const {
 std::optional<BestPlay> best_play(const Thought& thought, const Board& board) {
   if (!thought.value) return std::nullopt;
   const bool fitted = thought.learned && !thought.proven && board.info().seats() == 2;
-  return BestPlay{fitted ? calibrated(*thought.value, board) : *thought.value, thought.proven,
-                  *thought.value};
+  constexpr int kLongLine = 10;
+  const bool explored = thought.from_book && thought.depth >= kLongLine;
+  return BestPlay{fitted ? calibrated(*thought.value, board, explored) : *thought.value,
+                  thought.proven, *thought.value};
 }
 
 std::string verdict_text(const BestPlay& verdict, const GameInfo& game) {

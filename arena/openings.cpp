@@ -155,7 +155,6 @@ std::vector<Opening> ballots(const SharedRules& rules) {
     throw UsageError("the ballots come from the shipped book, and {} has none",
                      rules->info().label());
   }
-  constexpr float kSure = 0.97F;
   std::vector<Opening> found;
   std::unordered_set<uint64_t> seen;
   for (const std::string& barred : rules->info().barred_openings)
@@ -164,9 +163,7 @@ std::vector<Opening> ballots(const SharedRules& rules) {
     if (!seen.insert(board.key()).second) return;
     if (board.plies() == rules->info().ladder.opening_plies) {
       const std::vector<Thought> lines = book->lines(board);
-      if (lines.empty()) return;
-      const BestPlay verdict = best_play(lines[0], board).value_or(BestPlay());
-      if (verdict.outcome().drawn() || verdict.certainty() < kSure)
+      if (!lines.empty() && best_play(lines[0], board).value_or(BestPlay()).outcome().drawn())
         found.push_back({"", board.history()});
       return;
     }

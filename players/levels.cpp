@@ -25,7 +25,7 @@ constexpr auto kLevels = std::to_array<Level>({
     {"expert", "Expert", 0, 1500, true, 2190},
     {"master", "Master", 0, 6000, true, 2310},
     {"grandmaster", "Grandmaster", 0, 50000, true, 2430},
-    {"full", "Full strength", 0, 0, true, 2550},
+    {"full", "Full strength", 0, 0, true, 2520},
 });
 constexpr Level kAdaptive{"adaptive", "Follows your results", 0, 0, false, 0};
 
