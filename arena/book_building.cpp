@@ -77,7 +77,8 @@ class Frontier {
     bool leaves = false;
     bool was_free = true;
 
-    auto operator<=>(const Step&) const = default;
+    auto rank() const { return std::tie(cost, given_away, plies, position, leaves, was_free); }
+    bool operator>(const Step& other) const { return rank() > other.rank(); }
   };
 
   /// The cost of a ballot is low if its verdict is in doubt, or if good players come to it. A loss

@@ -18,8 +18,8 @@ std::vector<Opening> generate_openings(const Rules& rules, int count);
 std::vector<Opening> sharp_openings(const Rules& rules, int count,
                                     const std::atomic<bool>* stop = nullptr);
 
-/// The shortest openings that are neither barred nor lost by the shipped book: in checkers,
-/// the three-move ballots. Throws for a game without a book.
+/// The shortest openings that are neither barred nor lost by the shipped book.
+/// Throws for a game without a book.
 std::vector<Opening> ballots(const SharedRules& rules);
 
 }  // namespace kingmaker

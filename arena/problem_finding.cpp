@@ -100,7 +100,7 @@ class Finder {
     limits.excluded = std::move(excluded);
     Player& player = *players_.local();
     player.new_game(0);
-    const Thought thought = player.think(board, limits);
+    Thought thought = player.think(board, limits);
     if (!thought.value) throw UsageError("finding problems needs a player that gives chances");
     return thought;
   }

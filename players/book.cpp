@@ -246,7 +246,7 @@ std::vector<Thought> Book::lines(const Board& board) const {
 std::vector<Thought> Book::sound_lines(const Board& board) const {
   // The first moves choose an opening, and may give a little away for variety. Later ones may not,
   // and the further a position is from even, the less there is to give.
-  constexpr int kFirstMargin = 24;
+  constexpr int kFirstMargin = 18;
   constexpr int kLaterMargin = 7;
   constexpr int kScoreForPoint = 6;
   std::vector<Thought> found = lines(board);

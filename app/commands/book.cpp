@@ -36,7 +36,7 @@ int run_book(const Arguments& arguments) {
 Command book_command() {
   return {"book",
           "Build an opening book, or add to one",
-          {"build --game connect-four --time 10m --out four.book",
+          {"build --game NAME --time 10m --out NAME.book",
            "build --player runs/first,nodes=200000 --time 1h --out first.book"},
           {{{"ACTION", "build", "What to do", Option::kRequired},
             {"--out", "FILE", "The book. One that is there is continued", Option::kRequired},
