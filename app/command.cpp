@@ -86,12 +86,12 @@ std::string program_name() {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{
-      train_command(),      eval_command(),       match_command(),     tournament_command(),
-      experiment_command(), tune_command(),       solve_command(),     problems_command(),
-      play_command(),       serve_command(),      site_command(),      analyze_command(),
-      moves_command(),      perft_command(),      pdn_command(),       hub_command(),
-      book_command(),       tablebase_command(),  bench_command(),     selfplay_command(),
-      export_command(),     check_game_command(), completion_command()};
+      train_command(),      eval_command(),       match_command(),   tournament_command(),
+      experiment_command(), tune_command(),       solve_command(),   problems_command(),
+      play_command(),       serve_command(),      site_command(),    analyze_command(),
+      moves_command(),      perft_command(),      pdn_command(),     hub_command(),
+      book_command(),       tablebase_command(),  bench_command(),   selfplay_command(),
+      export_command(),     check_game_command(), balance_command(), completion_command()};
   for (Command& command : commands) command.option_groups.push_back({kPluginOption});
   return commands;
 }

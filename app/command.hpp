@@ -85,6 +85,7 @@ std::string program_name();
 std::vector<Command> all_commands();
 
 Command analyze_command();
+Command balance_command();
 Command bench_command();
 Command book_command();
 Command check_game_command();

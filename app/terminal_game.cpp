@@ -24,7 +24,7 @@ TerminalGame::TerminalGame(Participant adviser, GameSaver saver, Path autosave, 
   if (!autosave_.empty()) saver_.open(autosave_);
 }
 
-bool TerminalGame::play(LiveGame& table, const std::vector<Participant>& seats) {
+bool TerminalGame::play(LiveGame& table, const std::vector<Participant>& seats, Random dice) {
   table_ = &table;
   seats_ = seats;
   draw_offered_ = offer_with_move_ = false;
@@ -35,7 +35,11 @@ bool TerminalGame::play(LiveGame& table, const std::vector<Participant>& seats) 
                                         table.board().info().menu.aim, kCommands)));
   bool stayed = true;
   while (!table.outcome().finished() && stayed) {
-    if (seats[table.board().mover()].engine) {
+    if (const Board& board = table.board(); board.by_chance()) {
+      const int roll = board.random_move(dice);
+      fmt::print("{} rolls {}\n", seat_name(board.mover()), board.move_text(roll));
+      table.play(roll, 0);
+    } else if (seats[board.mover()].engine) {
       engine_turn();
     } else {
       stayed = person_turn() != Next::kLeave;

@@ -31,7 +31,7 @@ class TerminalGame {
   void flip() { ++flips_; }
 
   /// Plays the game to its end. Returns false if a person leaves before that.
-  bool play(LiveGame& table, const std::vector<Participant>& seats);
+  bool play(LiveGame& table, const std::vector<Participant>& seats, Random dice);
 
  private:
   enum class Next : uint8_t { kAskAgain, kTurnOver, kLeave };

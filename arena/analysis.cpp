@@ -65,8 +65,9 @@ class Analyst {
   PositionAnalysis examine(std::unique_ptr<Board> board, Limits limits) {
     Player& player = *players_.local();
     player.new_game(request_->seed);
-    const int others =
-        spec_->kind == PlayerKind::kHub ? 0 : std::min(request_->lines, board->move_count()) - 1;
+    const int others = spec_->kind == PlayerKind::kHub || board->by_chance()
+                           ? 0
+                           : std::min(request_->lines, board->move_count()) - 1;
     if (others > 0) limits.seconds /= 2;
     PositionAnalysis found{std::move(board), table_pieces()};
     found.lines = {player.think(*found.board, limits)};
@@ -119,6 +120,7 @@ class Analyst {
       const std::string verdict = opinion_text(found.lines[0], *found.board);
       text = fmt::format("{}{}Best: {}", verdict, verdict.empty() ? "" : ". ",
                          line_text(found.lines[0], *found.board));
+      if (found.board->by_chance()) text = verdict;
     }
     game.record.items.push_back({RecordItem::Kind::kComment, text});
   }

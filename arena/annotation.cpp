@@ -35,6 +35,7 @@ std::optional<Remark> remark_on(const Board& earlier, const Thought& before, con
   const int seat = earlier.mover();
   const int seats = board.info().seats();
   Remark remark{0, was->quick, is->quick, "", earlier.move_text(before.move), seat};
+  if (earlier.by_chance()) return Remark{0, was->quick, is->quick, "", "", seat};
   const float quick = was->quick.share(seat, seats) - is->quick.share(seat, seats);
   const float best = was->chances.share(seat, seats) - is->chances.share(seat, seats);
   remark.cost = (best + quick) / 2;
@@ -94,8 +95,9 @@ Review annotate(GameRecord& record, const SharedRules& rules, Player& player, Li
       before = judge(*earlier, style.second_look);
       made = remark_on(*earlier, before, *board, *current);
     }
-    review.choices += earlier->move_count() > 1 ? 1 : 0;
-    review.agreed += earlier->move_count() > 1 && move == before.move ? 1 : 0;
+    const bool chosen = earlier->move_count() > 1 && !earlier->by_chance();
+    review.choices += chosen ? 1 : 0;
+    review.agreed += chosen && move == before.move ? 1 : 0;
     const bool opens_round = item.seat < std::exchange(last_seat, item.seat);
     round += opens_round ? 1 : 0;
     if (!made) continue;
@@ -134,7 +136,7 @@ std::vector<Remark> deciding_moves(std::vector<Remark> remarks, int seat) {
 
 std::vector<Thought> best_lines(Player& player, const Board& board, int count, Limits limits) {
   std::vector<Thought> lines;
-  while (std::ssize(lines) < count) {
+  while (std::ssize(lines) < (board.by_chance() ? 1 : count)) {
     lines.push_back(player.think(board, limits));
     limits.excluded.push_back(lines.back().move);
   }
@@ -149,10 +151,15 @@ std::vector<float> priors_of(const PlayerSpec& spec, const Board& board) {
 }
 
 std::vector<float> priors_of(Evaluator& network, const Board& board) {
+  std::vector<float> priors(board.move_count());
+  if (board.by_chance()) {
+    for (int roll = 0; float& prior : priors) prior = static_cast<float>(board.probability(roll++));
+    return priors;
+  }
   Query query;
   board.describe(query);
   network.evaluate({&query, 1});
-  std::vector<float> priors(query.logits.begin(), query.logits.begin() + board.move_count());
+  std::copy_n(query.logits.begin(), priors.size(), priors.begin());
   softmax(priors);
   return priors;
 }

@@ -49,7 +49,7 @@ float BestPlay::certainty() const {
 
 std::optional<BestPlay> best_play(const Thought& thought, const Board& board) {
   if (!thought.value) return std::nullopt;
-  const bool fitted = thought.learned && !thought.proven && board.info().seats() == 2;
+  const bool fitted = thought.learned && !thought.proven && board.info().suits_alpha_beta();
   constexpr int kLongLine = 10;
   const bool explored = thought.from_book && thought.depth >= kLongLine;
   return BestPlay{fitted ? calibrated(*thought.value, board, explored) : *thought.value,

@@ -190,6 +190,8 @@ BuiltBook build_book(const BookRequest& request, const Notices& notices) {
   if (game.seats() != 2)
     throw UsageError("a book is for a game of two seats, and {} has {}", game.label(),
                      game.seats());
+  if (game.has_chance)
+    throw UsageError("a book is for a game without chance, and {} has some", game.label());
   std::optional<Book> earlier;
   if (std::filesystem::exists(request.out)) earlier = Book::load(rules, request.out);
   const std::string player = Path(spec.source).filename().string();

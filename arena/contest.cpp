@@ -45,6 +45,10 @@ std::vector<std::vector<Opening>> choose_openings(const ContestRequest& request,
   if (request.random_openings)
     Random(request.seed.value_or(std::random_device()())).shuffle(openings);
   if (from_file && !request.games) return {matches, openings};
+  for (size_t again = 0; rules->info().has_chance && std::ssize(openings) < wanted; ++again) {
+    openings.push_back(openings.at(again));
+    ++openings.back().dice;
+  }
   if (std::ssize(openings) < wanted) {
     notices.warn(fmt::format("{} different openings allow only {} games, since none is replayed",
                              openings.size(), openings.size() * seats));
@@ -142,7 +146,9 @@ MatchReport run_match(const ContestRequest& request, const Notices& notices,
   }
   if (request.sprt && seats > 2)
     throw UsageError("--sprt needs two seats, so it does not apply to {}", rules->info().label());
-  MatchReport report{.entrants = entrants_of(specs, rules, request, notices), .sprt = request.sprt};
+  MatchReport report{.entrants = entrants_of(specs, rules, request, notices),
+                     .sprt = request.sprt,
+                     .seat_names = rules->info().seat_names};
   std::vector<Opening> openings =
       choose_openings(request, rules, request.sprt ? kMostTestGames : kUsualGames, 1, notices)[0];
   if (request.sprt) Random().shuffle(openings);  // the test may stop early

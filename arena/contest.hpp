@@ -44,6 +44,7 @@ struct MatchReport {
   size_t planned_games = 0;
   MatchResult result{};
   std::optional<Sprt> sprt{};
+  std::vector<std::string> seat_names{};
 };
 
 /// One player for each seat, or two, of which the second fills the rest. `on_game` is called after

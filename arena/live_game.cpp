@@ -78,7 +78,7 @@ LiveGame::LiveGame(const SharedRules& rules, const GameRecord& record,
     });
   }
   for (const MoveTree::Id id : tree_.line()) {
-    turns_.push_back({board().mover(), clocks_});
+    turns_.push_back({board().mover(), clocks_, board().by_chance()});
     tree_.advance(board_, at_ = id);
   }
   recorded_turns_ = turns_.size();
@@ -107,6 +107,7 @@ std::string LiveGame::grounds() const { return ruling().value_or(Ruling{}).groun
 
 std::optional<double> LiveGame::allowance() const {
   std::optional<double> seconds;
+  if (board().by_chance()) return seconds;
   if (table_rules_.move_seconds > 0) {
     const bool forced =
         board().must_capture() && board().move_count() == 1 && table_rules_.forced_seconds > 0;
@@ -147,8 +148,9 @@ bool LiveGame::refuses(int move) const {
 
 void LiveGame::charge(double seconds) {
   touched_.clear();
-  turns_.push_back({board().mover(), clocks_});
-  if (table_rules_.game_seconds > 0) clocks_[board().mover()] += table_rules_.increment - seconds;
+  turns_.push_back({board().mover(), clocks_, board().by_chance()});
+  if (table_rules_.game_seconds > 0 && !board().by_chance())
+    clocks_[board().mover()] += table_rules_.increment - seconds;
 }
 
 void LiveGame::add_move(int move) {
@@ -202,10 +204,12 @@ void LiveGame::concede(int seat, std::string why) {
 void LiveGame::agree_draw(std::string why) { declared_ = Ruling{Outcome::draw(), std::move(why)}; }
 
 bool LiveGame::undo_until(const std::function<bool(int)>& wanted) {
-  if (std::ranges::none_of(turns_, wanted, &Turn::seat)) return false;
+  if (std::ranges::none_of(turns_,
+                           [&](const Turn& turn) { return !turn.rolled && wanted(turn.seat); }))
+    return false;
   do {
     undo();
-  } while (!wanted(board().mover()));
+  } while (board().by_chance() || !wanted(board().mover()));
   return true;
 }
 

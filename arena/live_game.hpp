@@ -88,7 +88,7 @@ class LiveGame {
   // These are for the last turn.
   void comment(std::string text) { tree_.comment(at_, std::move(text)); }
   void mark(std::string mark) { tree_.mark(at_, std::move(mark)); }
-  /// Goes back to the last turn, since the opening, of a seat that `wanted` picks. Returns false,
+  /// Goes back to the last choice, since the opening, of a seat that `wanted` picks. Returns false,
   /// with nothing changed, if there is none.
   bool undo_until(const std::function<bool(int seat)>& wanted);
 
@@ -100,6 +100,7 @@ class LiveGame {
   struct Turn {
     int seat;
     Clocks clocks;  // before it
+    bool rolled;
   };
   struct Ruling {
     Outcome outcome;

@@ -22,6 +22,25 @@ struct Opinions {
   Adjudicator adjudicator{};
 };
 
+/// The rolls of the games of one set. They are dealt by turn, so that the games have the same luck
+/// for as long as possible, even where one player takes more rolls in a turn than the other.
+class Dice {
+ public:
+  explicit Dice(uint64_t seed) : seed_(seed) {}
+
+  int roll(const Board& board) {
+    if (std::exchange(seat_, board.mover()) != board.mover())
+      random_ = Random(substream(seed_, turns_++));
+    return board.random_move(random_);
+  }
+
+ private:
+  uint64_t seed_;
+  uint64_t turns_ = 0;
+  int seat_ = -1;
+  Random random_;
+};
+
 /// A clock would run on while its player waited in a relay.
 int games_at_once(const std::vector<Entrant>& entrants, const TableRules& table) {
   int most = 1;
@@ -80,8 +99,13 @@ class Match {
       LiveGame table(rules_, openings_[set], options_.table);
       std::vector<EntrantTally> tallies(seats_);
       Opinions opinions;
+      Dice dice(substream(substream(~options_.seed, set), openings_[set].dice));
       while (!table.outcome().finished()) {
         if (stopped()) return;
+        if (table.board().by_chance()) {
+          table.play(dice.roll(table.board()), 0);
+          continue;
+        }
         const int index = entrant_at(table.board().mover(), rotation);
         take_turn(table, *players[index], entrants_[index], tallies[index], opinions);
       }
@@ -152,6 +176,8 @@ class Match {
     result_.distinct_games = static_cast<int>(fingerprints_.size());
     ++result_.games;
     result_.draws += table.outcome().drawn() ? 1 : 0;
+    if (table.outcome().decisive()) ++result_.seat_wins[table.outcome().winner()];
+    result_.plies += table.board().plies();
     result_.capped += table.board().outcome().finished() && table.board().capped() ? 1 : 0;
     std::vector<std::string> names;
     for (int seat = 0; seat < seats_; ++seat) {
@@ -193,6 +219,8 @@ void MatchResult::add(const MatchResult& more) {
   for (size_t index = 0; index < entrants.size(); ++index) entrants[index] += more.entrants[index];
   games += more.games;
   draws += more.draws;
+  for (int seat = 0; seat < kMaxSeats; ++seat) seat_wins[seat] += more.seat_wins[seat];
+  plies += more.plies;
   capped += more.capped;
   distinct_games += more.distinct_games;
   sets.insert(sets.end(), more.sets.begin(), more.sets.end());

@@ -79,6 +79,8 @@ struct MatchResult {
   std::vector<EntrantTally> entrants;
   int games = 0;
   int draws = 0;
+  std::array<int, kMaxSeats> seat_wins{};
+  int64_t plies = 0;  ///< Of all games, with their openings.
   int capped = 0;
   int distinct_games = 0;
   /// The first entrant's mean score in each opening that was played from every seat.
@@ -88,6 +90,7 @@ struct MatchResult {
   void add(const MatchResult& more);
 
   int seats() const { return static_cast<int>(entrants.size()); }
+  double mean_plies() const { return static_cast<double>(plies) / std::max(games, 1); }
   int losses() const { return games - entrants[0].wins - draws; }
   /// The first entrant's. A draw counts as an equal share.
   Estimate score() const { return mean_score(sets); }

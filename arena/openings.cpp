@@ -66,9 +66,16 @@ std::vector<Opening> balanced(const Rules& rules, const std::vector<Opening>& ca
   return kept;
 }
 
+std::vector<Opening> starts_with_own_dice(int count) {
+  std::vector<Opening> openings(count);
+  for (int index = 0; index < count; ++index) openings[index].dice = index;
+  return openings;
+}
+
 }  // namespace
 
 std::vector<Opening> generate_openings(const Rules& rules, int count) {
+  if (rules.info().has_chance) return starts_with_own_dice(count);
   constexpr int kMostExtraPlies = 12;
   constexpr size_t kCandidatesEach = 20;
   const auto wanted = static_cast<size_t>(count);
@@ -120,6 +127,7 @@ int tilt_of(const Board& board, Player& judge) {
 }  // namespace
 
 std::vector<Opening> sharp_openings(const Rules& rules, int count, const std::atomic<bool>* stop) {
+  if (rules.info().has_chance) return starts_with_own_dice(count);
   constexpr size_t kBlock = 128;
   constexpr int kPatience = 3000;
   std::unordered_set<uint64_t> seen;

@@ -1,3 +1,4 @@
+// Openings for matches. In a game with chance they are all the start, each with dice of its own.
 #pragma once
 
 #include <atomic>

@@ -207,6 +207,8 @@ FoundProblems find_problems(const ProblemRequest& request, const Notices& notice
     if (first && first->replay.rules) rules = first->replay.rules;
     file.emplace(request.source, rules, Replayer::kOnlyTheseRules, request.encoding);
   }
+  if (rules->info().has_chance)
+    throw UsageError("{} has chance, so no move is sure to keep a result", rules->info().label());
   const int64_t games = request.games.value_or(of_run ? kGamesOfRun : INT64_MAX);
   const int64_t most = request.most.value_or(of_run ? kProblemsOfRun : INT64_MAX);
   const std::vector<Opening> openings =

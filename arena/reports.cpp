@@ -50,13 +50,16 @@ Json sprt_json(const Sprt& sprt) {
 }
 
 Json match_json(const MatchReport& report, bool interrupted) {
-  const auto& [entrants, planned, result, sprt] = report;
+  const auto& [entrants, planned, result, sprt, seat_names] = report;
   Json json{{"games", result.games},
             {"wins", result.entrants[0].wins},
             {"draws", result.draws},
             {"losses", result.losses()}};
   put_estimate(json, "score", result.score());
   put_estimate(json, "elo", result.elo());
+  json["seat_wins"] =
+      std::vector(result.seat_wins.begin(), result.seat_wins.begin() + result.seats());
+  json["plies"] = result.mean_plies();
   json["distinct_games"] = result.distinct_games;
   json["capped_games"] = result.capped;
   json["interrupted"] = interrupted;
@@ -144,10 +147,10 @@ Json chances_json(const std::optional<Value>& value, int seat, const GameInfo& g
 }
 
 Json line_json(const Thought& thought, const Board& board) {
-  Json json{{"move", board.move_text(thought.move)}};
+  Json json{{"move", board.by_chance() ? Json() : Json(board.move_text(thought.move))}};
   json.update(chances_json(thought.value, board.mover(), board.info()));
   json.update({{"nodes", thought.nodes},
-               {"line", board.line_texts(thought.line)},
+               {"line", board.line_texts(board.by_chance() ? std::vector<int>() : thought.line)},
                {"depth", thought.depth},
                {"score", thought.score},
                {"from_book", thought.from_book}});
@@ -173,6 +176,7 @@ Json position_json(const PositionAnalysis& analysis) {
   Json json = line_json(analysis.lines[0], board);
   json.update({{"fen", board.fen()},
                {"saved_fen", board.saved_fen()},
+               {"by_chance", board.by_chance()},
                {"table_pieces", analysis.table_pieces},
                {"lines", Json::array()},
                {"priors", Json::object()},

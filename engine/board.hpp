@@ -11,6 +11,7 @@
 #include "engine/drawing.hpp"
 #include "engine/evaluator.hpp"
 #include "engine/game.hpp"
+#include "engine/random.hpp"
 
 namespace kingmaker {
 
@@ -27,6 +28,12 @@ class Board {
   virtual Outcome outcome() const = 0;
   /// The moves that the position allows. A drawn game may have some: records can play on.
   virtual int move_count() const = 0;
+  /// Whether the moves are things that can happen, and no choice of the mover's.
+  virtual bool by_chance() const = 0;
+  /// Of a move, where chance decides.
+  virtual double probability(int move) const = 0;
+  /// By those probabilities, or else uniformly.
+  virtual int random_move(Random& random) const = 0;
   virtual void play(int move) = 0;
   virtual void undo() = 0;
   /// The moves played since the board was set up.
@@ -52,12 +59,13 @@ class Board {
                                               int mover) const = 0;
 
   virtual uint64_t key() const = 0;
-  /// Writes the features and the policy indices of the legal moves.
+  /// Writes the features and the policy indices of the legal moves. Chance has no policy, and is
+  /// given as a single move.
   virtual void describe(Query& query) const = 0;
   virtual uint64_t perft(int depth) const = 0;
 
   // See the functions of the same names in game.hpp.
-  virtual int score(int seat) const = 0;
+  virtual int score(int seat) const = 0;  ///< 0 in a game without one.
   virtual int quiet_plies() const = 0;
   virtual bool must_capture() const = 0;
   virtual Verdict verdict() const = 0;

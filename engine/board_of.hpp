@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/board.hpp"
+#include "engine/chance.hpp"
 #include "io/text.hpp"
 
 namespace kingmaker {
@@ -40,6 +41,7 @@ void fill_query(const G& game, const typename G::Position& position, const MoveL
   game.describe(position, query.features);
   query.mover = game.mover(position);
   query.moves.clear();
+  if (by_chance(game, position)) return query.moves.push_back({0, 0});
   for (const auto& move : moves) query.moves.push_back(game.policy_index(position, move));
 }
 
@@ -95,6 +97,17 @@ class BoardOf final : public TypedBoard<typename G::Position, typename G::Move> 
   int mover() const override { return game_.mover(position()); }
   int move_count() const override { return moves_.size(); }
   const std::vector<int>& history() const override { return history_; }
+
+  bool by_chance() const override {
+    return kingmaker::by_chance(game_, position()) && !moves_.empty();
+  }
+  double probability([[maybe_unused]] int move) const override {
+    if constexpr (Diced<G>) return game_.probability(position(), moves_[move]);
+    return 0;
+  }
+  int random_move(Random& random) const override {
+    return kingmaker::random_move(game_, position(), moves_, random);
+  }
 
   Outcome outcome() const override {
     const Outcome outcome = game_.outcome(position(), !moves_.empty());
@@ -185,7 +198,10 @@ class BoardOf final : public TypedBoard<typename G::Position, typename G::Move> 
   uint64_t key() const override { return game_.key(position()); }
   void describe(Query& query) const override { fill_query(game_, position(), moves_, query); }
   uint64_t perft(int depth) const override { return count_leaves(game_, position(), depth); }
-  int score(int seat) const override { return game_.score(position(), seat); }
+  int score([[maybe_unused]] int seat) const override {
+    if constexpr (Scored<G>) return game_.score(position(), seat);
+    return 0;
+  }
   int quiet_plies() const override { return kingmaker::quiet_plies(game_, position()); }
   bool must_capture() const override { return kingmaker::must_capture(game_, position()); }
   std::optional<Value> standing() const override {

@@ -85,4 +85,41 @@ Symmetry mirror(const Grid& grid);
 Symmetry flip(const Grid& grid);
 Symmetry transposition(const Grid& grid);
 
+/// Numbers the features and policy outputs of a game on a grid. Rows count from the top.
+struct GridLayout {
+  struct Direction {
+    int down = 0;
+    int across = 0;
+    bool operator==(const Direction&) const = default;
+  };
+
+  int rows = 0;
+  int columns = 0;
+  int planes = 0;  ///< Each has a feature for every cell.
+  /// Every cell has a policy output for each of these. With none it has one.
+  std::vector<Direction> directions{};
+  int flags = 0;        ///< Features off the board.
+  int other_moves = 0;  ///< Policy outputs off the board, such as a pass.
+
+  int feature(int plane, int row, int column) const {
+    return (plane * rows + row) * columns + column;
+  }
+  int flag(int index) const { return feature(planes, 0, index); }
+  /// `direction` is a place in `directions`.
+  PolicyIndex move(int row, int column, int direction = 0) const {
+    return {static_cast<uint16_t>(feature(direction, row, column)), 0};
+  }
+  PolicyIndex other_move(int index) const { return move(0, index, move_planes()); }
+
+  Encoding encoding(int seats = 2) const;
+  /// They turn the directions with the board, and throw if one has no image.
+  Symmetry mirror() const;
+  Symmetry flip() const;
+  Symmetry transposition() const;
+
+ private:
+  int move_planes() const { return directions.empty() ? 1 : static_cast<int>(directions.size()); }
+  Symmetry turned(Symmetry (*of_grid)(const Grid&), Direction (*image_of)(Direction)) const;
+};
+
 }  // namespace kingmaker

@@ -62,7 +62,16 @@ struct GameInfo {
   std::map<std::string, std::string> opening_names{};  ///< By their moves, with spaces between.
   /// Those that tournaments bar as lost, although no search of ours could be sure of it.
   std::vector<std::string> barred_openings{};
+  /// No two moves of a position have one policy index, so Python needs no spare actions.
+  bool distinct_outputs = false;
 
+  // RulesOf reads these off the game's class.
+  bool has_chance = false;
+  bool has_score = true;
+  int move_capacity = kMaxMoves;
+
+  /// Whether alpha-beta can search it on a network.
+  bool suits_alpha_beta() const { return seats() == 2 && !has_chance; }
   int seats() const { return encoding.seats; }
   /// The name of default run folders and shipped models: "NAME" or "NAME-VARIANT".
   std::string label() const { return variant.empty() ? name : name + "-" + variant; }
@@ -86,8 +95,6 @@ concept Game = std::copyable<G> && G::kMoveCapacity <=
   // Must be finished when there is no move. Repetition is not the position's business.
   { game.outcome(position, /*has_move=*/true) } -> std::same_as<Outcome>;
   { game.key(position) } -> std::same_as<uint64_t>;
-  // The hand-written evaluation for `seat`, with about 100 for a clear advantage.
-  { game.score(position, seat) } -> std::same_as<int>;
   // Overwrites the words of `features` that the game uses.
   game.describe(position, features);
   { game.policy_index(position, move) } -> std::same_as<PolicyIndex>;
@@ -99,6 +106,25 @@ concept Game = std::copyable<G> && G::kMoveCapacity <=
 };
 
 // The rest is optional: each function below gives the answer for a game that lacks the member.
+
+/// With a hand-written evaluation for a seat, which gives about 100 for a clear advantage.
+template <class G>
+concept Scored = requires(const G game, const typename G::Position position, int seat) {
+  { game.score(position, seat) } -> std::convertible_to<int>;
+};
+
+/// With positions in which nobody chooses. There `generate` lists the things that can happen,
+/// `probability` gives the chance of each, and `mover` is the seat that rolls.
+template <class G>
+concept Diced = requires(const G game, const typename G::Position position) {
+  game.by_chance(position);
+};
+
+template <Game G>
+bool by_chance(const G& game, const typename G::Position& position) {
+  if constexpr (Diced<G>) return game.by_chance(position);
+  return false;
+}
 
 /// Plies since the last irreversible move. In a game that counts them, a position that
 /// occurs GameInfo::drawing_occurrence times is a draw.

@@ -74,6 +74,7 @@ class Checker {
     if (outcome.finished()) return false;
     guarded("moves", board, [&] { check_move_texts(board); });
     guarded("scores", board, [&] { check_scores(board); });
+    if (board.by_chance()) guarded("chance", board, [&] { check_probabilities(board); });
     guarded("indices", board, [&] {
       Query query;
       board.describe(query);
@@ -174,6 +175,19 @@ class Checker {
       fail("scores", board, "the chances of its standing do not add up to 1");
   }
 
+  void check_probabilities(const Board& board) {
+    constexpr double kRounding = 1e-6;
+    double total = 0;
+    for (int move = 0; move < board.move_count(); ++move) {
+      total += board.probability(move);
+      if (!(board.probability(move) > 0))
+        fail("chance", board, "the probability of {} is {}; list only what can happen",
+             board.move_text(move), board.probability(move));
+    }
+    if (std::abs(total - 1) > kRounding)
+      fail("chance", board, "the probabilities of its moves add up to {:.7g}, not 1", total);
+  }
+
   bool check_indices(const Board& board, const Query& query) {
     const Encoding& sizes = board.info().encoding;
     board.describe(reused_);
@@ -186,6 +200,7 @@ class Checker {
         return fail("indices", board, "feature {} is set, and the game declares {}", feature,
                     sizes.features);
     }
+    std::set<std::pair<int, int>> taken;
     for (int move = 0; move < query.moves.size(); ++move) {
       const int index = std::max<int>(query.moves[move].first,
                                       sizes.policy_factors == 2 ? query.moves[move].second : 0);
@@ -193,6 +208,11 @@ class Checker {
         return fail("indices", board,
                     "{} has the policy index {}, and the game declares {} outputs",
                     board.move_text(move), index, sizes.policy_outputs);
+      const int second = sizes.policy_factors == 2 ? query.moves[move].second : 0;
+      if (board.info().distinct_outputs && !taken.emplace(query.moves[move].first, second).second)
+        return fail("indices", board,
+                    "{} has the policy index of another move, and the game declares them distinct",
+                    board.move_text(move));
     }
     return true;
   }
@@ -216,6 +236,7 @@ class Checker {
     if (alike.look != own.look)
       fail("features", board, "it has the same features as {}, so no network can tell them apart",
            alike.fen);
+    if (board.by_chance()) return;
     for (const Symmetry& symmetry : board.info().symmetries)
       check_symmetry(board, query, own, symmetry);
   }
@@ -269,7 +290,7 @@ GameCheck check_invariants(const Rules& rules, int64_t positions, uint64_t seed,
     for (; ++report.positions, checker.check(*board);) {
       const auto before = board->clone();
       try {
-        board->play(random.below(board->move_count()));
+        board->play(board->random_move(random));
       } catch (const std::exception& error) {
         report.fail("moves", fmt::format("after one of its moves, {}", error.what()), before.get());
         return report;

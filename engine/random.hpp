@@ -33,6 +33,9 @@ class Random {
   /// Uniform in (0, 1), both ends excluded.
   float uniform() { return (static_cast<float>(bits() >> 41) + 0.5F) * 0x1p-23F; }
 
+  /// Uniform in [0, 1), finely enough for the rarest roll.
+  double fraction() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+
   float gumbel() { return -std::log(-std::log(uniform())); }
 
   template <class T>

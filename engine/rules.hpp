@@ -53,9 +53,9 @@ class Rules {
   virtual std::unique_ptr<Board> adopt(const Board& board) const = 0;
 
   virtual std::unique_ptr<TreeSearch> tree_search() const = 0;
-  /// Alpha-beta on the hand-written evaluation.
+  /// Alpha-beta on the hand-written evaluation. With chance, or without one, a tree search.
   virtual std::unique_ptr<Player> baseline(const AlphaBetaSettings& settings) const = 0;
-  /// Alpha-beta on a network. Throws for more than two seats.
+  /// Alpha-beta on a network. Throws unless the game suits it.
   virtual std::unique_ptr<Player> alpha_beta(const EvaluatorSource& network,
                                              const AlphaBetaSettings& settings) const = 0;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "engine/board_of.hpp"
@@ -8,16 +9,18 @@
 #include "engine/search/deepening.hpp"
 #include "engine/search/judges.hpp"
 #include "engine/search/mcts.hpp"
+#include "engine/search/mcts_player.hpp"
 #include "io/error.hpp"
 
 namespace kingmaker {
 
 /// Compiles the board and the searches for a Game. One source file for each game includes this.
-template <Game G>
+template <Game Declared>
 class RulesOf : public Rules {
+  using G = std::conditional_t<Diced<Declared>, WithChanceFeature<Declared>, Declared>;
+
  public:
-  explicit RulesOf(G game)
-      : game_(std::move(game)), info_(std::make_shared<const GameInfo>(game_.info())) {}
+  explicit RulesOf(Declared game) : game_(std::move(game)), info_(info_of(game_)) {}
 
   const GameInfo& info() const override { return *info_; }
 
@@ -38,8 +41,12 @@ class RulesOf : public Rules {
   }
 
   std::unique_ptr<Player> baseline(const AlphaBetaSettings& settings) const override {
-    return std::make_unique<Deepening<G, HandJudge<G>>>(game_, settings,
-                                                        [&] { return HandJudge<G>(game_); });
+    if constexpr (Scored<G> && !Diced<G>) {
+      return std::make_unique<Deepening<G, HandJudge<G>>>(game_, settings,
+                                                          [&] { return HandJudge<G>(game_); });
+    } else {
+      return make_tree_baseline(*this);
+    }
   }
 
   std::unique_ptr<Player> alpha_beta(const EvaluatorSource& network,
@@ -48,11 +55,23 @@ class RulesOf : public Rules {
       throw UsageError("search=alphabeta needs a game for two; with {} seats use search=mcts",
                        info_->seats());
     }
-    return std::make_unique<Deepening<G, NetworkJudge<G>>>(
-        game_, settings, [&] { return NetworkJudge<G>(game_, network()); });
+    if constexpr (Diced<G>) {
+      throw UsageError("search=alphabeta needs a game without chance; use search=mcts");
+    } else {
+      return std::make_unique<Deepening<G, NetworkJudge<G>>>(
+          game_, settings, [&] { return NetworkJudge<G>(game_, network()); });
+    }
   }
 
  private:
+  static std::shared_ptr<const GameInfo> info_of(const G& game) {
+    GameInfo info = game.info();
+    info.has_chance = Diced<G>;
+    info.has_score = Scored<G>;
+    info.move_capacity = G::kMoveCapacity;
+    return std::make_shared<const GameInfo>(std::move(info));
+  }
+
   G game_;
   std::shared_ptr<const GameInfo> info_;
 };

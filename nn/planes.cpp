@@ -8,7 +8,7 @@
 namespace kingmaker {
 namespace {
 
-constexpr int kMaxExtent = 64;  // of rows, of columns and of planes
+constexpr int kMaxExtent = 64;  // of rows and of columns
 
 }  // namespace
 
@@ -58,8 +58,8 @@ std::vector<GridCell> parse_cells(std::string_view text) {
     const std::vector<std::string_view> parts = split(cell, ',');
     if (parts.size() != 3) throw Error("'{}' is not a plane, a row and a column", excerpt(cell));
     const auto number = [&](int part, int least) {
-      return static_cast<int>(
-          integer_between("a cell of the grid", parts[part], least, kMaxExtent));
+      return static_cast<int>(integer_between("a cell of the grid", parts[part], least,
+                                              part == 0 ? kMaxFeatures : kMaxExtent));
     };
     cells.push_back({number(0, 0), number(1, -1), number(2, -1)});
   }

@@ -7,6 +7,7 @@
 #include "io/host.hpp"
 #include "nn/native.hpp"
 #include "nn/networks.hpp"
+#include "players/luck.hpp"
 #include "players/relay.hpp"
 
 namespace kingmaker {
@@ -57,9 +58,11 @@ Entrant network_entrant(PlayerSpec spec, const SharedRules& rules, const Limits&
   const EvaluatorSource network =
       spec.is_network() ? network_of(spec, game) : Relay::relayed(network_of(spec, game));
   if (spec.search_in(game) == SearchKind::kPolicy) {
-    return {.name = spec.name,
-            .make = [network] { return make_policy_player(network()); },
-            .games_at_once = games_at_once(spec, {})};
+    return {
+        .name = spec.name,
+        .make = [network, temperature = static_cast<float>(spec.variety) /
+                                        100] { return make_policy_player(network(), temperature); },
+        .games_at_once = games_at_once(spec, {})};
   }
 
   AlphaBetaSettings settings = alpha_beta_settings(spec);
@@ -146,7 +149,13 @@ Entrant make_entrant(const PlayerSpec& spec, const SharedRules& rules, const Lim
   const SharedBook book = spec.book ? book_of(spec, rules) : nullptr;
   Entrant entrant = (spec.level ? level_entrant(spec, rules, limits, notices)
                                 : bare_entrant(spec, rules, limits, notices));
+  if (spec.variety > 0 && spec.search_in(rules->info()) != SearchKind::kPolicy) {
+    entrant.make = [make = entrant.make, points = spec.variety] {
+      return with_variety(make(), points);
+    };
+  }
   if (book) entrant.make = [make = entrant.make, book] { return with_book(make(), book); };
+  if (rules->info().has_chance) entrant.make = [make = entrant.make] { return with_dice(make()); };
   return entrant;
 }
 
@@ -217,9 +226,11 @@ PlayerSpec for_analysis(PlayerSpec spec, const Rules& rules) {
 
 Limits steady_limits(const PlayerSpec& spec, const GameInfo& game, double seconds) {
   if (spec.kind == PlayerKind::kHub) return {.seconds = seconds};
-  const bool slow = spec.kind == PlayerKind::kRollout || runs_on_torch(spec);
-  const bool tree =
-      spec.kind == PlayerKind::kReference || spec.search_in(game) == SearchKind::kMcts;
+  const bool baseline = spec.kind == PlayerKind::kBaseline;
+  const bool slow =
+      spec.kind == PlayerKind::kRollout || runs_on_torch(spec) || (baseline && !game.has_score);
+  const bool tree = spec.kind == PlayerKind::kReference || (baseline && game.has_chance) ||
+                    spec.search_in(game) == SearchKind::kMcts;
   const double nodes_a_second = slow ? 2e3 : tree ? 3e4 : 1e6;
   return {.nodes = static_cast<uint64_t>(std::max(std::llround(seconds * nodes_a_second), 2LL)),
           .seconds = std::max(10 * seconds, 1.0)};

@@ -89,6 +89,8 @@ constexpr auto kPlayerOptions = std::to_array<PlayerOption>({
     {"book", kBaseline | kMcts | kAlphaBeta,
      [](P p, V v) { p.book = join(split_command(v.text), " "); }},
     {"level", kBaseline | kMcts | kAlphaBeta, [](P p, V v) { p.level = &level_named(v.text); }},
+    {"variety", kFixedMcts | kBaseline | kOwnNetwork | kGuestNetwork,
+     [](P p, V v) { p.variety = static_cast<int>(integer_between(v.key, v.text, 0, 10'000)); }},
     {"evaluator", kOwnNetwork,
      [](P p, V v) {
        p.on_torch = v.place_among({"native", "torch"}) == 1;
@@ -213,8 +215,8 @@ void PlayerSpec::require_own_options(const GameInfo& game) const {
 
 std::optional<SearchKind> PlayerSpec::search_in(const GameInfo& game) const {
   if (!is_network() && kind != PlayerKind::kGuestNetwork) return std::nullopt;
-  return search.value_or(is_network() && game.seats() == 2 ? SearchKind::kAlphaBeta
-                                                           : SearchKind::kMcts);
+  return search.value_or(is_network() && game.suits_alpha_beta() ? SearchKind::kAlphaBeta
+                                                                 : SearchKind::kMcts);
 }
 
 std::vector<PlayerSpec> parse_players(const std::vector<std::string>& texts, const Notices& notices,
@@ -243,7 +245,7 @@ SharedRules choose_rules(const GameChoice& choice, const std::vector<PlayerSpec>
 std::string player_help() {
   return "random, greedy, rollout, baseline, reference, shipped, hub,cmd=PROGRAM, or a run folder "
          "or model file; then options such as ,time=10ms ,depth=6 ,nodes=5000 ,sims=800 "
-         ",search=policy|mcts|alphabeta ,level=club ,book=on";
+         ",search=policy|mcts|alphabeta ,level=club ,book=on ,variety=40";
 }
 
 }  // namespace kingmaker

@@ -73,6 +73,7 @@ struct PlayerSpec {
   std::optional<int> table_pieces{};  ///< 0 is none.
   std::optional<std::string> book{};  ///< "on", "off" or a file.
   const Level* level = nullptr;
+  int variety = 0;  ///< What it may give away in a game to vary its moves, in points of a score.
   std::optional<int> games_at_once{};
   std::optional<bool> on_torch{};
   std::string device = "auto";

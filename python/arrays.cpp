@@ -45,16 +45,19 @@ Query query_of(const UsersSamples& arrays, const Encoding& encoding, size_t row,
 
 }  // namespace
 
-std::vector<float> feature_rows(std::span<const Query> queries, const Encoding& encoding) {
-  std::vector<float> rows(queries.size() * encoding.features);
-  for (size_t row = 0; row < queries.size(); ++row) {
-    for (int word = 0; word < encoding.feature_words(); ++word) {
-      for (const int index : SetBits(queries[row].features.words[word])) {
-        const int feature = 64 * word + index;
-        if (feature < encoding.features) rows[row * encoding.features + feature] = 1;
-      }
+void set_features(const FeatureSet& features, std::span<float> row) {
+  for (size_t word = 0; 64 * word < row.size(); ++word) {
+    for (const int index : SetBits(features.words[word])) {
+      if (64 * word + index < row.size()) row[64 * word + index] = 1;
     }
   }
+}
+
+std::vector<float> feature_rows(std::span<const Query> queries, const Encoding& encoding) {
+  std::vector<float> rows(queries.size() * encoding.features);
+  for (size_t row = 0; row < queries.size(); ++row)
+    set_features(queries[row].features,
+                 std::span(rows).subspan(row * encoding.features, encoding.features));
   return rows;
 }
 

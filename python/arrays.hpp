@@ -9,6 +9,8 @@
 
 namespace kingmaker::python {
 
+/// Puts the ones into a row of zeros.
+void set_features(const FeatureSet& features, std::span<float> row);
 /// A row of zeros and ones for each query.
 std::vector<float> feature_rows(std::span<const Query> queries, const Encoding& encoding);
 

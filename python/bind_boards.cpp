@@ -2,6 +2,7 @@
 #include "engine/catalog.hpp"
 #include "engine/drawing.hpp"
 #include "io/error.hpp"
+#include "python/actions.hpp"
 #include "python/arrays.hpp"
 #include "python/binding.hpp"
 #include "python/callbacks.hpp"
@@ -29,7 +30,8 @@ py::dict info_of(const GameBoard& self) {
                   "policy_factors"_a = encoding.policy_factors, "outcomes"_a = encoding.outcomes(),
                   "rows"_a = encoding.grid.rows, "columns"_a = encoding.grid.columns,
                   "feature_cells"_a = cells_of(encoding.grid.features),
-                  "policy_cells"_a = cells_of(encoding.grid.policy), "symmetries"_a = symmetries);
+                  "policy_cells"_a = cells_of(encoding.grid.policy), "symmetries"_a = symmetries,
+                  "actions"_a = Actions(game).count(), "has_chance"_a = game.has_chance);
 }
 
 void play(GameBoard& self, int move) {
@@ -68,6 +70,14 @@ py::bytearray move_outputs(const GameBoard& self) {
   return bytes_of(outputs);
 }
 
+std::vector<int64_t> actions_of(const GameBoard& self) {
+  Query query;
+  self.board->describe(query);
+  std::vector<int64_t> actions;
+  Actions(self.board->info()).list(query, actions);
+  return actions;
+}
+
 }  // namespace
 
 void bind_boards(py::module_& module) {
@@ -84,6 +94,14 @@ void bind_boards(py::module_& module) {
       .def("moves", [](const GameBoard& self) { return self.board->move_texts(); })
       .def("parse_move", [](const GameBoard& self,
                             const std::string& text) { return self.board->parse_move(text); })
+      .def("by_chance", [](const GameBoard& self) { return self.board->by_chance(); })
+      .def("probabilities",
+           [](const GameBoard& self) {
+             std::vector<double> all(self.board->by_chance() ? self.board->move_count() : 0);
+             for (int move = 0; double& each : all) each = self.board->probability(move++);
+             return all;
+           })
+      .def("actions", actions_of)
       .def("play", play)
       .def("undo", undo)
       .def("start", [](const GameBoard& self) { return self.board->rewound()->saved_fen(); })

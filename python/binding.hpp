@@ -20,6 +20,7 @@ namespace py = pybind11;
 void set_torch_program(const std::string& path);
 
 void bind_boards(py::module_& module);
+void bind_vector(py::module_& module);
 void bind_records(py::module_& module);
 void bind_callbacks(py::module_& module);
 void bind_players(py::module_& module);

@@ -44,6 +44,7 @@ PYBIND11_MODULE(_core, module) {
       .def("terminate", &Process::terminate)
       .def("wait", [](const Process& child) { return unlocked([&] { return child.wait(); }); });
   bind_boards(module);
+  bind_vector(module);
   bind_records(module);
   bind_callbacks(module);
   bind_players(module);

@@ -12,6 +12,7 @@ namespace kingmaker {
 struct Opening {
   std::string fen{};  ///< Empty for the start of the game.
   std::vector<int> moves{};
+  uint64_t dice = 0;  ///< In a game with chance, openings may differ in their luck alone.
 
   std::unique_ptr<Board> board(const Rules& rules) const;
 };

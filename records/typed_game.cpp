@@ -40,7 +40,7 @@ size_t foreign_pairs(std::string_view text, const Rules& rules) {
   std::string known;
   Random random;
   for (const auto board = rules.start(); board->move_count() > 0 && board->plies() < kMostPlies;
-       board->play(random.below(board->move_count())))
+       board->play(board->random_move(random)))
     known += shape_of(board->fen()) + " ";
   const std::string shape = shape_of(text);
   size_t count = 0;

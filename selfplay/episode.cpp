@@ -24,10 +24,11 @@ void Episode::start(uint64_t seed, double guidance) {
   searching_ = false;
   samples_ = {};
   decisions_.clear();
+  searched_ = Value::of(Outcome::draw());
   settled_ = false;
   plays_on_ = random_.uniform() < kPlayedOutShare;
   for (int left = random_.below(settings_.opening_plies + 1); left > 0 && !over(); --left) {
-    board_->play(random_.below(board_->move_count()));
+    board_->play(board_->random_move(random_));
   }
 }
 
@@ -48,11 +49,24 @@ bool Episode::advance(Query& query) {
       board_->play(0);
       continue;
     }
+    if (board_->by_chance()) {
+      roll(query);
+      continue;
+    }
     tree_->begin(*board_, settings_.search, random_.bits());
     if (tree_->next_leaf(query)) return searching_ = true;
     play_searched_move(query);  // a kept tree may need no more of the network
   }
   return searching_ = false;
+}
+
+/// The position needs no search to be learned from: its target is that of whatever is rolled.
+void Episode::roll(Query& scratch) {
+  board_->describe(scratch);
+  scratch.logits[0] = 1;
+  samples_.add(board_->info().encoding, scratch, scratch.logits);
+  decisions_.push_back({{}, board_->mover(), 1});
+  board_->play(board_->random_move(random_));
 }
 
 void Episode::play_searched_move(Query& scratch) {
@@ -64,7 +78,9 @@ void Episode::play_searched_move(Query& scratch) {
   samples_.add(board_->info().encoding, scratch, scratch.logits);
   const bool explore = random_.uniform() < settings_.random_move_rate;
   const int move = explore ? random_.below(board_->move_count()) : report.best;
-  decisions_.push_back({report.value, board_->mover(), move != report.best});
+  // After a random move, what follows says nothing of this position.
+  const float lambda = move != report.best ? 0 : static_cast<float>(settings_.td_lambda);
+  decisions_.push_back({searched_ = report.value, board_->mover(), lambda});
   settled_ = !plays_on_ && std::max(std::ranges::max(report.value.win), report.value.draw) >
                                settings_.settled_chance;
   board_->play(move);
@@ -74,8 +90,7 @@ void Episode::play_searched_move(Query& scratch) {
 Value Episode::final_value() const {
   const Outcome outcome = board_->known_outcome();
   if (outcome.finished()) return Value::of(outcome);
-  const Value searched = decisions_.empty() ? Value() : decisions_.back().value;
-  return settled_ ? searched : board_->standing().value_or(searched);
+  return settled_ ? searched_ : board_->standing().value_or(searched_);
 }
 
 /// The value targets are TD(lambda): each is a blend of the search values from there on, with
@@ -87,10 +102,9 @@ FinishedGame Episode::finish() {
   const bool decisive = outcome.finished() ? outcome.decisive() : settled_ && future.draw < 0.5F;
   for (int sample = samples_.size() - 1; sample >= 0; --sample) {
     const Decision& decision = decisions_[sample];
-    const float lambda = decision.explored ? 0 : static_cast<float>(settings_.td_lambda);
     Value target;
-    target.add(decision.value, 1 - lambda);
-    target.add(future, lambda);
+    target.add(decision.value, 1 - decision.lambda);
+    target.add(future, decision.lambda);
     samples_.set_value(encoding, sample,
                        target.rotated(encoding.seats - decision.mover, encoding.seats));
     future = target;

@@ -49,11 +49,12 @@ class Episode {
   struct Decision {
     Value value;
     int mover;
-    bool explored;  // the move played was random, so what followed says nothing of this position
+    float lambda;  // the share of its target that comes from what followed
   };
 
   bool over() const;
   Value final_value() const;
+  void roll(Query& scratch);
   void play_searched_move(Query& scratch);
 
   const Rules* rules_;
@@ -64,6 +65,7 @@ class Episode {
   bool searching_ = false;
   bool settled_ = false;
   bool plays_on_ = false;
+  Value searched_;  // by the last search
   Samples samples_;
   std::vector<Decision> decisions_;
 };

@@ -39,6 +39,17 @@ std::string rule(double x1, double y1, double x2, double y2, std::string_view st
   return fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" {}/>\n", x1, y1, x2, y2, style);
 }
 
+std::vector<std::pair<double, std::string>> ticks_of_time() {
+  std::vector<std::pair<double, std::string>> ticks;
+  for (const int seconds :
+       {1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 10800, 28800, 86400, 259200}) {
+    ticks.emplace_back(seconds, seconds < 60     ? fmt::format("{} s", seconds)
+                                : seconds < 3600 ? fmt::format("{} min", seconds / 60)
+                                                 : fmt::format("{} h", seconds / 3600));
+  }
+  return ticks;
+}
+
 struct Axes {
   double first = INFINITY;
   double last = 0;
@@ -49,8 +60,8 @@ struct Axes {
   explicit Axes(const Plot& plot) {
     for (const Curve& curve : plot.curves) {
       for (const PlotPoint& point : curve.points) {
-        first = std::min(first, std::max(point.seconds, 0.1) / 1.2);
-        last = std::max(last, std::max(point.seconds, 0.1) * 1.2);
+        first = std::min(first, std::max(point.effort, 0.1) / 1.2);
+        last = std::max(last, std::max(point.effort, 0.1) * 1.2);
         low = std::min(low, point.value.low > -kEloLimit ? point.value.low : point.value.mean);
         high = std::max(high, point.value.high < kEloLimit ? point.value.high : point.value.mean);
       }
@@ -67,9 +78,9 @@ struct Axes {
     high = std::max(std::ceil(high / step) * step, low + step);
   }
 
-  double x(double seconds) const {
+  double x(double effort) const {
     return kLeft +
-           (kRight - kLeft) * std::log(std::max(seconds, first) / first) / std::log(last / first);
+           (kRight - kLeft) * std::log(std::max(effort, first) / first) / std::log(last / first);
   }
   double y(double value) const {
     return kBottom - (kBottom - kTop) * (std::clamp(value, low, high) - low) / (high - low);
@@ -83,16 +94,12 @@ struct Axes {
       svg += rule(kLeft, y(value), kRight, y(value), kGrid) +
              label(kLeft - 8, y(value) + 4, "end", fmt::format("{:g}", value));
     }
-    for (const int seconds :
-         {1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 10800, 28800, 86400, 259200}) {
-      if (seconds < first || seconds > last) continue;
-      const std::string text = seconds < 60     ? fmt::format("{} s", seconds)
-                               : seconds < 3600 ? fmt::format("{} min", seconds / 60)
-                                                : fmt::format("{} h", seconds / 3600);
-      svg += rule(x(seconds), kTop, x(seconds), kBottom, kGrid) +
-             label(x(seconds), kBottom + 18, "middle", text);
+    for (const auto& [effort, text] : plot.ticks.empty() ? ticks_of_time() : plot.ticks) {
+      if (effort < first || effort > last) continue;
+      svg += rule(x(effort), kTop, x(effort), kBottom, kGrid) +
+             label(x(effort), kBottom + 18, "middle", text);
     }
-    return svg + label((kLeft + kRight) / 2, kBottom + 38, "middle", plot.time_label) +
+    return svg + label((kLeft + kRight) / 2, kBottom + 38, "middle", plot.effort_label) +
            label(kLeft - 8, kTop - 12, "end", plot.value_label);
   }
 };
@@ -103,7 +110,7 @@ std::string band(const std::vector<PlotPoint>& points, const Axes& axes, std::st
   std::string middle;
   std::string marks;
   for (const PlotPoint& point : points) {
-    const double x = axes.x(point.seconds);
+    const double x = axes.x(point.effort);
     upper += fmt::format("{:.1f},{:.1f} ", x, axes.y(point.value.high));
     lower.insert(0, fmt::format("{:.1f},{:.1f} ", x, axes.y(point.value.low)));
     middle += fmt::format("{:.1f},{:.1f} ", x, axes.y(point.value.mean));
@@ -156,7 +163,7 @@ std::string csv_field(std::string_view text) {
 void require_own_file(const Path& path, std::string_view sign) {
   const std::string start = start_of_file(path, 1024);
   if (!start.empty() && start.find(sign) == std::string::npos)
-    throw Error("{} holds something else; choose another folder with --out", path.string());
+    throw Error("{} holds something else; choose another place with --out", path.string());
 }
 
 }  // namespace kingmaker

@@ -1,4 +1,4 @@
-// Figures against time, and the fields of the tables that go with them.
+// Figures against time or other effort, and the fields of the tables that go with them.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@
 namespace kingmaker {
 
 struct PlotPoint {
-  double seconds;
+  double effort;  ///< In seconds, unless the plot has ticks of its own.
   Estimate value;
   std::string name;
 };
@@ -25,17 +25,18 @@ struct Curve {
 
 struct Plot {
   std::string title;
-  std::string time_label;
+  std::string effort_label;
   std::string value_label;
   std::vector<Curve> curves{};
   /// Named values, each drawn as a line across the plot if it is in view.
   std::vector<std::pair<std::string, double>> lines{};
   /// The values to show, if not all of the bands.
   std::optional<std::pair<double, double>> range{};
+  std::vector<std::pair<double, std::string>> ticks{};
 };
 
-/// Each curve with its band. Time is on a logarithmic scale, on which a run's progress is close to
-/// a straight line.
+/// Each curve with its band. Effort is on a logarithmic scale, on which a run's progress is close
+/// to a straight line.
 std::string plot_svg(const Plot& plot);
 
 /// Quoted. A leading apostrophe keeps a spreadsheet from running a name as a formula.

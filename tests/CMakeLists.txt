@@ -46,12 +46,14 @@ if(KINGMAKER_TRAINER)
   target_sources(trainer_tests PRIVATE fuzz/parsers.cpp fuzz/parsers_test.cpp)
   # Our own calls of these pass through faults/write_failure_test.cpp.
   target_link_options(trainer_tests PRIVATE LINKER:--wrap=write,--wrap=fsync,--wrap=rename)
-  kingmaker_add_plugin(reversi ../examples/reversi/reversi.cpp)
-  target_compile_options(reversi PRIVATE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  foreach(game IN ITEMS reversi pig backgammon)
+    kingmaker_add_plugin(${game} ../examples/${game}/${game}.cpp)
+    target_compile_options(${game} PRIVATE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  endforeach()
   kingmaker_add_plugin(pile support/pile_plugin.cpp)
   kingmaker_add_plugin(morris support/morris_plugin.cpp)
   target_compile_options(morris PRIVATE -O0)
-  add_dependencies(trainer_tests kingmaker reversi)
+  add_dependencies(trainer_tests kingmaker reversi pig backgammon)
   add_test(NAME Cluster.ThreeRanksTrainLoseOneAndResumeOnTwo
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/mpi_test.sh $<TARGET_FILE:kingmaker>
                    "$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
@@ -62,7 +64,7 @@ if(KINGMAKER_TRAINER)
     add_test(NAME Install.TheProgramLibraryAndCompletionWorkFromAnyPrefix
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
   endif()
-  foreach(name IN ITEMS boards players training manners)
+  foreach(name IN ITEMS boards players training manners chance)
     add_test(NAME Python.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR}
              "$<$<BOOL:${KINGMAKER_PYTHON}>:$CACHE{Python_EXECUTABLE}>" test_${name}.py)
     set_tests_properties(Python.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)

@@ -47,7 +47,7 @@ std::string signature_of(const SharedRules& rules, const Settings& recipe) {
   const Limits deep{.depth = game.ladder.depths.back()};
   return fmt::format(
       "baseline={} alphabeta={} mcts={} run={}", nodes_of(*rules, *rules->baseline({}), deep),
-      game.seats() == 2 ? nodes_of(*rules, *rules->alpha_beta(network, {}), deep) : 0,
+      game.suits_alpha_beta() ? nodes_of(*rules, *rules->alpha_beta(network, {}), deep) : 0,
       nodes_of(*rules, *make_tree_player(*rules, network()), {.nodes = 2000}),
       tiny_run(rules, recipe).fingerprint());
 }
@@ -117,7 +117,7 @@ class Bench {
     for (Query& query : *queries) {
       if (board->outcome().finished()) board = rules_->start();
       board->describe(query);
-      board->play(random.below(board->move_count()));
+      board->play(board->random_move(random));
     }
     return gauge_of(kShortSpell, [=, evaluator = std::shared_ptr(network())] {
       for (size_t first = 0; first < queries->size(); first += batch)
@@ -264,7 +264,7 @@ std::vector<Stage> stages_of(Bench& bench, const Rules& rules, const Model& mode
       {"perft_leaves_per_s", "perft leaves", bench.perft()},
       {"baseline_nodes_per_s", "baseline nodes", bench.nodes(rules.baseline({}))}};
   if (!model.architecture.residual()) {
-    if (rules.info().seats() == 2)
+    if (rules.info().suits_alpha_beta())
       stages.push_back({"alphabeta_nodes_per_s", "alpha-beta nodes on the network",
                         bench.nodes(rules.alpha_beta(native_network(model), {}))});
     stages.push_back(

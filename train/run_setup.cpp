@@ -195,6 +195,13 @@ void require_nothing_trained(const RunFolder& run) {
 
 Settings default_settings(const GameInfo& game) {
   Settings settings;
+  if (game.has_chance) {
+    // Such games are long and even, so a result has to reach far back. Rolls count as moves.
+    settings.episode.td_lambda = 0.9;
+    settings.episode.settled_chance = 0.99;
+    settings.episode.max_moves = 2000;
+    settings.experts = 1;
+  }
   for (const std::string& name : {game.name, game.label()}) {
     const std::string path = "configs/" + name + ".toml";
     if (built_in_configs().contains(path))

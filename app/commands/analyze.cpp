@@ -15,10 +15,14 @@ void print_position(const PositionAnalysis& analysis) {
   const Board& board = *analysis.board;
   const GameInfo& game = board.info();
   const Thought& best = analysis.lines[0];
-  fmt::print("{}Best move for {}: {}\n", board.diagram(board.mover()),
-             game.seat_names[board.mover()], board.move_text(best.move));
+  const std::string& mover = game.seat_names[board.mover()];
+  fmt::print("{}{}\n", board.diagram(board.mover()),
+             board.by_chance()
+                 ? mover + " is to roll"
+                 : fmt::format("Best move for {}: {}", mover, board.move_text(best.move)));
   if (const auto verdict = best_play(best, board)) fmt::print("{}\n", verdict_text(*verdict, game));
   if (best.value && !best.proven) fmt::print("Chances: {}\n", chances_text(*best.value, game));
+  if (board.by_chance()) return;
   fmt::print("Line: {}\n{}\n", join(board.line_texts(best.line), " "),
              best.from_book ? "From the book, which has seen more than the search"
                             : fmt::format("Depth {}, {} nodes{}", best.depth, best.nodes,

@@ -12,7 +12,7 @@ std::string tally_text(const MatchResult& result) {
 }
 
 void print_report(const MatchReport& report) {
-  const auto& [entrants, planned, result, sprt] = report;
+  const auto& [entrants, planned, result, sprt, seat_names] = report;
   fmt::print("{} games ({} distinct{}){}\n", result.games, result.distinct_games,
              result.capped > 0 ? fmt::format(", {} ended by the cap", result.capped) : "",
              interruption() ? ", then interrupted" : "");
@@ -23,6 +23,10 @@ void print_report(const MatchReport& report) {
                count_text(tally.nodes_per_move()),
                tally.forfeits > 0 ? fmt::format("; forfeited {}", tally.forfeits) : "");
   }
+  fmt::print("  By seat: ");
+  for (int seat = 0; const std::string& name : seat_names)
+    fmt::print("{} won {}, ", name, result.seat_wins[seat++]);
+  fmt::print("{} drawn; {:.1f} plies a game\n", result.draws, result.mean_plies());
   fmt::print("{}: {}, score {}, Elo {}\n", entrants[0].name, tally_text(result),
              share_text(result.score()), elo_text(result.elo()));
   if (sprt) fmt::print("{}\n", sprt_text(*sprt));

@@ -132,7 +132,8 @@ int run_play(const Arguments& arguments) {
     throw UsageError("{} has {} seats: give one opponent, or a player for each seat",
                      rules->info().label(), seats);
 
-  Random random(arguments.seed(std::random_device()()));
+  const uint64_t seed = arguments.seed(std::random_device()());
+  Random random(seed);
   const TableRules table_settings = table_rules(arguments);
   table_settings.require_fit(*rules);
   const std::vector<Opening> openings = openings_of(arguments, rules, random);
@@ -156,7 +157,7 @@ int run_play(const Arguments& arguments) {
     LiveGame table = saved && game == 0 ? LiveGame(rules, saved->game.record, table_settings)
                                         : LiveGame(rules, openings[game / seats % openings.size()],
                                                    table_settings);
-    if (!terminal.play(table, seated)) break;
+    if (!terminal.play(table, seated, Random(substream(seed, game)))) break;
     std::vector<std::string> standings;
     for (int index = 0; index < seats; ++index) {
       points[index] += Value::of(table.outcome()).share(seat_of(index), seats);

@@ -204,9 +204,15 @@ bool has_headroom(const std::vector<Rung>& rungs, const std::vector<std::string>
 Ladder make_ladder(const SharedRules& rules) {
   const GameInfo& game = rules->info();
   Ladder ladder{{{yardstick(rules, PlayerKind::kRandom), 0.02}}, {}};
-  for (const int simulations : game.ladder.rollouts) {
+  std::vector<int> rollouts = game.ladder.rollouts;
+  if (!game.has_score) rollouts.push_back(8 * (rollouts.empty() ? 8 : rollouts.back()));
+  for (const int simulations : rollouts) {
     ladder.rungs.push_back(
         {yardstick(rules, PlayerKind::kRollout, simulations), simulations / 50.0});
+  }
+  if (!game.has_score) {
+    ladder.anchor = ladder.rungs[1 + rollouts.size() / 2].entrant.name;
+    return ladder;
   }
   const size_t middle = game.ladder.depths.size() / 2;
   for (size_t index = 0; index < game.ladder.depths.size(); ++index) {

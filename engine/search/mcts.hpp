@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 #include <utility>
 #include <vector>
@@ -15,7 +16,7 @@
 namespace kingmaker {
 
 /// Each node backs up the value of its own mover, so extra turns and any number of seats need no
-/// special case.
+/// special case. Where chance decides, the priors are the probabilities, and visits follow them.
 template <Game G>
 class Mcts final : public TreeSearch {
  public:
@@ -26,6 +27,10 @@ class Mcts final : public TreeSearch {
     settings_ = settings;
     oracle_ = dynamic_cast<const OracleOf<Position>*>(settings.oracle.get());
     random_ = Random(seed);
+    if constexpr (Diced<G>) {
+      first_roll_ = random_.fraction();
+      drawing_occurrence_ = board.info().drawing_occurrence;
+    }
     root_ = typed.position();
     typed.recent_keys(keys_);
     game_keys_ = keys_.size();
@@ -92,12 +97,31 @@ class Mcts final : public TreeSearch {
     const Node& leaf = tree_.nodes.back();
     std::fill_n(query.logits.begin(), leaf.edge_count, 0.0F);
     query.value = random_ending(leaf.position).rotated(seats_ - leaf.mover, seats_);
+    played_out_ = true;
+  }
+
+  void judge(Query& query) override {
+    if constexpr (Scored<G>) {
+      const Node& leaf = tree_.nodes.back();
+      std::fill_n(query.logits.begin(), leaf.edge_count, 0.0F);
+      query.value = {};
+      for (int seat = 0; seat < seats_; ++seat) {
+        const int score = game_.score(leaf.position, (leaf.mover + seat) % seats_);
+        query.value.win[seat] = static_cast<float>(score) / 200;
+      }
+      softmax(std::span(query.value.win).first(seats_));
+    } else {
+      play_out(query);
+    }
   }
 
   const TreeReport& report() override {
     const Node& root = tree_.nodes[0];
     const std::span<const Edge> edges = tree_.edges_of(root);
     plan_.improve_policy(edges, report_.moves);
+    if (root.luck.by_chance) {
+      for (RootMove& roll : report_.moves) roll.improved_prior = roll.prior;
+    }
     report_.best = settings_.gumbel ? plan_.winner(edges) : most_trusted(edges, root.mover);
     if (root_proven_.finished() || edges[report_.best].proven.lost_by(root.mover)) {
       report_.best = most_trusted(edges, root.mover);
@@ -115,7 +139,7 @@ class Mcts final : public TreeSearch {
   using Position = typename G::Position;
   using Node = typename Tree<G>::Node;
 
-  static constexpr int kPlayoutPlies = 200;
+  static constexpr int kPlayoutPlies = Diced<G> ? 2000 : 200;
 
   /// Floats cannot count far. Up to this many visits, a node's sums are rounded to floats all the
   /// same, since the ladder's players are pinned to the moves that this gives.
@@ -159,31 +183,49 @@ class Mcts final : public TreeSearch {
     const Node& node = tree_.nodes[at];
     const bool same = game_.key(node.position) == board.key() &&
                       quiet_plies(game_, node.position) == board.quiet_plies();
-    return same && node.edge_count > 1 && node.visits > 0 ? at : 0;
+    return same && node.edge_count > 1 && node.visits > 0 && !node.luck.by_chance ? at : 0;
   }
 
   bool ask_root(Path& path, Query& query) {
     path.clear();
     MoveList<G> moves;
     game_.generate(root_, moves);
-    tree_.add(root_, game_.mover(root_), moves);
+    add_node(root_, moves);
     fill_query(game_, root_, moves, query);
     return true;
   }
 
-  void answer(const Path& path, const Query& query) {
-    Node& leaf = tree_.nodes[path.empty() ? 0 : tree_.edges[path.back().edge].child];
-    const std::span<Edge> edges = tree_.edges_of(leaf);
+  uint32_t add_node(const Position& position, const MoveList<G>& moves) {
+    const uint32_t index = tree_.add(position, game_.mover(position), moves);
+    if constexpr (Diced<G>) {
+      Node& node = tree_.nodes[index];
+      node.luck.by_chance = game_.by_chance(position);
+      for (int roll = 0; roll < moves.size() && node.luck.by_chance; ++roll)
+        tree_.edges_of(node)[roll].prior =
+            static_cast<float>(game_.probability(position, moves[roll]));
+    }
+    return index;
+  }
+
+  void set_priors(std::span<Edge> edges, const Query& query) const {
     const float top = *std::max_element(query.logits.begin(), query.logits.begin() + edges.size());
     const float* logit = query.logits.data();
     const auto sharpness = static_cast<float>(1 / settings_.temperature);
     float sum = 0;
     for (Edge& edge : edges) sum += edge.prior = fast_exp((*logit++ - top) * sharpness);
     for (Edge& edge : edges) edge.prior *= 1 / sum;
+  }
+
+  void answer(const Path& path, const Query& query) {
+    Node& leaf = tree_.nodes[path.empty() ? 0 : tree_.edges[path.back().edge].child];
+    if (!leaf.luck.by_chance) set_priors(tree_.edges_of(leaf), query);
     Value value = query.value.rotated(leaf.mover, seats_);
     if (const auto guidance = static_cast<float>(settings_.guidance); guidance > 0) {
       value.add(value, -guidance);
       value.add(standing(game_, leaf.position), guidance);
+    }
+    if constexpr (Diced<G>) {
+      if (leaf.luck.by_chance && !played_out_) leaf.luck = {value, leaf.edge_count - 1, true};
     }
     leaf.visits = 1;
     leaf.total = q_of(value, leaf.mover);
@@ -210,8 +252,9 @@ class Mcts final : public TreeSearch {
       const Node& node = tree_.nodes[at];
       if (kAmongOthers && node.visits == 0 && node.edge_count > 1) return Descent::kBlocked;
       const bool planned = at == 0 && settings_.gumbel;
-      const uint32_t index = node.first_edge + (planned ? plan_.next(tree_.edges_of(node))
-                                                        : select<kAmongOthers>(node));
+      const uint32_t index = node.first_edge + (node.luck.by_chance ? next_roll(node)
+                                                : planned ? plan_.next(tree_.edges_of(node))
+                                                          : select<kAmongOthers>(node));
       path.push_back({at, index});
       if (tree_.edges[index].child == Edge::kUnexpanded && !tree_.edges[index].proven.finished() &&
           expand(path, query)) {
@@ -222,10 +265,35 @@ class Mcts final : public TreeSearch {
         return Descent::kDone;
       }
       at = tree_.edges[index].child;
+      if constexpr (Diced<G>) {
+        if (auto& luck = tree_.nodes[at].luck; luck.visits_left > 0) {
+          --luck.visits_left;
+          back_up(path, luck.value);
+          return Descent::kDone;
+        }
+      }
       if constexpr (requires { game_.quiet_plies(root_); }) {
         keys_.push_back(game_.key(tree_.nodes[at].position));
       }
     }
+  }
+
+  /// Steps of the golden ratio spread the visits more evenly than dice would. Every node takes the
+  /// same steps, so that the moves before them are compared under the same luck.
+  int next_roll(const Node& node) const {
+    const std::span<const Edge> rolls = tree_.edges_of(node);
+    uint32_t taken = 0;
+    for (const Edge& roll : rolls) taken += roll.visits + roll.leaves_out;
+    const double point = first_roll_ + std::numbers::phi * taken;
+    return picked_by(point - std::floor(point), node.edge_count,
+                     [&](int roll) { return rolls[roll].prior; });
+  }
+
+  /// With chance, whoever could repeat once may not get to again, so only the rule itself counts.
+  bool draws_by_repeating(uint64_t key, int quiet) const {
+    if constexpr (!Diced<G>) return repeats(keys_, key, quiet);
+    const auto reach = std::min<ptrdiff_t>(quiet, std::ssize(keys_));
+    return std::count(keys_.end() - reach, keys_.end(), key) + 1 >= drawing_occurrence_;
   }
 
   /// A leaf that waits counts as a visit already, which steers the next simulation elsewhere.
@@ -262,7 +330,7 @@ class Mcts final : public TreeSearch {
     Verdict known{game_.outcome(position, !moves.empty())};
     if (!known.outcome.finished()) {
       const int quiet = quiet_plies(game_, position);
-      const bool again = quiet > 0 && repeats(keys_, game_.key(position), quiet);
+      const bool again = quiet > 0 && draws_by_repeating(game_.key(position), quiet);
       known = again                ? Verdict{Outcome::draw()}
               : oracle_ != nullptr ? oracle_->probe(position)
                                    : verdict(game_, position);
@@ -273,7 +341,7 @@ class Mcts final : public TreeSearch {
       prove(path, known);
       return false;
     }
-    const uint32_t child = tree_.add(position, game_.mover(position), moves);
+    const uint32_t child = add_node(position, moves);
     tree_.edges[edge].child = child;
     if (moves.size() == 1) return false;
     fill_query(game_, position, moves, query);
@@ -288,7 +356,8 @@ class Mcts final : public TreeSearch {
       edge.proven = known.outcome;
       edge.proof_plies = static_cast<uint16_t>(known.plies);
       edge.q = q_of(Value::of(known.outcome), node.mover);
-      if (!known.outcome.won_by(node.mover)) known = tree_.best_of_proven(node);
+      if (node.luck.by_chance || !known.outcome.won_by(node.mover))
+        known = tree_.best_of_proven(node);
       if (!known.outcome.finished()) return;
       ++known.plies;
     }
@@ -325,10 +394,13 @@ class Mcts final : public TreeSearch {
     for (size_t move = 0; move < root_sums_.size(); ++move) {
       const Edge& edge = tree_.edges[move];
       const Sums& sums = root_sums_[move];
-      if ((edge.proven.finished() ? edge.visits : sums.visits) == 0) continue;
+      const bool unvisited = (edge.proven.finished() ? edge.visits : sums.visits) == 0;
+      if (unvisited && !tree_.nodes[0].luck.by_chance) continue;
       const float weight = report_.moves[move].improved_prior + 1e-9F;
       weights += weight;
-      if (edge.proven.finished()) {
+      if (unvisited) {
+        sum.add(root_estimate_, weight);
+      } else if (edge.proven.finished()) {
         sum.add(Value::of(edge.proven), weight);
       } else {
         for (int seat = 0; seat < seats_; ++seat)
@@ -348,7 +420,7 @@ class Mcts final : public TreeSearch {
       game_.generate(position, moves);
       const Outcome outcome = game_.outcome(position, !moves.empty());
       if (outcome.finished()) return Value::of(outcome);
-      position = game_.after(position, moves[random_.below(moves.size())]);
+      position = game_.after(position, moves[random_move(game_, position, moves, random_)]);
     }
     return standing(game_, position);
   }
@@ -371,7 +443,10 @@ class Mcts final : public TreeSearch {
   int leaves_out_ = 0;
   std::vector<uint64_t> keys_;  // of the game so far, then of the path
   size_t game_keys_ = 0;
-  bool repeated_ = false;  // somewhere in the tree
+  bool repeated_ = false;    // somewhere in the tree
+  bool played_out_ = false;  // the leaves' values are single playouts, and no view of all rolls
+  double first_roll_ = 0;
+  int drawing_occurrence_ = 0;
 };
 
 }  // namespace kingmaker

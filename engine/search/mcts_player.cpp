@@ -17,10 +17,13 @@ namespace {
 /// One move's allowance of simulations, which it gives to the tree a slice at a time.
 class Allowance {
  public:
-  Allowance(const Limits& limits, uint64_t slice)
+  /// Each ply of a baseline's `depth` doubles the simulations.
+  Allowance(const Limits& limits, uint64_t slice, int depth)
       : limits_(limits),
         slice_(slice),
-        left_(limits.nodes > 0 ? std::min(limits.nodes, kMost) : kMost) {}
+        left_(limits.nodes > 0 ? std::min(limits.nodes, kMost) : kMost) {
+    if (depth > 0) left_ = std::min(left_, uint64_t{8} << std::min(depth, 30));
+  }
 
   uint64_t take() {
     const uint64_t slice = std::min(left_, slice_);
@@ -59,14 +62,15 @@ void take_turn(std::unique_lock<std::mutex>& lock) {
 
 class MctsPlayer final : public Searcher {
  public:
-  /// Each network gets a thread. A null one stands for playouts.
+  /// Each network gets a thread. A null one stands for playouts, or with `judges` for the score.
   MctsPlayer(const Rules& rules, std::vector<std::unique_ptr<Evaluator>> networks,
-             TreeSettings settings, int batch)
+             TreeSettings settings, int batch, bool judges = false)
       : Searcher(settings.oracle),
         tree_(rules.tree_search()),
         networks_(std::move(networks)),
         settings_(std::move(settings)),
         batch_(batch),
+        judges_(judges),
         queries_(networks_.size() * batch) {}
 
   void new_game(uint64_t seed) override {
@@ -77,7 +81,7 @@ class MctsPlayer final : public Searcher {
   Thought search(const Board& board, const Limits& limits) override {
     if (board.move_count() == 1 && !limits.analyse) return {.line = {0}};
     constexpr uint64_t kSlice = 8;  // simulations between looks at the clock
-    Allowance allowance(limits, std::max<uint64_t>(kSlice, batch_));
+    Allowance allowance(limits, std::max<uint64_t>(kSlice, batch_), judges_ ? limits.depth : 0);
     settings_.simulations = allowance.take();
     settings_.excluded = limits.excluded;
     tree_->begin(board, settings_, random_.bits());
@@ -98,6 +102,8 @@ class MctsPlayer final : public Searcher {
     while (tree_->next_leaf(query)) {
       if (networks_[0]) {
         networks_[0]->evaluate({&query, 1});
+      } else if (judges_) {
+        tree_->judge(query);
       } else {
         tree_->play_out(query);
       }
@@ -179,6 +185,7 @@ class MctsPlayer final : public Searcher {
   std::vector<std::unique_ptr<Evaluator>> networks_;
   TreeSettings settings_;
   int batch_;
+  bool judges_;
   Random random_;
   std::vector<Query> queries_;
 };
@@ -195,6 +202,11 @@ std::unique_ptr<Player> make_tree_player(const Rules& rules, std::unique_ptr<Eva
   std::vector<std::unique_ptr<Evaluator>> networks;
   networks.push_back(std::move(network));
   return std::make_unique<MctsPlayer>(rules, std::move(networks), settings, 1);
+}
+
+std::unique_ptr<Player> make_tree_baseline(const Rules& rules) {
+  return std::make_unique<MctsPlayer>(rules, std::vector<std::unique_ptr<Evaluator>>(1),
+                                      TreeSettings(), 1, /*judges=*/true);
 }
 
 std::unique_ptr<Player> make_batched_tree_player(const Rules& rules, const EvaluatorSource& network,

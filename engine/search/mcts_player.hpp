@@ -14,6 +14,9 @@ std::unique_ptr<Player> make_batched_tree_player(const Rules& rules, const Evalu
                                                  const TreeSettings& settings, int threads,
                                                  int batch);
 
+/// Tree search on the game's score, or else on playouts. A depth of d is 8 x 2^d simulations.
+std::unique_ptr<Player> make_tree_baseline(const Rules& rules);
+
 /// Chances on the scale of Thought::score.
 int score_for_mover(const Value& value, const Board& board);
 

@@ -49,15 +49,17 @@ class GreedyPlayer final : public Player {
 
 class PolicyPlayer final : public Player {
  public:
-  explicit PolicyPlayer(std::unique_ptr<Evaluator> network) : network_(std::move(network)) {}
+  PolicyPlayer(std::unique_ptr<Evaluator> network, float temperature)
+      : network_(std::move(network)), temperature_(temperature) {}
 
-  void new_game(uint64_t /*seed*/) override {}
+  void new_game(uint64_t seed) override { random_ = Random(seed); }
 
   Thought think(const Board& board, const Limits& limits) override {
     board.describe(query_);
     network_->evaluate({&query_, 1});
-    const int move =
-        best_move(board, limits.excluded, [&](int index) { return query_.logits[index]; });
+    const int move = board.by_chance() ? 0 : best_move(board, limits.excluded, [&](int index) {
+      return query_.logits[index] + temperature_ * random_.gumbel();
+    });
     const Value value = query_.value.rotated(board.mover(), board.info().seats());
     return {.move = move,
             .value = value,
@@ -69,6 +71,8 @@ class PolicyPlayer final : public Player {
 
  private:
   std::unique_ptr<Evaluator> network_;
+  float temperature_;
+  Random random_;
   Query query_;
 };
 
@@ -78,8 +82,8 @@ std::unique_ptr<Player> make_random_player() { return std::make_unique<RandomPla
 
 std::unique_ptr<Player> make_greedy_player() { return std::make_unique<GreedyPlayer>(); }
 
-std::unique_ptr<Player> make_policy_player(std::unique_ptr<Evaluator> network) {
-  return std::make_unique<PolicyPlayer>(std::move(network));
+std::unique_ptr<Player> make_policy_player(std::unique_ptr<Evaluator> network, float temperature) {
+  return std::make_unique<PolicyPlayer>(std::move(network), temperature);
 }
 
 }  // namespace kingmaker

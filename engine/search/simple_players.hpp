@@ -11,6 +11,8 @@ namespace kingmaker {
 std::unique_ptr<Player> make_random_player();
 /// Plays the move with the best hand-written score one ply on, breaking ties at random.
 std::unique_ptr<Player> make_greedy_player();
-/// Plays the network's most likely move, with no search.
-std::unique_ptr<Player> make_policy_player(std::unique_ptr<Evaluator> network);
+/// Plays the network's most likely move, with no search. With a temperature it samples one.
+std::unique_ptr<Player> make_policy_player(std::unique_ptr<Evaluator> network,
+                                           float temperature = 0);
+
 }  // namespace kingmaker

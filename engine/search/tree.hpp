@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,17 @@ namespace kingmaker {
 /// one history and repetitions are exact.
 template <Game G>
 struct Tree {
+  /// The mean of a few rolls says less than a network's own view of them all. So where chance
+  /// decides, that view answers the first visits, one for each thing that can happen.
+  struct Foresight {
+    Value value{};
+    int visits_left = 0;
+    bool by_chance = false;
+  };
+  struct NoForesight {
+    static constexpr bool by_chance = false;
+  };
+
   struct Node {
     typename G::Position position;
     uint32_t first_edge;
@@ -22,6 +34,7 @@ struct Tree {
     uint32_t visits = 0;
     double total = 0;
     double edge_total = 0;  ///< For the mover of the edge that leads here.
+    [[no_unique_address]] std::conditional_t<Diced<G>, Foresight, NoForesight> luck{};
   };
 
   std::vector<Node> nodes;
@@ -77,7 +90,7 @@ struct Tree {
   }
 
   /// The result of a node without a winning move, if all its moves are proven. A mover who can
-  /// only choose between other winners proves nothing.
+  /// only choose between other winners proves nothing, and chance only what holds for every roll.
   Verdict best_of_proven(const Node& node) const {
     Verdict best{edges[node.first_edge].proven};
     bool unanimous = true;
@@ -87,13 +100,14 @@ struct Tree {
       if (edge.proven.drawn()) best.outcome = edge.proven;
       best.plies = std::max<int>(best.plies, edge.proof_plies);
     }
-    return unanimous || best.outcome.drawn() ? best : Verdict{};
+    return unanimous || (best.outcome.drawn() && !node.luck.by_chance) ? best : Verdict{};
   }
 
   /// The most trusted line that begins with a move of the root.
   std::vector<int> line(int move) const {
     std::vector<int> line{move};
-    for (uint32_t next = edges[move].child; next != Edge::kUnexpanded;) {
+    for (uint32_t next = edges[move].child;
+         next != Edge::kUnexpanded && !nodes[next].luck.by_chance;) {
       const std::span<const Edge> choices = edges_of(nodes[next]);
       const int best = most_trusted(choices, nodes[next].mover);
       if (choices[best].visits == 0) break;

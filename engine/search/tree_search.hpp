@@ -71,10 +71,12 @@ class TreeSearch {
   virtual void forget() = 0;
   /// Answers the leaf last returned with a random playout and equal priors.
   virtual void play_out(Query& query) = 0;
+  /// The same with the game's score in place of the playout, if it has one.
+  virtual void judge(Query& query) = 0;
 
   /// Available once the first leaf, which is the root, has been answered.
   virtual const TreeReport& report() = 0;
-  /// The most visited line that begins with `move`.
+  /// The most visited line that begins with `move`. It ends where chance decides.
   virtual std::vector<int> line(int move) const = 0;
 };
 

@@ -17,6 +17,7 @@ from .results import Arm, Evaluation, Experiment, Match, Rating, Run, Solutions
 from .samples import Samples
 from .selfplay import SelfPlay
 from .training import experiment, train
+from .vector import Step, VectorBoard
 
 __version__: str = _core.version
 __all__ = [
@@ -36,8 +37,10 @@ __all__ = [
     "Samples",
     "SelfPlay",
     "Solutions",
+    "Step",
     "Thought",
     "UsageError",
+    "VectorBoard",
     "evaluate",
     "experiment",
     "game_info",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 from html import escape
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +51,41 @@ class Board:
             raise Error(f"{move!r} cannot be played: the game is over")
         self._board.play(self._board.parse_move(move))
 
+    def by_chance(self) -> bool:
+        """Whether moves() are the things that can happen, and no choice of the mover's."""
+        return self._board.by_chance() and not self.is_over()
+
+    def probabilities(self) -> list[float]:
+        """The chance of each of moves() where chance decides, and otherwise empty."""
+        return self._board.probabilities() if self.by_chance() else []
+
+    def roll(self, generator: np.random.Generator | None = None) -> list[str]:
+        """Lets chance move until someone has a choice or the game is over, and returns those moves."""
+        rolls = []
+        while self.by_chance():
+            generator = generator or np.random.default_rng()
+            chances = np.array(self.probabilities())
+            rolls.append(self.moves()[generator.choice(len(chances), p=chances / chances.sum())])
+            self.play(rolls[-1])
+        return rolls
+
+    def actions(self) -> list[int]:
+        """An integer below `info.actions` for each of moves(), no two alike. There are none where chance decides."""
+        return [] if self.is_over() or self.by_chance() else self._board.actions()
+
+    def action_mask(self) -> NDArray[np.bool_]:
+        """True for each of actions()."""
+        mask = np.zeros(self.info.actions, np.bool_)
+        mask[self.actions()] = True
+        return mask
+
+    def act(self, action: SupportsIndex) -> None:
+        """Plays the move that an action stands for. Raises Error unless it is one of actions()."""
+        number, legal = _arguments.whole("action", action, 0, self.info.actions - 1), self.actions()
+        if number not in legal:
+            raise Error(f"action {number} is no legal move; the legal actions are {legal}")
+        self._board.play(legal.index(number))
+
     def undo(self) -> str:
         """Takes back the last move, and returns it."""
         return self._board.undo()
@@ -89,10 +125,10 @@ class Board:
     def move_outputs(self) -> NDArray[np.int32]:
         """For each of moves(), the policy outputs that add up to its logit: [moves, policy_factors]."""
         outputs = np.frombuffer(self._board.move_outputs(), np.int32).reshape(-1, self.info.policy_factors)
-        return outputs[:0] if self.is_over() else outputs
+        return outputs[:0] if self.is_over() or self.by_chance() else outputs
 
     def mask(self) -> NDArray[np.bool_]:
-        """True for each policy output that a legal move uses."""
+        """True for each policy output that a legal move uses. Two moves may share one: see actions()."""
         mask = np.zeros(self.info.policy_outputs, np.bool_)
         mask[self.move_outputs()] = True
         return mask
@@ -107,7 +143,8 @@ class Board:
 
     def _repr_html_(self) -> str:
         picture = _drawing.svg(self._board, self.info) or f"<pre>{escape(self.diagram())}</pre>"
-        state = self.result() if self.is_over() else f"{self.info.seats[self.mover()]} to move"
+        verb = "roll" if self.by_chance() else "move"
+        state = self.result() if self.is_over() else f"{self.info.seats[self.mover()]} to {verb}"
         return f"<div>{picture}<div>{escape(state)}</div></div>"
 
     def __str__(self) -> str:

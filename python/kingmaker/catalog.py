@@ -34,6 +34,9 @@ class GameInfo:
     policy_cells: list[tuple[int, int, int]] = field(repr=False)
     symmetries: list[tuple[list[int], list[int]]] = field(repr=False)
     """For each, where every feature goes and where every policy output goes."""
+    actions: int
+    """How many integer actions there are. See Board.actions()."""
+    has_chance: bool
 
 
 def games() -> list[str]:

@@ -33,6 +33,10 @@ class Match:
     elo_low: float
     elo_high: float
     interrupted: bool
+    seat_wins: list[int] = field(repr=False)
+    """The games that each seat won, whoever had it."""
+    plies: float = field(repr=False)
+    """The mean length of a game."""
     distinct_games: int = field(repr=False)
     capped_games: int = field(repr=False)
     forfeits: int = field(repr=False)

@@ -48,3 +48,30 @@ pageTest('a plugin can have lines, pieces in hand and a move that removes a piec
   assert.equal((await tab.moves()).at(-1), 'g7-d1');
   assert.match(await tab.cell('d1').getAttribute('aria-label'), /^d1, empty/);
 });
+
+pageTest('the dice are rolled for a person, who chooses and can take a choice back', async (tab) => {
+  await tab.newGame({ Game: 'pig', Second: 'human' });
+  await tab.ready();
+  const rolls = await tab.moves();
+  assert.match(rolls.join(' '), /^(1 )*[2-6]$/);
+  assert.ok(await tab.page.getByRole('button', { name: 'Undo' }).isDisabled());
+  await tab.view.getByLabel('Legal moves').getByRole('button', { name: 'hold' }).click();
+  await tab.shows(tab.view.locator('.moves'), /hold.*[2-6]/);
+  await tab.press('Undo');
+  await tab.reaches(rolls.length);
+  await tab.press('Analyse game');
+  await tab.press('First position');
+  await tab.shows(tab.status, 'First to roll');
+  await tab.view.locator('.lines').getByRole('button', { name: 'Roll', exact: true }).waitFor();
+});
+
+pageTest('backgammon is played on its board, a die at a time', async (tab) => {
+  await tab.load('r31', 'backgammon');
+  await tab.press('Last position');
+  await tab.pick('8', '5');
+  await tab.reaches(2);
+  await tab.pick('6', '5');
+  await tab.shows(tab.status, 'Black to roll');
+  assert.deepEqual(await tab.moves(), ['r31', '8-5', '6-5']);
+  assert.match(await tab.cell('5').getAttribute('aria-label'), /White man, 2 of them/);
+}, { view: 'analyse' });

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium, firefox } from 'playwright-core';
 import { eventually, startServer } from './server.js';
 
-export const server = await startServer(...['reversi', 'pile', 'morris'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
+export const server = await startServer(...['reversi', 'pile', 'morris', 'pig', 'backgammon'].flatMap((name) => ['--plugin', join(process.env.KINGMAKER, `../tests/${name}.so`)]),
   '--game', 'checkers');
 const { CHROMIUM, FIREFOX, KINGMAKER_ON_FILE } = process.env;
 

@@ -150,7 +150,7 @@ Json results_json(const ExperimentReport& report) {
                 {"positions", arm.positions},
                 {"curve", Json::array()}});
     for (const PlotPoint& point : arm.curve) {
-      Json stage{{"seconds", point.seconds}};
+      Json stage{{"seconds", point.effort}};
       put(stage, "elo", point.value);
       row["curve"].push_back(stage);
     }

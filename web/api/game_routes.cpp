@@ -36,9 +36,11 @@ Json history_json(const PostedGame& game) {
   for (const MoveTree::Id id : game.tree().line()) {
     const RecordItem& item = game.tree().node(id).step;
     const int seat = board->mover();
+    const bool rolled = board->by_chance();
     game.tree().advance(board, id);
     history.push_back({{"move", item.kind == RecordItem::Kind::kMove ? Json(item.text) : Json()},
                        {"seat", seat},
+                       {"rolled", rolled},
                        {"action", game.turn_actions()[history.size()]},
                        {"mark", item.mark},
                        {"fen", board->fen()},
@@ -78,6 +80,7 @@ Json game_state(const Library& library, const Request& request) {
                 {"grounds", game.grounds()},
                 {"opening", opening_name(*game.rules(), board)},
                 {"legal", legal},
+                {"by_chance", board.by_chance()},
                 {"must_capture", board.must_capture()},
                 {"touched", game.touched()},
                 {"clocks", clocks},

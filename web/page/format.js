@@ -53,7 +53,7 @@ export const shareOf = (chances, seat) => chances.win[seat] + chances.draw / cha
 /** @param {State} state */
 export function standingText(state) {
   if (state.result === '*') {
-    return `${state.seats[state.mover]} to move${state.must_capture ? ', and must capture' : ''}`;
+    return `${state.seats[state.mover]} to ${state.by_chance ? 'roll' : 'move'}${state.must_capture ? ', and must capture' : ''}`;
   }
   const verdict = state.winner === null ? 'Drawn' : `${state.seats[state.winner]} wins`;
   return state.ending === 'played out' ? verdict : `${verdict}: ${state.ending}`;

@@ -92,7 +92,7 @@ interface Survey {
 }
 
 interface Move { move: string; route: string[] }
-interface Turn { move: string | null; seat: number; action: number; mark: string; fen: string; saved_fen: string }
+interface Turn { move: string | null; seat: number; rolled: boolean; action: number; mark: string; fen: string; saved_fen: string }
 /** A place on a board, by its centre. The origin is the middle of the board. */
 interface Cell { name: string; title: string; x: number; y: number; height: number; home: number | null }
 interface Piece { cell: string; seat: number; kind: number; count: number }
@@ -124,6 +124,7 @@ interface State extends Variant {
   grounds: string;
   opening: string;
   legal: (Move & { routes?: string[][]; picks?: string[] })[];
+  by_chance: boolean;
   must_capture: boolean;
   touched: string;
   clocks: number[];

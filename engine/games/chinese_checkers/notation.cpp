@@ -47,7 +47,8 @@ GameInfo ChineseCheckers::info() const {
                      .opening_plies = seats_,
                      .balance_depth = 2},
           .menu = {.choices = {{"players", {{"2"}, {"3"}, {"4"}, {"6"}}}},
-                   .aim = "Bring all your pegs to the opposite corner first, by steps and hops."}};
+                   .aim = "Bring all your pegs to the opposite corner first, by steps and hops."},
+          .distinct_outputs = true};
 }
 
 std::string ChineseCheckers::position_text(const Position& position) const {

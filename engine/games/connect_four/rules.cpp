@@ -67,7 +67,8 @@ struct ConnectFour {
                        .balance_depth = 8,
                        .balance_margin = 60},
             .menu = {.title = "Connect Four",
-                     .aim = "Make a line of four: across, upright or slanting."}};
+                     .aim = "Make a line of four: across, upright or slanting."},
+            .distinct_outputs = true};
   }
 
   static Position start() { return {}; }

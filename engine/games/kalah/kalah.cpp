@@ -67,7 +67,8 @@ GameInfo Kalah::info() const {
                            {"capture",
                             {{"empty", "Always"}, {"standard", "Only with stones opposite"}}}},
                .aim = "Gather more stones in your store than the other side. A last stone in the "
-                      "store earns another move, and one in an empty pit of yours captures."}};
+                      "store earns another move, and one in an empty pit of yours captures."},
+      .distinct_outputs = true};
 }
 
 Kalah::Position Kalah::start() const {

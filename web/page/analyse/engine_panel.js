@@ -131,12 +131,16 @@ export class EnginePanel {
    * @param {Analysis} analysis
    * @param {State} state
    */
-  #show({ lines, book, priors, tablebase, table_pieces: pieces }, { seats, mover }) {
+  #show({ lines, book, priors, tablebase, table_pieces: pieces }, { seats, mover, by_chance: byChance }) {
     const [best] = lines;
     const focused = [...this.#lines.children].findIndex((row) => row.contains(document.activeElement));
     this.#chances.replaceChildren(...(best.value ? chancesBar(best.value, seats) : []));
     this.#lines.inert = false;
     this.#showBook(book);
+    if (byChance) {
+      this.#lines.replaceChildren(element('li', {}, element('button', { type: 'button', value: best.move }, 'Roll')));
+      return this.#detail.replaceChildren(element('strong', { class: 'verdict' }, verdictText(best, seats)));
+    }
     this.#lines.replaceChildren(...lines.map(({ move, line, value, proven }) => element('li', {},
       element('button', { type: 'button', value: move, title: `Play ${move}. The figure is ${seats[mover]}’s expected score.` },
         element('b', {}, value ? scoreText(value, mover, proven) : ''), line.slice(0, LINE_PLIES).join(' ')))));

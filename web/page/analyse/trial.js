@@ -179,7 +179,7 @@ export class Trial {
   #proceed(slide, known) {
     return this.#attempt(async (signal) => {
       let [state, verdict] = [await stateOf(this.#game), known];
-      while (state.result === '*' && state.mover !== this.#seat) {
+      while (state.result === '*' && (state.by_chance || state.mover !== this.#seat)) {
         const { move = '' } = verdict ?? await this.#judge(this.#game, signal);
         signal.throwIfAborted();
         this.#moves.push({ move, own: false });

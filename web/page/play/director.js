@@ -106,7 +106,7 @@ export class Director {
     this.keep();
     const shown = this.#stage.show(state, slide);
     if (state.result !== '*') return;
-    if (series.at(state.mover).player !== HUMAN) {
+    if (state.by_chance || series.at(state.mover).player !== HUMAN) {
       if (!series.kept.paused) await this.#engineTurn(shown, signal);
     } else if (state.allowance !== null) {
       const left = Math.min(1000 * (state.allowance - series.elapsed), 2 ** 31 - 1);
@@ -161,7 +161,8 @@ export class Director {
    */
   async #engineTurn(shown, signal) {
     const participant = this.series.at(this.state.mover);
-    const [player, level] = [participant.player, this.series.levelOf(participant)];
+    // Any player's move is a fair roll where chance decides.
+    const [player, level] = this.state.by_chance ? ['random'] : [participant.player, this.series.levelOf(participant)];
     try {
       /** @type {[Thought, unknown]} */
       const [{ move, seconds }] = await Promise.all([

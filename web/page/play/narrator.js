@@ -18,9 +18,9 @@ export class Narrator {
     if (!last) return aimOf(state.game);
     const late = kept.actions[last.action].timeout ? ' ran out of time and' : '';
     const effects = effectsText(state);
-    const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `played ${last.move}`}. ${effects}`.trim();
+    const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `${last.rolled ? 'rolled' : 'played'} ${last.move}`}. ${effects}`.trim();
     this.#told.set(history.length, effects && text);
-    const first = people.length > 0 ? history.findLastIndex(({ seat }) => people.includes(seat)) + 1 : history.length;
+    const first = people.length > 0 ? history.findLastIndex(({ seat, rolled }) => !rolled && people.includes(seat)) + 1 : history.length;
     return [...history.map((_, turns) => (turns >= first && this.#told.get(turns)) || ''), text].filter(Boolean).join(' ');
   }
 }

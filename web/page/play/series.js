@@ -111,7 +111,7 @@ export class Series {
    */
   undone(state) {
     const { actions, opening } = this.kept;
-    const turn = state.history.findLast(({ seat }) => this.people.includes(seat));
+    const turn = state.history.findLast(({ seat, rolled }) => !rolled && this.people.includes(seat));
     const declared = state.result !== '*' && actions.length - 1 > (state.history.at(-1)?.action ?? -1);
     let length = declared ? actions.length - 1 : turn?.action ?? -1;
     if (length < opening.length) return undefined;

@@ -171,7 +171,7 @@ export class PlayView {
       show: (shown, slide) => this.#show(shown, slide),
       touched: (shown) => this.#entry.offer(shown, true),
       vacancy: async (participant, cause) => this.#say(await substitution(participant, cause, state.label, () => this.#game.proceed())),
-      stall: (cause) => this.#say(cause, this.#person === this.#game.state.mover
+      stall: (cause) => this.#say(cause, this.#person === this.#game.state.mover && !this.#game.state.by_chance
         ? '' : button('Try again', () => this.#game.proceed())),
     });
     this.#director.proceed();
@@ -190,7 +190,7 @@ export class PlayView {
     undo.hidden = people.length === 0;
     undo.disabled = !series.undone(state);
     hint.hidden = over || people.length === 0;
-    hint.disabled = !people.includes(state.mover);
+    hint.disabled = state.by_chance || !people.includes(state.mover);
     draw.hidden = resign.hidden = hint.hidden || series.seats > 2;
     draw.disabled = hint.disabled;
     pause.hidden = over || people.length > 0;
@@ -204,7 +204,7 @@ export class PlayView {
     this.#entry.offer(undefined);
     if (ended) reveal(rematch);
     await this.#board.show(state, series.below, slide);
-    if (visit === this.#visits && people.includes(state.mover)) this.#entry.offer(state);
+    if (visit === this.#visits && !state.by_chance && people.includes(state.mover)) this.#entry.offer(state);
   }
 
   /** @param {(Node | string)[]} parts */
@@ -222,7 +222,7 @@ export class PlayView {
     const earlier = await stateOf(game);
     if (visit !== this.#visits) return;
     this.#earlier = game;
-    Object.assign(this.#buttons.hint, { hidden: series.people.length === 0, disabled: false });
+    Object.assign(this.#buttons.hint, { hidden: series.people.length === 0, disabled: earlier.by_chance });
     this.#moves.show(state.history, turns);
     this.#sayOfEarlier(`An earlier position. ${effectsText(earlier)}`);
     this.#board.show(earlier, series.below);

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(pig LANGUAGES CXX)
+
+find_package(kingmaker 0.3 REQUIRED)
+kingmaker_add_plugin(pig pig.cpp)
