@@ -12,6 +12,27 @@
 namespace kingmaker {
 namespace {
 
+/// What differs from the usual recipe in a game with chance.
+constexpr std::string_view kChanceRecipe = R"(
+network.experts = 1
+# Such games are long and even, so a result has to reach far back. The dice bring variety.
+selfplay.td_lambda = 0.85
+selfplay.settled_chance = 0.97
+selfplay.max_moves = 2000
+selfplay.opening_plies = 8
+selfplay.random_move_rate = 0.01
+search.simulations = 24
+search.value_scale = 2
+# A target is mostly luck, so small steps on fresh samples average it away.
+replay.share = 0.1
+learner.reuse = 1
+learner.batch = 1024
+learner.rate = 0.0014
+learner.weight_decay = 0.16
+learner.score_weight = 10
+learner.policy_weight = 0.7
+)";
+
 namespace fs = std::filesystem;
 
 std::optional<Model> any_whole_model(const RunFolder& run) {
@@ -195,13 +216,8 @@ void require_nothing_trained(const RunFolder& run) {
 
 Settings default_settings(const GameInfo& game) {
   Settings settings;
-  if (game.has_chance) {
-    // Such games are long and even, so a result has to reach far back. Rolls count as moves.
-    settings.episode.td_lambda = 0.9;
-    settings.episode.settled_chance = 0.99;
-    settings.episode.max_moves = 2000;
-    settings.experts = 1;
-  }
+  if (game.has_chance)
+    apply_assignments(parse_config(kChanceRecipe, "the recipe for chance"), settings);
   for (const std::string& name : {game.name, game.label()}) {
     const std::string path = "configs/" + name + ".toml";
     if (built_in_configs().contains(path))

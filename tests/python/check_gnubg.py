@@ -1,10 +1,10 @@
 """Holds the backgammon example against GNU Backgammon, whose own Python runs this file.
 
-Usage: PLUGIN=backgammon.so [PLAYER=RUN,sims=N GAMES=2000] gnubg -t -q -r -p check_gnubg.py
+Usage: PLUGIN=backgammon.so [PLAYER=RUN,sims=N GAMES=200 SEED=1] gnubg -t -q -r -p check_gnubg.py
 Without a player it compares the legal moves in 10,000 positions. With one it plays against 0 plies.
+It mostly waits for GNU Backgammon, so run several seeds at once.
 """
 
-import contextlib
 import os
 import random
 import traceback
@@ -95,17 +95,18 @@ def play(player, games):
                 ahead.play(move)
         return plans[board.fen()]
 
-    return kingmaker.match(player, zero_plies, game="backgammon", games=games)
+    return kingmaker.match(player, zero_plies, game="backgammon", games=games, seed=int(os.environ.get("SEED", "1")))
 
 
 # GNU Backgammon talks on standard output, and would take no notice of an exception.
 status = 1
-with contextlib.suppress(Exception), open(2, "w", closefd=False) as report:
+with open(2, "w", closefd=False) as report:
     try:
         kingmaker.load_plugin(os.environ["PLUGIN"])
         player = os.environ.get("PLAYER")
-        print(play(player, int(os.environ.get("GAMES", "2000"))) if player else compare_moves(10_000), file=report)
+        print(play(player, int(os.environ.get("GAMES", "200"))) if player else compare_moves(10_000), file=report)
         status = 0
-    except BaseException:
-        traceback.print_exc(file=report)
-os._exit(status)
+    finally:
+        report.write("" if status == 0 else traceback.format_exc())
+        report.flush()
+        os._exit(status)
