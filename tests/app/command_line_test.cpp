@@ -85,9 +85,10 @@ TEST_F(CommandLine, ThreadsBeyondTheCoresChangeNoRecipe) {
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
   for (const char* command :
-       {"train",  "eval",       "match",      "tournament", "play",      "serve", "analyze",
-        "moves",  "perft",      "pdn",        "hub",        "tablebase", "bench", "selfplay",
-        "export", "check-game", "completion", "experiment", "tune",      "solve"}) {
+       {"train",   "eval",     "match",  "tournament", "play",       "serve",
+        "analyze", "moves",    "perft",  "pdn",        "hub",        "tablebase",
+        "bench",   "selfplay", "export", "check-game", "completion", "experiment",
+        "tune",    "solve",    "site",   "book",       "problems",   "balance"}) {
     const Run help = run(fmt::format("{} --help", command));
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr(fmt::format("kingmaker {} ", command)));

@@ -13,11 +13,12 @@ import tempfile
 import threading
 import time
 
+import numpy as np
 import torch
 from weights import forward_pass
 
 import kingmaker
-from kingmaker import Board, Evaluator, Player, SelfPlay
+from kingmaker import Board, Evaluator, Player, SelfPlay, VectorBoard
 
 PROGRAM = pathlib.Path(kingmaker.__file__).parent / "bin/kingmaker"
 
@@ -55,6 +56,34 @@ def match_against_command():
         for _ in range(5)
     ]
     print(f"match: {statistics.median(ratios):.2f} of the command's time ({min(ratios):.2f} to {max(ratios):.2f})")
+
+
+def vector_against_board():
+    """Both play random moves. The time to choose them is left out for both."""
+
+    def single():
+        board, choices, seconds = Board(), random.Random(1), 0
+        for _ in range(30_000):
+            move = choices.choice(board.moves())
+            start = time.perf_counter()
+            board.play(move)
+            board = Board() if board.is_over() else board
+            board.features(), board.mask()
+            seconds += time.perf_counter() - start
+        return 30_000 / seconds
+
+    def vector():
+        boards, generator, seconds = VectorBoard("checkers", 4096), np.random.default_rng(1), 0
+        step = boards.reset()
+        for _ in range(150):
+            actions = (step.masks * (1 + generator.random(step.masks.shape, np.float32))).argmax(axis=1)
+            start = time.perf_counter()
+            step = boards.step(actions)
+            seconds += time.perf_counter() - start
+        return 150 * len(boards) / seconds
+
+    pairs = [(vector(), single()) for _ in range(5)]
+    print("steps a second:", ", ".join(f"{many:.3g} against {one:.3g} ({many / one:.1f})" for many, one in pairs))
 
 
 def agreement(model, forward):
@@ -99,5 +128,6 @@ with tempfile.TemporaryDirectory() as folder:
     network = forward_pass(run.model, torch)
     share_in_evaluator(network)
     match_against_command()
+    vector_against_board()
     agreement(run, network)
     delays_of_ctrl_c(Evaluator(network, "checkers"))

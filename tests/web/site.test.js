@@ -131,20 +131,22 @@ pageTest('a checkpoint is downloaded from the Training view, and plays', async (
   await friend.reaches(2);
 }, { place: server, view: 'training', allowed: /sent\.html|^blob:|^data:/ });
 
-pageTest('the example game goes from its source to a trained file, which is played to the end', async (_, context) => {
-  const run = (...words) => execFileSync('./run', words, { stdio: ['ignore', 'ignore', 'inherit'] });
-  copyFileSync('examples/reversi/reversi.cpp', inFolder('reversi.cpp'));
-  run('plugin', inFolder('reversi.cpp'));
-  run('train', '--plugin', inFolder('reversi.so'), '--games', '200', '--set', 'probe.share=0', '--out', inFolder('pupil'));
-  run('site', '--plugin', inFolder('reversi.cpp'), inFolder('pupil'), '--out', inFolder('reversi.html'));
-  const tab = await Tab.open(context, '', { url: pathToFileURL(inFolder('reversi.html')).href });
-  await tab.shows(tab.view, 'pupil');
-  const ended = tab.status.filter({ hasText: /wins|^Drawn/ });
-  for (await tab.ready(); !await ended.count(); await ended.or(tab.view.locator('.board[data-open="true"]')).first().waitFor()) {
-    const actions = await tab.moves();
-    await tab.view.getByPlaceholder('Type a move').fill((await askFile(tab, 'game', { game: 'reversi', actions })).json.legal[0].move);
-    await tab.page.keyboard.press('Enter');
-    await tab.view.locator('button.move').nth(actions.length).waitFor();
-  }
-  assert.notEqual((await askFile(tab, 'game', { game: 'reversi', actions: await tab.moves() })).json.result, '*');
-}, { place: checkers, allowed: /reversi\.html/ });
+for (const game of ['reversi', 'pig']) {
+  pageTest(`${game} goes from its source to a trained file, which is played to the end`, async (_, context) => {
+    const run = (...words) => execFileSync('./run', words, { stdio: ['ignore', 'ignore', 'inherit'] });
+    copyFileSync(`examples/${game}/${game}.cpp`, inFolder(`${game}.cpp`));
+    run('plugin', inFolder(`${game}.cpp`));
+    run('train', '--plugin', inFolder(`${game}.so`), '--games', '200', '--set', 'probe.share=0', '--out', inFolder(`${game}-pupil`));
+    run('site', '--plugin', inFolder(`${game}.cpp`), inFolder(`${game}-pupil`), '--out', inFolder(`${game}.html`));
+    const tab = await Tab.open(context, '', { url: pathToFileURL(inFolder(`${game}.html`)).href });
+    await tab.shows(tab.view, 'pupil');
+    const ended = tab.status.filter({ hasText: /wins|^Drawn/ });
+    for (await tab.ready(); !await ended.count(); await ended.or(tab.view.locator('.board[data-open="true"]')).first().waitFor()) {
+      const actions = await tab.moves();
+      await tab.view.getByPlaceholder('Type a move').fill((await askFile(tab, 'game', { game, actions })).json.legal[0].move);
+      await tab.page.keyboard.press('Enter');
+      await tab.view.locator('button.move').nth(actions.length).waitFor();
+    }
+    assert.notEqual((await askFile(tab, 'game', { game, actions: await tab.moves() })).json.result, '*');
+  }, { place: checkers, allowed: new RegExp(`${game}\\.html`) });
+}
