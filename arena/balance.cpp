@@ -37,12 +37,12 @@ std::vector<RuleOptions> combinations_of(const BalanceRequest& request) {
   return all;
 }
 
-/// Up to four, ending with `own`. Each has a quarter less depth, or an eighth of the nodes or time.
+/// Up to four, ending with `own`. Each has a quarter less depth, or a quarter of the nodes or time.
 std::vector<std::pair<std::string, Limits>> depths_of_thought(const Limits& own) {
   if (!own.bounded()) return {{"no search", own}};
   std::vector<std::pair<std::string, Limits>> rows;
   for (int row = 1; row <= 4; ++row) {
-    const int part = 1 << (3 * (4 - row));
+    const int part = 1 << (2 * (4 - row));
     Limits limits{.depth = (own.depth * row + 3) / 4, .seconds = own.seconds / part};
     if (own.nodes > 0) limits.nodes = std::max(own.nodes / part, std::min<uint64_t>(own.nodes, 2));
     if (own.depth > 0) limits = {limits.depth, own.nodes, own.seconds};
@@ -204,7 +204,7 @@ std::string balance_svg(const std::vector<VariantBalance>& variants) {
   const GameInfo& first = variants[0].rules->info();
   Plot plot{.title = "The balance of " + (variants.size() > 1 ? first.name : first.label()),
             .effort_label = "thought for a move",
-            .value_label = "% games",
+            .value_label = "%",
             .range = {{0, 100}}};
   for (const GameTally& row : variants[0].depths)
     plot.ticks.emplace_back(1 << plot.ticks.size(), row.name);

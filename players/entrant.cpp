@@ -58,11 +58,10 @@ Entrant network_entrant(PlayerSpec spec, const SharedRules& rules, const Limits&
   const EvaluatorSource network =
       spec.is_network() ? network_of(spec, game) : Relay::relayed(network_of(spec, game));
   if (spec.search_in(game) == SearchKind::kPolicy) {
-    return {
-        .name = spec.name,
-        .make = [network, temperature = static_cast<float>(spec.variety) /
-                                        100] { return make_policy_player(network(), temperature); },
-        .games_at_once = games_at_once(spec, {})};
+    const float temperature = static_cast<float>(spec.variety) / 10;
+    return {.name = spec.name,
+            .make = [=] { return make_policy_player(network(), temperature); },
+            .games_at_once = games_at_once(spec, {})};
   }
 
   AlphaBetaSettings settings = alpha_beta_settings(spec);

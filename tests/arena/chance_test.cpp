@@ -137,7 +137,9 @@ TEST(Balance, ItsIntervalsCoverAKnownBias) {
   int shares = 0;
   int lengths = 0;
   for (uint64_t seed = 0; seed < kTrials; ++seed) {
-    const GameTally row = measure_balance({"random", {"wager"}, 100, {}, seed})[0].depths.back();
+    // For any one count of games, whole numbers make the coverage a little higher or lower.
+    const int games = 50 + static_cast<int>(seed % 200);
+    const GameTally row = measure_balance({"random", {"wager"}, games, {}, seed})[0].depths.back();
     shares += row.share(0).low <= 0.375 && 0.375 <= row.share(0).high ? 1 : 0;
     lengths += row.plies().low <= 1.5 && 1.5 <= row.plies().high ? 1 : 0;
   }
@@ -147,7 +149,7 @@ TEST(Balance, ItsIntervalsCoverAKnownBias) {
 }
 
 TEST(Balance, TheFirstPlayerWinsConnectFourMoreOftenTheDeeperBothThink) {
-  const VariantBalance found = measure_balance({"shipped,nodes=2000", {"connect-four"}, 280})[0];
+  const VariantBalance found = measure_balance({"shipped", {"connect-four"}, 200})[0];
   EXPECT_GT(found.depths.back().share(0).low, found.depths.front().share(0).high);
   EXPECT_GT(found.depths.back().distinct_games, 100);
   // Only the middle column wins, and the edges lose.

@@ -60,6 +60,7 @@ pageTest('the dice are rolled for a person, who chooses and can take a choice ba
   await tab.press('Undo');
   await tab.reaches(rolls.length);
   await tab.press('Analyse game');
+  await tab.view.locator('.engine').waitFor();
   await tab.press('First position');
   await tab.shows(tab.status, 'First to roll');
   await tab.view.locator('.lines').getByRole('button', { name: 'Roll', exact: true }).waitFor();
