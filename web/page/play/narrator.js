@@ -7,7 +7,7 @@ export class Narrator {
   #told = new Map();
 
   /**
-   * The last turn, and before it any since a person's own that did more than move.
+   * The last turn, and before it any since a person's own that did more than move, or with dice all of them.
    * @param {import('./series.js').Series} series
    * @param {State} state
    */
@@ -18,8 +18,9 @@ export class Narrator {
     if (!last) return aimOf(state.game);
     const late = kept.actions[last.action].timeout ? ' ran out of time and' : '';
     const effects = effectsText(state);
-    const text = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `${last.rolled ? 'rolled' : 'played'} ${last.move}`}. ${effects}`.trim();
-    this.#told.set(history.length, effects && text);
+    const deed = `${seats[last.seat]}${late} ${last.move === null ? 'lost the turn' : `${last.rolled ? 'rolled' : 'played'} ${last.move}`}.`;
+    const text = `${deed} ${effects}`.trim();
+    this.#told.set(history.length, history.some(({ rolled }) => rolled) ? deed : effects && text);
     const first = people.length > 0 ? history.findLastIndex(({ seat, rolled }) => !rolled && people.includes(seat)) + 1 : history.length;
     return [...history.map((_, turns) => (turns >= first && this.#told.get(turns)) || ''), text].filter(Boolean).join(' ');
   }
