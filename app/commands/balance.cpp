@@ -66,8 +66,8 @@ int run_balance(const Arguments& arguments) {
 Command balance_command() {
   return {"balance",
           "Measure how fair a game is: wins by seat, draws and length",
-          {"runs/mine --plugin mine.so", "shipped --game connect-four --games 1000",
-           "baseline,depth=8 --game kalah --vary stones=3,4,5,6"},
+          {"runs/mine --plugin mine.so", "shipped --game NAME --games 1000",
+           "baseline,depth=8 --game NAME --vary stones=3,4,5,6"},
           {{{"PLAYER", "TEXT",
              "It takes every seat, and its limit is the deepest thought: " + player_help(),
              Option::kRequired},

@@ -20,7 +20,7 @@ def rewards_for(winners: ArrayLike, seats: int) -> NDArray[np.float32]:
     """A row for each game: 1 for its winner, and an equal share of -1 for the others. A negative seat is none."""
     table = np.where(np.eye(seats + 2, seats), 1, -1 / (seats - 1)).astype(np.float32)
     table[seats:] = 0
-    return table[np.asarray(winners)]
+    return np.asarray(table[np.asarray(winners)], np.float32)
 
 
 class Step(NamedTuple):
@@ -39,7 +39,9 @@ class Step(NamedTuple):
 class VectorBoard:
     """Many games of one kind. Chance is rolled by `seed`, and a game that ends begins again at once."""
 
-    def __init__(self, game: str, games: int, rules: Rules | None = None, fen: str | None = None, seed: int = 1) -> None:
+    def __init__(
+        self, game: str, games: int, rules: Rules | None = None, fen: str | None = None, seed: int = 1
+    ) -> None:
         start = Board(game, fen, rules)
         self.info = start.info
         """The game and its variant."""

@@ -15,7 +15,9 @@ PLUGINS = [kingmaker.load_plugin(BUILD / f"tests/{name}.so") for name in ("pig",
 
 
 def backgammon(dice, white, black):
-    digits = ["".join(f"{({0: 15 - sum(men.values())} | men).get(at, 0):x}" for at in range(26)) for men in (white, black)]
+    digits = [
+        "".join(f"{({0: 15 - sum(men.values())} | men).get(at, 0):x}" for at in range(26)) for men in (white, black)
+    ]
     return Board("backgammon", f"W:{dice}:{digits[0]}:{digits[1]}")
 
 
