@@ -23,8 +23,8 @@ int run_moves(const Arguments& arguments) {
   } else {
     fmt::print("{}{}\n{}\n", board->diagram(0), board->saved_fen(),
                over ? "The game is over: " + result
-                    : fmt::format("{} to move: {}", board->info().seat_names[board->mover()],
-                                  join(moves, " ")));
+                    : fmt::format("{} to {}: {}", board->info().seat_names[board->mover()],
+                                  board->by_chance() ? "roll" : "move", join(moves, " ")));
   }
   return 0;
 }
