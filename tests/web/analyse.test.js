@@ -13,6 +13,31 @@ pageTest('a position gets chances, lines and both kinds of arrow', async (tab) =
   await tab.shows(tab.view.locator('.engine'), 'Tablebase: Black wins');
 }, { view });
 
+pageTest('the list of moves keeps its place, whatever the engine, the book and the review have to say', async (tab) => {
+  await tab.load('1. 11-15 23-19 2. 8-11 22-17 3. 9-13 17-14 4. 10x17 19x10 5. 7x14 24-19 6. 11-16 *');
+  const place = () => tab.view.locator('.moves').boundingBox();
+  const first = await place();
+  await tab.view.locator('.book button').first().waitFor();
+  assert.deepEqual(await place(), first);
+  await tab.visit('19x10');
+  await tab.shows(tab.remark, 'better is 21x14');
+  assert.deepEqual(await place(), first);
+  await tab.visit('11-16');
+  await tab.shows(tab.view.locator('.engine .search'), 'Search:');
+  assert.deepEqual(await place(), first);
+}, { view });
+
+pageTest('a line is played though the engine reports in the middle of the click', async (tab) => {
+  const figures = tab.view.locator('.engine .search');
+  await tab.view.locator('.lines button').first().hover({ position: { x: 10, y: 10 } });
+  await tab.page.mouse.down();
+  await figures.evaluate((node) => node.remove());
+  await tab.view.getByLabel('Analysing engine').dispatchEvent('change', { bubbles: true });
+  await figures.waitFor();
+  await tab.page.mouse.up();
+  await tab.reaches(1);
+}, { view });
+
 pageTest('names in PDN stay text, the keys step through the game, and its blunder is marked', async (tab) => {
   await tab.load('[Black "<b>x</b>"]\n[White "<img src=y>"]\n[FEN "B:W23:B9"]\n\n1. 9-14 {<i>z</i>} 23-18 2. 14x23 1-0');
   assert.equal(await tab.view.locator('.title').textContent(), 'Checkers · <b>x</b> – <img src=y> · 1-0');

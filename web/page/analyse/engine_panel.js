@@ -106,17 +106,36 @@ export class EnginePanel {
     this.stop();
     const { signal } = (this.#search = new AbortController());
     this.#board.arrows([]);
-    this.#lines.inert = true;
-    this.#showBook([]);
-    if (!this.#on.checked || state.legal.length === 0) {
-      return [this.#chances, this.#lines, this.#detail].forEach((node) => node.replaceChildren());
-    }
+    this.#lines.inert = this.#book.inert = true;
+    if (!this.#on.checked || state.legal.length === 0) return this.#showOnly('');
     try {
       const question = { ...game, player: this.engine.value, seconds: SECONDS };
       for await (const analysis of reports('analyse', question, signal)) this.#show(analysis, state);
     } catch (error) {
-      if (!signal.aborted) this.#detail.replaceChildren(causeOf(error));
+      if (!signal.aborted) this.#showOnly(causeOf(error));
     }
+  }
+
+  /** @param {string} text */
+  #showOnly(text) {
+    this.#chances.replaceChildren();
+    this.#showLines([]);
+    this.#showBook([]);
+    this.#detail.replaceChildren(text);
+  }
+
+  /**
+   * The buttons are kept, since one that is replaced loses the focus and a click that has begun.
+   * @param {{value: string, title: string, parts: (Node | string)[]}[]} rows
+   */
+  #showLines(rows) {
+    const list = this.#lines;
+    while (list.children.length > rows.length) list.lastChild?.remove();
+    while (list.children.length < rows.length) list.append(element('li', {}, element('button', { type: 'button' })));
+    list.querySelectorAll('button').forEach((node, rank) => {
+      const { value, title, parts } = rows[rank];
+      Object.assign(node, { value, title }).replaceChildren(...parts);
+    });
   }
 
   /** @param {Analysis['book']} moves */
@@ -133,18 +152,18 @@ export class EnginePanel {
    */
   #show({ lines, book, priors, tablebase, table_pieces: pieces }, { seats, mover, by_chance: byChance }) {
     const [best] = lines;
-    const focused = [...this.#lines.children].findIndex((row) => row.contains(document.activeElement));
     this.#chances.replaceChildren(...(best.value ? chancesBar(best.value, seats) : []));
-    this.#lines.inert = false;
+    this.#lines.inert = this.#book.inert = false;
     this.#showBook(book);
     if (byChance) {
-      this.#lines.replaceChildren(element('li', {}, element('button', { type: 'button', value: best.move }, 'Roll')));
+      this.#showLines([{ value: best.move, title: 'Roll at random', parts: ['Roll'] }]);
       return this.#detail.replaceChildren(element('strong', { class: 'verdict' }, verdictText(best, seats)));
     }
-    this.#lines.replaceChildren(...lines.map(({ move, line, value, proven }) => element('li', {},
-      element('button', { type: 'button', value: move, title: `Play ${move}. The figure is ${seats[mover]}’s expected score.` },
-        element('b', {}, value ? scoreText(value, mover, proven) : ''), line.slice(0, LINE_PLIES).join(' ')))));
-    this.#lines.children[focused]?.querySelector('button')?.focus();
+    this.#showLines(lines.map(({ move, line, value, proven }) => ({
+      value: move,
+      title: `Play ${move}. The figure is ${seats[mover]}’s expected score.`,
+      parts: [element('b', {}, value ? scoreText(value, mover, proven) : ''), line.slice(0, LINE_PLIES).join(' ')],
+    })));
     const likeliest = priors.toSorted((a, b) => b.prior - a.prior).slice(0, PRIORS_DRAWN)
       .filter(({ prior }, rank) => rank === 0 || prior >= 0.05);
     this.#detail.replaceChildren(

@@ -97,8 +97,9 @@ export class AnalyseView {
       button('Play on', () => this.#here && playFrom(this.#here), { class: 'open-book', title: 'Start a game from this position' }));
     const pinned = element('div', { class: 'pinned' }, element('div', { class: 'stage' }, this.#board.node), steps);
     const standing = element('div', { class: 'standing' }, this.#status, this.#remark);
+    const findings = element('div', { class: 'findings' }, standing, this.#engine.node);
     this.node = element('section', { class: 'table study', 'aria-label': 'Analyse' }, pinned,
-      element('div', { class: 'panel' }, this.#trial.node, standing, this.#engine.node, this.#moves.node, this.#notes.node,
+      element('div', { class: 'panel' }, this.#trial.node, findings, this.#moves.node, this.#notes.node,
         element('div', { class: 'row entry' }, this.#entry.node, this.#fen)),
       this.#editor.node,
       element('div', { class: 'panel side' }, this.#title, actions, this.#lessons.node, this.#review.node, this.#collection.node));
