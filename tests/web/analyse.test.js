@@ -31,8 +31,11 @@ pageTest('a line is played though the engine reports in the middle of the click'
   const figures = tab.view.locator('.engine .search');
   await tab.view.locator('.lines button').first().hover({ position: { x: 10, y: 10 } });
   await tab.page.mouse.down();
-  await figures.evaluate((node) => node.remove());
-  await tab.view.getByLabel('Analysing engine').dispatchEvent('change', { bubbles: true });
+  // The search starts again, and its first report brings the figures back.
+  await tab.view.locator('.engine').evaluate((panel) => {
+    panel.querySelector('.search').remove();
+    panel.querySelector('.settings').dispatchEvent(new Event('change'));
+  });
   await figures.waitFor();
   await tab.page.mouse.up();
   await tab.reaches(1);

@@ -34,7 +34,10 @@ for (const [game, opponent, picks] of [
     assert.match(await tab.status.textContent(), end.winner === null ? /^Drawn/ : new RegExp(`^${end.seats[end.winner]} wins`));
     assert.ok((await tab.saved()).includes(`[Result "${end.result}"]`));
     await tab.press('Rematch');
-    await tab.reaches(1);
+    await tab.ready();
+    const { history } = (await server.request('game', { game, actions: await tab.moves() })).json;
+    // In Kalah the engine may have earned a second move.
+    assert.deepEqual(new Set(history.map(({ seat }) => seat)), new Set([0]));
     const you = tab.view.locator('.seats li', { hasText: 'You' });
     assert.equal(await you.locator('small').textContent(), opponent);
     assert.equal(await you.locator('.points').textContent(), `${end.winner === null ? 0.5 : 1 - end.winner}`);
