@@ -1,4 +1,6 @@
 // Usage: KINGMAKER=PROGRAM CHROMIUM=BROWSER node site_benchmark.js. Compares the engine in a file with the server's.
+// A program built with CXXFLAGS=-DHWY_BROKEN_TARGETS=511 has no kernels wider than AVX2.
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -79,6 +81,21 @@ async function randomGame(game) {
   return { actions, choices };
 }
 
+/** The moves of a random game, up to the first choice that the book does not make. */
+async function outOfBook(game) {
+  const { actions, choices } = await randomGame(game);
+  for (const turn of choices) {
+    const [thought] = await askServer('move', { game, actions: actions.slice(0, turn), seconds: 0.01 });
+    if (!thought.from_book) return actions.slice(0, turn);
+  }
+  return outOfBook(game);
+}
+
+function speedOf([{ nodes, seconds }]) {
+  assert.ok(nodes > 0, 'the move was made without a search');
+  return nodes / seconds;
+}
+
 for (const { game } of (await askServer('catalog'))[0].games) {
   const alike = [];
   while (alike.length < POSITIONS) {
@@ -89,8 +106,7 @@ for (const { game } of (await askServer('catalog'))[0].games) {
   }
   const ratios = [];
   for (let trial = 0; trial < 3; ++trial) {
-    const speedOf = ([{ nodes, seconds }]) => nodes / seconds;
-    const body = { game, seconds: 0.3 };
+    const body = { game, actions: await outOfBook(game), seconds: 0.3 };
     ratios.push((speedOf(await askFile('move', body)) / speedOf(await askServer('move', body))).toFixed(2));
   }
   console.log(`${game}: ${alike.slice(0, POSITIONS).filter(Boolean).length} of ${POSITIONS} moves alike; share of the speed ${ratios.join(', ')}`);
