@@ -100,7 +100,7 @@ class Frontier {
     const Book::Position& position = book_->positions()[step.position];
     const bool named = named_.contains(step.position);
     const bool free = step.was_free && (step.plies < full_plies_ || named);
-    if ((position.best.proven && !free) || step.plies == Book::kMostPlies) return;
+    if ((position.best.proven && !free) || position.plies == Book::kMostPlies) return;
     const bool forced = position.links.size() == 1 && !position.rest;
     const double base = step.was_free && !free ? handicap(step) : step.cost;
     const auto take = [&](const Book::Choice& choice, int next, bool leaves) {
@@ -164,8 +164,9 @@ class Builder {
       const std::optional<Expansion>& made = done[job];
       if (!made) continue;
       const std::optional<int> known = book.find(*made->board);
-      const int next = known ? *known : book.add(*made->board, choice_of(made->reply));
-      book.link(positions[job], made->move, next, choice_of(made->others));
+      const Book::Way way{positions[job], made->move};
+      const int next = known ? *known : book.add(*made->board, choice_of(made->reply), way);
+      book.link(way, next, choice_of(made->others));
     }
     book.back_up();
   }
@@ -210,7 +211,7 @@ BuiltBook build_book(const BookRequest& request, const Notices& notices) {
     const std::optional<Thought> first = builder.search(*rules->start());
     if (!first) throw Error("the game is over at its start");
     earlier.emplace(rules, Book::Source{player, first->nodes, first->learned});
-    earlier->add(*rules->start(), Builder::choice_of(first));
+    earlier->add(*rules->start(), Builder::choice_of(first), {});
     earlier->back_up();
   }
   Book& book = *earlier;

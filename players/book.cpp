@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 #include "engine/random.hpp"
 #include "io/json.hpp"
@@ -15,14 +16,15 @@ namespace {
 constexpr JsonFormat kBookFormat{"kingmaker-book", 1, 128 << 20};
 constexpr int kChanceUnits = 200;
 
-void put_position(const Book& book, int index, std::vector<bool>& seen, std::vector<int>& numbers) {
-  if (seen[index]) return;
-  seen[index] = true;
+/// Each position follows its first way. In another order, a game whose positions repeat would have
+/// lines as long as the book.
+void put_position(const Book& book, int index, std::vector<int>& numbers) {
   const Book::Position& position = book.positions()[index];
   numbers.push_back(static_cast<int>(position.links.size()));
   for (const Book::Choice& link : position.links) {
-    numbers.push_back(link.move);
-    put_position(book, link.next, seen, numbers);
+    const bool first = book.positions()[link.next].way == Book::Way{index, link.move};
+    numbers.push_back(first ? link.move : -1 - link.move);
+    if (first) put_position(book, link.next, numbers);
   }
   if (!position.rest) return;
   const auto units = [&](int seat) {
@@ -31,6 +33,49 @@ void put_position(const Book& book, int index, std::vector<bool>& seen, std::vec
   numbers.insert(numbers.end(),
                  {2 * position.rest->move + (position.rest->proven ? 1 : 0), position.rest->score,
                   units(position.mover), units(1 - position.mover)});
+}
+
+/// Every position after those that it leads to, except where they lead back to it.
+std::vector<int> last_first(const std::vector<Book::Position>& positions) {
+  std::vector<int> order;
+  std::vector<bool> seen(positions.size());
+  seen[0] = true;
+  for (std::vector<std::pair<int, size_t>> path{{0, 0}}; !path.empty();) {
+    auto& [index, followed] = path.back();
+    if (followed == positions[index].links.size()) {
+      order.push_back(index);
+      path.pop_back();
+    } else if (const int next = positions[index].links[followed++].next; !seen[next]) {
+      seen[next] = true;
+      path.emplace_back(next, 0);
+    }
+  }
+  return order;
+}
+
+/// Takes the values of the positions that its moves lead to. Returns whether its score changed.
+bool take_values(Book::Position& position, const std::vector<Book::Position>& positions) {
+  std::optional<Book::Choice> best = position.rest;
+  bool all_proven = !best || best->proven;
+  for (Book::Choice& link : position.links) {
+    const Book::Position& next = positions[link.next];
+    const int score = next.mover == position.mover ? next.best.score : -next.best.score;
+    const int delay = score > kMaxEstimate + 1 ? 1 : score < -kMaxEstimate - 1 ? -1 : 0;
+    link = {link.move, score - delay, next.best.value, next.best.proven, link.next};
+    all_proven = all_proven && link.proven;
+    if (!best || link.score >= best->score) best = link;
+  }
+  if (!best) return false;
+  best->proven = best->proven && (all_proven || best->score > kMaxEstimate);
+  return std::exchange(position.best, *best).score != best->score;
+}
+
+bool has_occurred_before(const Board& board) {
+  for (const auto earlier = board.clone(); earlier->plies() > 0;) {
+    earlier->undo();
+    if (earlier->key() == board.key()) return true;
+  }
+  return false;
 }
 
 class BookPlayer final : public Player {
@@ -51,7 +96,7 @@ class BookPlayer final : public Player {
     std::erase_if(lines, [&](const Thought& line) {
       return std::ranges::count(limits.excluded, line.move) > 0;
     });
-    if (lines.empty()) return player_->think(board, limits);
+    if (lines.empty() || has_occurred_before(board)) return player_->think(board, limits);
     if (!limits.analyse) return lines[random_.below(static_cast<int>(lines.size()))];
 
     const auto better_of = [&](const Thought& searched) {
@@ -84,8 +129,13 @@ class Book::Reader {
     if (file.at("game") != rules->info().label())
       throw Error("{} is a book for {}, not {}", name_, excerpt(file.at("game").get<std::string>()),
                   rules->info().label());
-    read(*rules->start());
+    read(*rules->start(), {});
     if (at_ != numbers_.size()) refuse();
+    for (const auto& [way, key] : links_) {
+      const auto found = book.by_key_.find(key);
+      if (found == book.by_key_.end()) refuse();
+      book.link(way, found->second, book.positions_[way.from].rest);
+    }
     book.back_up();
   }
 
@@ -99,31 +149,36 @@ class Book::Reader {
     return numbers_[at_++];
   }
 
-  int read(Board& board) {
-    if (const std::optional<int> known = book.find(board)) return *known;
+  void read(Board& board, Way way) {
     if (board.plies() > kMostPlies || book.positions_.size() == kMostPositions) refuse();
-    const int index = book.add(board, std::nullopt);
+    const int index = book.add(board, std::nullopt, way);
     const int moves = board.outcome().finished() ? 0 : board.move_count();
     const int links = next(0, moves);
+    std::vector<bool> taken(moves);
     for (int link = 0; link < links; ++link) {
-      const int move = next(0, moves - 1);
+      const int code = next(-moves, moves - 1);
+      const int move = code < 0 ? -1 - code : code;
+      if (taken[move]) refuse();
+      taken[move] = true;
       board.play(move);
-      book.link(index, move, read(board), std::nullopt);
+      links_.emplace_back(Way{index, move}, board.key());
+      if (code >= 0 && !book.find(board)) read(board, {index, move});
       board.undo();
     }
-    if (links == moves) return index;
+    if (links == moves) return;
     const int code = next(0, 2 * moves - 1);
+    if (taken[code / 2]) refuse();
     Choice rest{code / 2, next(-kWinScore, kWinScore), {}, code % 2 == 1};
     for (const int seat : {board.mover(), 1 - board.mover()})
       rest.value.win[seat] = static_cast<float>(next(0, kChanceUnits)) / kChanceUnits;
     rest.value.draw = std::max(0.0F, 1 - rest.value.win[0] - rest.value.win[1]);
     book.positions_[index].rest = rest;
-    return index;
   }
 
   std::string name_;
   std::vector<int> numbers_;
   size_t at_ = 0;
+  std::vector<std::pair<Way, uint64_t>> links_;  // with the keys that they lead to
 };
 
 Book Book::load(const SharedRules& rules, const Path& path) {
@@ -147,9 +202,8 @@ SharedBook Book::shipped(const SharedRules& rules) {
 }
 
 void Book::save(const Path& path) const {
-  std::vector<bool> seen(positions_.size());
   std::vector<int> numbers;
-  put_position(*this, 0, seen, numbers);
+  put_position(*this, 0, numbers);
   write_json_file(path, kBookFormat,
                   {{"game", rules_->info().label()},
                    {"player", source.player},
@@ -165,15 +219,16 @@ std::optional<int> Book::find(const Board& board) const {
 
 std::unique_ptr<Board> Book::board(int position) const {
   if (position == 0) return rules_->start();
-  auto reached = board(positions_[position].parent);
-  reached->play(positions_[position].move);
+  auto reached = board(positions_[position].way.from);
+  reached->play(positions_[position].way.move);
   return reached;
 }
 
-int Book::add(const Board& board, const std::optional<Choice>& rest) {
+int Book::add(const Board& board, const std::optional<Choice>& rest, Way way) {
   const auto index = static_cast<int>(positions_.size());
   by_key_[board.key()] = index;
-  Position& added = positions_.emplace_back(Position{.mover = board.mover(), .rest = rest});
+  Position& added = positions_.emplace_back(
+      Position{.mover = board.mover(), .way = way, .plies = board.plies(), .rest = rest});
   if (const Outcome outcome = board.outcome(); outcome.finished()) {
     const int sign = outcome.drawn() ? 0 : outcome.won_by(added.mover) ? 1 : -1;
     added.best = {.score = sign * kWinScore, .value = Value::of(outcome), .proven = true};
@@ -181,40 +236,20 @@ int Book::add(const Board& board, const std::optional<Choice>& rest) {
   return index;
 }
 
-void Book::link(int from, int move, int to, const std::optional<Choice>& rest) {
-  positions_[from].links.push_back({.move = move, .next = to});
-  positions_[from].rest = rest;
-  if (Position& reached = positions_[to]; to != 0 && reached.parent < 0)
-    std::tie(reached.parent, reached.move) = std::pair(from, move);
+void Book::link(Way way, int to, const std::optional<Choice>& rest) {
+  positions_[way.from].links.push_back({.move = way.move, .next = to});
+  positions_[way.from].rest = rest;
 }
 
+// Scores begin at a draw and move away from it only as far as a side can force, so they settle.
 void Book::back_up() {
-  enum State : uint8_t { kNew, kOpen, kDone };
-  std::vector<State> states(positions_.size(), kNew);
-  const auto visit = [&](const auto& self, int index) -> void {
-    states[index] = kOpen;
-    Position& position = positions_[index];
-    std::optional<Choice> best = position.rest;
-    bool all_proven = !best || best->proven;
-    for (Choice& link : position.links) {
-      if (states[link.next] == kNew) self(self, link.next);
-      const Position& next = positions_[link.next];
-      // A move back to a position on the way here repeats it.
-      const Choice after =
-          states[link.next] == kDone ? next.best : Choice{.value = Value::of(Outcome::draw())};
-      const int score = next.mover == position.mover ? after.score : -after.score;
-      const int delay = score > kMaxEstimate + 1 ? 1 : score < -kMaxEstimate - 1 ? -1 : 0;
-      link = {link.move, score - delay, after.value, after.proven, link.next};
-      all_proven = all_proven && link.proven;
-      if (!best || link.score >= best->score) best = link;
-    }
-    if (best) {
-      position.best = *best;
-      position.best.proven = best->proven && (all_proven || best->score > kMaxEstimate);
-    }
-    states[index] = kDone;
-  };
-  visit(visit, 0);
+  for (Position& position : positions_) {
+    if (!position.links.empty()) position.best = {.value = Value::of(Outcome::draw())};
+  }
+  const std::vector<int> order = last_first(positions_);
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const int index : order) changed |= take_values(positions_[index], positions_);
+  }
 }
 
 std::vector<Thought> Book::lines(const Board& board) const {
@@ -251,8 +286,7 @@ std::vector<Thought> Book::sound_lines(const Board& board) const {
   constexpr int kScoreForPoint = 6;
   std::vector<Thought> found = lines(board);
   if (found.empty()) return found;
-  int plies = 0;
-  for (int at = find(board).value_or(0); at != 0; at = positions_[at].parent) ++plies;
+  const int plies = positions_[find(board).value_or(0)].plies;
   const int best = found[0].score;
   const int margin = (plies < board.info().ladder.opening_plies ? kFirstMargin : kLaterMargin) -
                      std::abs(best) / kScoreForPoint;

@@ -17,7 +17,7 @@ namespace kingmaker {
 class Book {
  public:
   static constexpr size_t kMostPositions = 2'000'000;
-  /// No line is longer, which bounds the recursion over a book.
+  /// No way to a position is longer, which bounds the recursion over a book.
   static constexpr int kMostPlies = 200;
 
   /// A move, and what comes of it.
@@ -29,10 +29,18 @@ class Book {
     int next = -1;  ///< The position that it leads to, if the book has that.
   };
 
+  /// A move in a position of the book.
+  struct Way {
+    int from = -1;
+    int move = 0;
+
+    bool operator==(const Way&) const = default;
+  };
+
   struct Position {
     int mover = 0;
-    int parent = -1;  ///< With `move`, the first way to it that was found.
-    int move = 0;
+    Way way{};      ///< The first to it that was found.
+    int plies = 0;  ///< From the start, by those ways.
     std::vector<Choice> links{};
     /// The best of the other moves, if there are any. At the end of a game it is the result.
     std::optional<Choice> rest{};
@@ -58,10 +66,11 @@ class Book {
   std::optional<int> find(const Board& board) const;
   std::unique_ptr<Board> board(int position) const;
 
-  /// Adds a position, which `link` then leads to. The first takes no link.
-  int add(const Board& board, const std::optional<Choice>& rest);
+  /// Adds a position, to which `way` is then to be linked. The first has no way.
+  int add(const Board& board, const std::optional<Choice>& rest, Way way);
   /// `rest` is the best of the moves that are then left. Values wait for back_up().
-  void link(int from, int move, int to, const std::optional<Choice>& rest);
+  void link(Way way, int to, const std::optional<Choice>& rest);
+  /// Endless repetition counts as a draw.
   void back_up();
 
   /// The moves that it has judged in a position, best first. Empty for one that it lacks.
@@ -81,8 +90,9 @@ class Book {
 
 using SharedBook = std::shared_ptr<const Book>;
 
-/// Plays a sound move of the book at random, and leaves other positions to `player`. In analysis
-/// it searches, and the book overrules a search that has seen less.
+/// Plays a sound move of the book at random, and leaves other positions to `player`, as well as
+/// those that the game has had before. In analysis it searches, and the book overrules a search
+/// that has seen less.
 std::unique_ptr<Player> with_book(std::unique_ptr<Player> player, SharedBook book);
 
 }  // namespace kingmaker
