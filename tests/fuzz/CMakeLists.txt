@@ -1,6 +1,6 @@
 # The parsers of train/ and web/ need no LibTorch, although their libraries do.
-set(sources train/config.cpp train/settings.cpp train/shard.cpp train/experiment/design.cpp
-            web/posted_game.cpp web/request.cpp)
+set(sources train/config.cpp train/settings.cpp train/sample_folder.cpp train/experiment/design.cpp
+            web/api/posted_game.cpp web/api/request.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_executable(fuzzer fuzzer.cpp parsers.cpp ${sources})
 kingmaker_configure(fuzzer)

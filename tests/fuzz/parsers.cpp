@@ -1,6 +1,7 @@
 #include "tests/fuzz/parsers.hpp"
 
 #include <cstring>
+#include <fstream>
 #include <sstream>
 
 #include "arena/openings.hpp"
@@ -9,6 +10,7 @@
 #include "io/text.hpp"
 #include "io/unicode.hpp"
 #include "nn/native.hpp"
+#include "players/book.hpp"
 #include "players/hub/server.hpp"
 #include "records/pdn/reader.hpp"
 #include "records/pdn/replay.hpp"
@@ -176,6 +178,24 @@ bool stored(std::string_view bytes) {
   return samples || model(bytes) || metadata(bytes) || passes([&] { decode_shard(bytes, game); });
 }
 
+/// The numbers of a book's tree, in a game whose positions repeat.
+bool book(std::string_view tree) {
+  static const TemporaryFolder folder;
+  const Path path = folder.path() / "a.book";
+  const SharedRules& rules = variants()[2];
+  std::ofstream(path) << R"({"format":"kingmaker-book","version":1,"player":"a","nodes":1,)"
+                      << R"("learned":true,"game":")" << rules->info().label() << R"(","tree":[)"
+                      << tree << "]}";
+  const auto saved_again = [&] {
+    const Book loaded = Book::load(rules, path);
+    for (int index = 0; index < std::ssize(loaded.positions()); ++index)
+      loaded.sound_lines(*loaded.board(index));
+    loaded.save(path);
+    return read_file(path, 1 << 20);
+  };
+  return passes([&] { require_stable(saved_again(), saved_again); });
+}
+
 std::string settings_text(std::string_view toml) {
   Settings settings;
   apply_assignments(parse_config(toml, "config"), settings);
@@ -252,6 +272,9 @@ std::vector<Parser> make_parsers() {
         "r\narchitecture=resnet\nblocks=1\nchannels=1\nrows=8\nseconds=1.5\nsteps=3",
         "r\nfeature_cells=" +
             decode_safetensors(small_models()[0], kModelFormat).entry("feature_cells")}},
+      {"book",
+       book,
+       {"0,4,-12,80,90", "2,0,1,3,0,1,29990,200,0,2,5,60,70,1,0,0,-5,10,20,8,3,100,100"}},
       {"requests",
        requests,
        {config_text({}, /*comments=*/false),

@@ -36,7 +36,8 @@ TEST_P(Parsers, RefuseMangledInputWithAnErrorOrReadItBackUnchanged) {
   EXPECT_GT(refused, 100);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Parsers, testing::Values("notation", "pdn", "stored", "requests"),
+INSTANTIATE_TEST_SUITE_P(All, Parsers,
+                         testing::Values("notation", "pdn", "stored", "book", "requests"),
                          [](const auto& each) { return each.param; });
 
 }  // namespace
