@@ -1,16 +1,40 @@
 #pragma once
 
 #include <array>
+#include <concepts>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "io/error.hpp"
 #include "io/files.hpp"
 
 namespace kingmaker {
 
-using Json = nlohmann::ordered_json;
+template <class Value, class = void>
+struct ExactNumbers : nlohmann::adl_serializer<Value> {};
+
+/// The library would cast any number to an integer, and read 4294967297 or 1.5 as 1.
+template <std::integral Whole>
+requires(!std::same_as<Whole, bool>) struct ExactNumbers<Whole> : nlohmann::adl_serializer<Whole> {
+  template <class AnyJson>
+  static void from_json(const AnyJson& json, Whole& whole) {
+    const auto* natural = json.template get_ptr<const uint64_t*>();
+    const auto* integer = json.template get_ptr<const int64_t*>();
+    if (natural ? !std::in_range<Whole>(*natural) : !integer || !std::in_range<Whole>(*integer))
+      throw AnyJson::out_of_range::create(406, "not a whole number within range", nullptr);
+    whole = natural ? static_cast<Whole>(*natural) : static_cast<Whole>(*integer);
+  }
+};
+
+template <template <class, class, class...> class Object>
+using JsonWith = nlohmann::basic_json<Object, std::vector, std::string, bool, int64_t, uint64_t,
+                                      double, std::allocator, ExactNumbers>;
+using Json = JsonWith<nlohmann::ordered_map>;
+using SortedJson = JsonWith<std::map>;
 
 /// A path need not be valid UTF-8; JSON must be.
 inline std::string json_line(const Json& object) {

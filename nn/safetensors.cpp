@@ -5,7 +5,6 @@
 #include <cstring>
 #include <fstream>
 #include <list>
-#include <nlohmann/json.hpp>
 
 #include "io/compression.hpp"
 #include "io/error.hpp"
@@ -58,8 +57,7 @@ struct StoredTensor {
   }
 };
 
-StoredTensor find_tensor(const std::string& name, const nlohmann::json& entry,
-                         std::string_view data) {
+StoredTensor find_tensor(const std::string& name, const SortedJson& entry, std::string_view data) {
   const bool whole = entry.at("dtype") == "I8";
   if (!whole && entry.at("dtype") != "F32")
     throw Error("tensor '{}' is not of 32-bit floats or of bytes", excerpt(name));
@@ -97,7 +95,7 @@ void apply_scale(Tensors& tensors, const std::string& name) {
 
 TensorFile read_contents(std::string_view text, std::string_view data, FileFormat format) {
   require_json_limits(text);
-  const nlohmann::json header = nlohmann::json::parse(text);
+  const SortedJson header = SortedJson::parse(text);
   TensorFile file{header.value("__metadata__", Metadata{}), {}};
   if (!file.metadata.contains("format") || file.entry("format") != format.name) {
     throw Error("it is a safetensors file, but not a {}", format.name);
@@ -152,7 +150,7 @@ std::string encode_safetensors(const TensorFile& file, FileFormat format) {
 }
 
 std::string encode_safetensors(const Metadata& metadata, const std::vector<ArrayView>& arrays) {
-  nlohmann::json header{{"__metadata__", metadata}};
+  SortedJson header{{"__metadata__", metadata}};
   size_t offset = 0;
   for (const ArrayView& array : arrays) {
     const size_t end = offset + array.bytes.size();
@@ -161,7 +159,7 @@ std::string encode_safetensors(const Metadata& metadata, const std::vector<Array
                           {"data_offsets", {offset, end}}};
     offset = end;
   }
-  std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string text = header.dump(-1, ' ', false, SortedJson::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t length = text.size();
   std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
@@ -188,8 +186,8 @@ Metadata read_metadata(const Path& path) {
   const auto text = std::string_view(start).substr(std::min(sizeof(uint64_t), start.size()));
   require_json_limits(text);
   try {
-    return nlohmann::json::parse(text).value("__metadata__", Metadata{});
-  } catch (const nlohmann::json::exception&) {
+    return SortedJson::parse(text).value("__metadata__", Metadata{});
+  } catch (const SortedJson::exception&) {
     throw Error("its header is damaged");
   }
 }
@@ -200,7 +198,7 @@ TensorFile decode_safetensors(std::string_view bytes, FileFormat format) {
   if (length > bytes.size()) throw Error("it is cut short");
   try {
     return read_contents(bytes.substr(0, length), bytes.substr(length), format);
-  } catch (const nlohmann::json::exception&) {
+  } catch (const SortedJson::exception&) {
     throw Error("its header is damaged");
   }
 }

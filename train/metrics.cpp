@@ -5,7 +5,6 @@
 #include <cmath>
 #include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "arena/live_game.hpp"
 #include "io/error.hpp"
@@ -21,18 +20,18 @@ constexpr size_t kMaxRowBytes = 2000;
 
 double rounded(double number, double scale) { return std::round(number * scale) / scale; }
 
-nlohmann::ordered_json line_of(const Metrics& metrics) {
-  nlohmann::ordered_json line{{"version", kMetricsVersion},
-                              {"seconds", rounded(metrics.totals.seconds, 1e3)},
-                              {"games", metrics.totals.games},
-                              {"positions", metrics.totals.positions},
-                              {"steps", metrics.totals.steps},
-                              {"positions_per_s", rounded(metrics.positions_per_second, 1)},
-                              {"samples_per_s", rounded(metrics.samples_per_second, 1)},
-                              {"learning_rate", metrics.learning_rate},
-                              {"window_positions", metrics.window_positions},
-                              {"busy", rounded(metrics.load.busy, 1e3)},
-                              {"learner_wait", rounded(metrics.load.learner_wait, 1e3)}};
+Json line_of(const Metrics& metrics) {
+  Json line{{"version", kMetricsVersion},
+            {"seconds", rounded(metrics.totals.seconds, 1e3)},
+            {"games", metrics.totals.games},
+            {"positions", metrics.totals.positions},
+            {"steps", metrics.totals.steps},
+            {"positions_per_s", rounded(metrics.positions_per_second, 1)},
+            {"samples_per_s", rounded(metrics.samples_per_second, 1)},
+            {"learning_rate", metrics.learning_rate},
+            {"window_positions", metrics.window_positions},
+            {"busy", rounded(metrics.load.busy, 1e3)},
+            {"learner_wait", rounded(metrics.load.learner_wait, 1e3)}};
   if (metrics.game_plies > 0) {
     line["draw_rate"] = rounded(1 - metrics.decisive_share, 1e4);
     line["game_plies"] = rounded(metrics.game_plies, 10);
@@ -74,11 +73,12 @@ void for_each_line(const Path& path, const std::function<void(std::string_view)>
 }
 
 /// Null for a line that is torn or damaged.
-nlohmann::json row_of(std::string_view line, const Path& path) {
-  auto row = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+Json row_of(std::string_view line, const Path& path) {
+  auto row = Json::parse(line, nullptr, /*allow_exceptions=*/false);
   const auto has = [&](const char* key) { return row.contains(key) && row[key].is_number(); };
   if (!has("version")) return nullptr;
-  require_format_version(path.string(), std::max(row.value("version", 1), 1), kMetricsVersion);
+  const double version = std::clamp(row["version"].get<double>(), 1.0, 1e9);
+  require_format_version(path.string(), std::lround(version), kMetricsVersion);
   return has("seconds") && has("games") && has("steps") ? row : nullptr;
 }
 
@@ -107,7 +107,7 @@ void append_metrics(const Path& path, const Metrics& metrics) {
 /// The numbers of a line of metrics.jsonl, by their keys.
 std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics) {
   std::vector<std::pair<std::string, double>> numbers;
-  const nlohmann::ordered_json line = line_of(metrics);
+  const Json line = line_of(metrics);
   for (const auto& entry : line.items()) {
     if (entry.key() != "version") numbers.emplace_back(entry.key(), entry.value().get<double>());
   }
@@ -117,7 +117,7 @@ std::vector<std::pair<std::string, double>> numbers_of(const Metrics& metrics) {
 }  // namespace
 
 Json progress_json(const Metrics& metrics) {
-  nlohmann::ordered_json line = line_of(metrics);
+  Json line = line_of(metrics);
   line["seconds_left"] = rounded(metrics.seconds_left, 1e3);
   return line;
 }
@@ -146,7 +146,7 @@ void rewind_metrics(const Path& path, const Totals& totals) {
   if (!std::filesystem::exists(path)) return;
   std::string kept;
   for_each_line(path, [&](std::string_view line) {
-    const nlohmann::json row = row_of(line, path);
+    const Json row = row_of(line, path);
     if (!row.is_null() && row["games"] <= totals.games && row["steps"] <= totals.steps)
       kept.append(line) += '\n';
   });

@@ -1,7 +1,6 @@
 #include "arena/rating/kept.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "io/json.hpp"
 #include "players/models.hpp"
@@ -73,7 +72,7 @@ Results load_results(const Path& path) {
   const std::string text = read_file(path, kMaxResultsBytes);
   try {
     require_json_limits(text);
-    const auto file = nlohmann::json::parse(text);
+    const auto file = Json::parse(text);
     require_format_version(path.string(), file.at("version").get<int64_t>(), kResultsVersion);
     for (const auto& entry : file.at("pairings")) {
       const SetSums sums{entry.at("sets").get<int>(), entry.at("sum").get<double>(),
@@ -86,14 +85,14 @@ Results load_results(const Path& path) {
     }
   } catch (const UsageError& error) {
     throw Error("{} is damaged: {}", path.string(), error.what());
-  } catch (const nlohmann::json::exception&) {
+  } catch (const Json::exception&) {
     throw Error("{} is damaged", path.string());
   }
   return results;
 }
 
 void save_results(const Results& results, const Path& path) {
-  auto pairings = nlohmann::ordered_json::array();
+  auto pairings = Json::array();
   for (const auto& [pairing, sums] : results) {
     pairings.push_back({{"player", pairing.first},
                         {"opponent", pairing.second},
@@ -101,8 +100,7 @@ void save_results(const Results& results, const Path& path) {
                         {"sum", sums.sum},
                         {"squares", sums.squares}});
   }
-  const nlohmann::ordered_json file{
-      {"version", kResultsVersion}, {"ladder", kLadderVersion}, {"pairings", pairings}};
+  const Json file{{"version", kResultsVersion}, {"ladder", kLadderVersion}, {"pairings", pairings}};
   write_file(path, file.dump(1) + "\n");
 }
 

@@ -163,7 +163,8 @@ TEST_F(Books, AFileOfVersionOneOpensAndADamagedOneIsNamed) {
   EXPECT_EQ(book.positions().size(), 30);
   const size_t tree = text.find('[') + 1;
   for (const char* numbers : {"", "8", "1,7", "0,14,0,0,0", "0,0,0,201,0", "0,0,0,0,0,0", "\"a\"",
-                              "1,-1,2,0,0,0", "1,0,0,0,0,0,0,0,0,0,0", "2,0,0,0,0,0,0,0,2,0,0,0"}) {
+                              "1,-1,2,0,0,0", "1,0,0,0,0,0,0,0,0,0,0", "2,0,0,0,0,0,0,0,2,0,0,0",
+                              "4294967296,0,0,0,0", "0,0.5,0,0,0", "7e22,0,0,0,0"}) {
     folder.write("a.book", text.substr(0, tree) + numbers + "]}");
     EXPECT_ERROR(Book::load(rules, folder / "a.book"), "a.book is damaged");
   }
